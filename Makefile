@@ -1,0 +1,19 @@
+# `make` builds the plug-in. Each file in mk/ adds one group of targets.
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+OBJCOPY ?= objcopy
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.PHONY: all clean
+
+include mk/engine.mk
+include $(filter-out mk/engine.mk,$(sort $(wildcard mk/*.mk)))
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

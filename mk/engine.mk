@@ -1,0 +1,55 @@
+# How C is compiled, and libclfx.a: everything that needs neither GIMP nor GTK.
+
+# Other projects' headers are system headers: their warnings are not ours.
+package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null))
+package_libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
+
+ENGINE_PACKAGES := gio-unix-2.0 fftw3f
+ENGINE_CFLAGS := $(call package_cflags,$(ENGINE_PACKAGES))
+ENGINE_LIBS := $(call package_libs,$(ENGINE_PACKAGES)) -lm -ldl -pthread
+
+# CI sets WERROR=-Werror. SANITIZE holds -fsanitize flags, for a build in a BUILD of its own.
+PROJECT_CFLAGS = -std=c11 -D_GNU_SOURCE -DCLFX_VERSION='"$(VERSION)"' -I. $(ENGINE_CFLAGS) \
+  -Wall -Wextra -Wstrict-prototypes -Wmissing-prototypes -Wshadow $(WERROR) $(SANITIZE)
+COMPILE = $(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS) -MMD -MP -c $< -o $@
+LINK = $(CC) $(SANITIZE) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(EXTRA_LIBS) $(ENGINE_LIBS)
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE)
+
+# Pixel code is compiled once per instruction set. Each set is linked into one object that exports
+# only its table, so the same names can serve in all of them.
+VARIANT_SOURCES := $(wildcard kernels/*.c kernels/passes/*.c kernels/pixel/*.c)
+VARIANTS := baseline $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+VARIANT_FLAGS_avx2 := -mavx2 -mfma -mf16c
+VARIANT_FLAGS_avx512 := $(VARIANT_FLAGS_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl
+
+define variant_rules
+$(BUILD)/$(1)/%.o: EXTRA_CFLAGS = -DCLFX_VARIANT=$(1) $(VARIANT_FLAGS_$(1)) \
+  -ffp-contract=fast -fno-math-errno -fno-lto
+$(BUILD)/$(1)/%.o: %.c
+	@mkdir -p $$(@D)
+	$$(COMPILE)
+$(BUILD)/variant-$(1).o: $(VARIANT_SOURCES:%.c=$(BUILD)/$(1)/%.o)
+	$$(CC) -r -nostdlib -o $$@ $$^
+	$$(OBJCOPY) --wildcard --localize-symbol='clfx_*' --localize-symbol='!clfx_variant_$(1)' \
+	  --localize-symbol='__odr_asan*' $$@
+endef
+$(foreach variant,$(VARIANTS),$(eval $(call variant_rules,$(variant))))
+
+PROGRAM_SOURCES := $(wildcard kernels/*.cl kernels/passes/*.cl)
+$(BUILD)/programs.c: tools/embed-programs.awk $(PROGRAM_SOURCES) \
+  $(wildcard kernels/*/*.h kernels/pixel/*.cl)
+	@mkdir -p $(@D)
+	awk -f $< $(PROGRAM_SOURCES) >$@
+$(BUILD)/programs.o: $(BUILD)/programs.c
+	$(COMPILE)
+
+ENGINE_SOURCES := $(wildcard kernels/core/*.c $(patsubst %,plugin/%/*.c,engine opencl recipe runner))
+LIBRARY := $(BUILD)/libclfx.a
+$(LIBRARY): $(call objects,$(ENGINE_SOURCES)) $(VARIANTS:%=$(BUILD)/variant-%.o) $(BUILD)/programs.o
+	rm -f $@
+	$(AR) rcs $@ $^

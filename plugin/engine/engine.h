@@ -1,0 +1,57 @@
+/* Runs jobs in this process, on the CPU or on one OpenCL device, with no fallback.
+ * An engine runs one job at a time, on any thread. Engines share nothing but a device. */
+#pragma once
+
+#include "plugin/engine/job.h"
+#include "plugin/opencl/device.h"
+
+#include <gio/gio.h>
+
+/* Where the host's pixel buffers come from, so that they can live in shared memory. Every pointer
+ * given to a transfer callback lies in one of them. Called by one thread at a time. */
+typedef struct {
+  void *(*allocate)(void *data, size_t bytes); /* 64-byte aligned; NULL if there is no room */
+  void (*release)(void *data, void *memory, size_t bytes);
+  void *data;
+} ClfxAllocator;
+
+/* Zero means the default, in every field. */
+typedef struct {
+  ClfxDevice *device;   /* borrowed; NULL: the CPU */
+  const char *variant;  /* one of clfx_cpu_variants(); NULL: the first */
+  int threads;          /* the processors that this process may use */
+  size_t device_memory; /* bytes that a job may use there; half of the device's */
+  int block_size;       /* for tests: cuts the job into blocks of at most this many pixels a side */
+  ClfxAllocator allocator;
+  /* Called, on any thread, whenever a piece of a job is done: the device is not hung. */
+  void (*heartbeat)(void *data);
+  void *heartbeat_data;
+} ClfxEngineOptions;
+
+typedef struct {
+  int passes_run; /* those not answered from what `keep` holds */
+  int blocks;
+  guint64 bytes_read, bytes_uploaded, bytes_downloaded;
+  size_t host_peak, device_peak; /* bytes of pixel buffers */
+  /* Time for which at least one transfer, or one kernel, was under way. They overlap. */
+  double transfer_seconds, kernel_seconds;
+  double longest_launch_seconds;
+} ClfxStatistics;
+
+typedef struct ClfxEngine ClfxEngine;
+
+/* The instruction sets that this processor can run, best first, ending with NULL. */
+const char *const *clfx_cpu_variants(void);
+
+ClfxEngine *clfx_engine_new(const ClfxEngineOptions *options);
+void clfx_engine_free(ClfxEngine *engine);
+
+/* "cpu (avx2, 2 threads)" or "opencl (the device's name)". */
+const char *clfx_engine_name(const ClfxEngine *engine);
+
+/* A job that cannot fit fails before any pixel is read. After a failure the sink may hold part of
+ * the result. `cancellable` and `statistics` may be NULL. */
+gboolean clfx_engine_run(ClfxEngine *engine, const ClfxJob *job, GCancellable *cancellable,
+                         ClfxStatistics *statistics, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxEngine, clfx_engine_free)

@@ -1,0 +1,66 @@
+/* A job: a recipe, where its pixels come from and where they go. It knows no host program.
+ * Callbacks run only on the thread that runs the job, one at a time. */
+#pragma once
+
+#include "kernels/core/format.h"
+#include "kernels/core/rect.h"
+#include "plugin/recipe/recipe.h"
+
+/* Reads and writes are cut only at multiples of this, so none splits one of GIMP's tiles. */
+#define CLFX_TRANSPORT_GRID 128
+
+/* Moves `rect`, which lies inside the image. `pixels` is its first pixel, `stride` in bytes. */
+typedef gboolean (*ClfxTransfer)(void *data, ClfxRect rect, guint8 *pixels, size_t stride,
+                                 GError **error);
+
+typedef struct {
+  int width, height;
+  ClfxFormat format;
+  /* Either a callback, which may be asked for any part, in any order and more than once... */
+  ClfxTransfer read;
+  void *data;
+  /* ...or the whole image in memory, rows packed. */
+  const guint8 *pixels;
+  /* Names the content for `keep`: sources with equal revisions hold equal pixels. */
+  guint64 revision;
+} ClfxSource;
+
+/* Takes the region in clfx_job_result_format(). With neither field set, the result is computed and
+ * dropped. A run writes each pixel once; a fallback to the CPU is a second run. */
+typedef struct {
+  ClfxTransfer write;
+  void *data;
+  guint8 *pixels; /* or the region alone, in memory, rows packed */
+} ClfxSink;
+
+typedef struct {
+  const char *name; /* as the recipe gives it */
+  ClfxSource source;
+  int x, y; /* of its corner, in the coordinates of the job's source */
+} ClfxGuide;
+
+typedef struct {
+  const ClfxRecipe *recipe;
+  ClfxSource source;
+  ClfxRect region; /* the part of the whole-image result that is wanted */
+  ClfxSink sink;
+  const ClfxGuide *guides; /* every guide that an enabled step names */
+  int n_guides;
+  /* For previews: sources and each step's result stay where they were computed, so that the next
+   * job reads and reruns only what its revisions and recipe changed. */
+  gboolean keep;
+  void (*progress)(void *data, double fraction); /* optional */
+  void *progress_data;
+} ClfxJob;
+
+/* The source's format, with alpha if the recipe adds it. */
+ClfxFormat clfx_job_result_format(const ClfxJob *job);
+
+typedef struct {
+  gboolean neutral;   /* the result is the source, bit for bit */
+  double cpu_seconds; /* a rough figure for one core, transport aside */
+  char *passes;       /* the device passes that it runs, in order and space-separated; g_free it */
+} ClfxForecast;
+
+/* Plans the job without touching a pixel or a device. Fails as running it would on bad input. */
+gboolean clfx_job_forecast(const ClfxJob *job, ClfxForecast *forecast, GError **error);

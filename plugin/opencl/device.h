@@ -1,0 +1,33 @@
+/* OpenCL devices. libOpenCL is loaded on first use, and a driver may crash or hang in any of these
+ * calls. Errors are CLFX_ERROR_DEVICE. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum { CLFX_DEVICE_GPU, CLFX_DEVICE_ACCELERATOR, CLFX_DEVICE_CPU } ClfxDeviceKind;
+
+typedef struct {
+  int index; /* the N of opencl:N */
+  char *name, *platform, *driver;
+  ClfxDeviceKind kind;
+  guint64 memory; /* bytes */
+  double rank;    /* the best device has the highest */
+  char *problem;  /* why it cannot be used, or NULL */
+} ClfxDeviceInfo;
+
+void clfx_device_info_free(ClfxDeviceInfo *info);
+
+/* Every device of every platform, as ClfxDeviceInfo. With no libOpenCL or no driver the array is
+ * empty and `*why_none` says which (g_free it). Fails only where a driver reports an error and no
+ * other has a device. */
+GPtrArray *clfx_device_list(char **why_none, GError **error);
+
+/* A context with its programs and buffers. Several engines, on several threads, may share one.
+ * After any error, close it once its engines are freed: its state is unknown. */
+typedef struct ClfxDevice ClfxDevice;
+
+ClfxDevice *clfx_device_open(int index, GError **error);
+void clfx_device_close(ClfxDevice *device);
+const ClfxDeviceInfo *clfx_device_info(const ClfxDevice *device);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxDevice, clfx_device_close)
