@@ -3,8 +3,12 @@
 
 #include "plugin/recipe/recipe.h"
 
-/* Reads `@path` files, expands presets, and checks every step. */
+/* Reads `@path` files, expands presets, and checks every step. A text with no step is an error. */
 ClfxRecipe *clfx_recipe_parse(const char *text, GError **error);
+
+/* For text from clfx_recipe_to_text(), such as another process sends: `@path` and `preset` are
+ * errors, so no file is read. The text may be empty, and of any length. */
+ClfxRecipe *clfx_recipe_parse_self_contained(const char *text, GError **error);
 
 typedef enum {
   CLFX_TEXT_LINE, /* one line, with only the values that are not defaults */
@@ -14,7 +18,8 @@ typedef enum {
 /* Parsing the result gives exactly the same values, and reads no file. */
 char *clfx_recipe_to_text(const ClfxRecipe *recipe, ClfxTextStyle style);
 
-/* Replaces `value` with what `text` (without quotes) says; on error leaves it as it was. */
+/* Replaces `value` with what `text` (without quotes) says; on error leaves it as it was.
+ * A matrix may be `@path`, and an empty guide is none. Ranges are checked. */
 gboolean clfx_value_parse(const ClfxParam *param, const char *text, ClfxValue *value,
                           GError **error);
 char *clfx_value_to_text(const ClfxParam *param, const ClfxValue *value);

@@ -15,6 +15,16 @@ typedef struct {
   GPtrArray *steps; /* of ClfxStep, owned */
 } ClfxRecipe;
 
+/* Frees what a value holds, and zeroes it. */
+void clfx_value_clear(ClfxValue *value);
+
+/* Replaces `value` with a copy of `from`. */
+void clfx_value_assign(ClfxValue *value, const ClfxValue *from);
+gboolean clfx_value_equal(const ClfxValue *a, const ClfxValue *b);
+
+/* Whether a guide is a drawable's ID (all digits) and not a layer's name. */
+gboolean clfx_guide_is_id(const char *guide);
+
 /* An enabled step with the filter's defaults. */
 ClfxStep *clfx_step_new(const ClfxFilter *filter);
 ClfxStep *clfx_step_copy(const ClfxStep *step);

@@ -1,0 +1,40 @@
+/* Convolution matrices, and their text. Errors are CLFX_ERROR_INPUT. */
+#pragma once
+
+#include "kernels/core/filter.h"
+
+/* All zeros; fill it before sharing it. The sides are odd, up to CLFX_MAX_MATRIX_SIDE. */
+ClfxMatrix *clfx_matrix_new(int width, int height);
+ClfxMatrix *clfx_matrix_ref(ClfxMatrix *matrix);
+void clfx_matrix_unref(ClfxMatrix *matrix);
+gboolean clfx_matrix_equal(const ClfxMatrix *a, const ClfxMatrix *b);
+
+typedef struct {
+  const char *name;
+  const char *label; /* untranslated */
+  double cells[9];   /* 3x3 */
+} ClfxNamedMatrix;
+
+/* "identity" first; ends with a NULL name. */
+const ClfxNamedMatrix *clfx_named_matrices(void);
+
+/* The named matrix that has these cells, or NULL. */
+const ClfxNamedMatrix *clfx_matrix_find_name(const ClfxMatrix *matrix);
+
+/* A name, or numbers as people type them and as spreadsheets copy and save them. Reads no file. */
+ClfxMatrix *clfx_matrix_parse(const char *text, GError **error);
+ClfxMatrix *clfx_matrix_load(const char *path, GError **error);
+
+typedef enum {
+  CLFX_MATRIX_LINE, /* "1 2 1; 2 4 2; 1 2 1" */
+  CLFX_MATRIX_TABS, /* a line per row, for the clipboard and text files */
+  CLFX_MATRIX_CSV,
+} ClfxMatrixStyle;
+
+/* Always numbers, which parse back exactly. */
+char *clfx_matrix_to_text(const ClfxMatrix *matrix, ClfxMatrixStyle style);
+
+/* Atomically: as CSV if the name ends in .csv, else with tabs. */
+gboolean clfx_matrix_save(const ClfxMatrix *matrix, const char *path, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxMatrix, clfx_matrix_unref)

@@ -1,0 +1,11 @@
+/* Where the user's presets and settings live: clfx/ in GIMP's own folder, which is
+ * $GIMP2_DIRECTORY, or else GIMP/2.10 in the XDG configuration folder. */
+#pragma once
+
+#include <glib.h>
+
+/* The path of `name` there. Creates nothing. */
+char *clfx_user_path(const char *name);
+
+/* Writes a file at or below such a path atomically, creating its folders. */
+gboolean clfx_user_file_save(const char *path, const char *text, GError **error);
