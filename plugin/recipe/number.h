@@ -9,3 +9,6 @@ gboolean clfx_number_parse(const char *text, double *number, GError **error);
 
 /* The shortest text that parses back exactly. Returns `buffer`. */
 const char *clfx_number_format(double number, char buffer[G_ASCII_DTOSTR_BUF_SIZE]);
+
+/* Whether the text begins like 1,500. */
+gboolean clfx_number_is_ambiguous(const char *text);

@@ -1,0 +1,17 @@
+/* How this folder reports bad input. */
+#pragma once
+
+#include "kernels/core/error.h"
+#include "kernels/core/i18n.h"
+
+/* Sets a CLFX_ERROR_INPUT and returns FALSE. */
+gboolean clfx_refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* The same, where `format` has one %s: it quotes the start of `text`, which may be very long. */
+gboolean clfx_refuse_text(GError **error, const char *format, const char *text);
+
+/* Puts a file's name before the message. */
+void clfx_prefix_path(GError **error, const char *path);
+
+/* Adds a sentence to the message, naming the nearest of `names` (strings). Returns FALSE. */
+gboolean clfx_suggest(GError **error, const char *typed, const GPtrArray *names);

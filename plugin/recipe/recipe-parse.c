@@ -1,0 +1,257 @@
+#include "plugin/engine/filters.h"
+#include "plugin/recipe/input-error.h"
+#include "plugin/recipe/preset-store.h"
+#include "plugin/recipe/preset.h"
+#include "plugin/recipe/recipe-text.h"
+#include "plugin/recipe/recipe-tokens.h"
+#include "plugin/recipe/spelling.h"
+#include "plugin/recipe/text.h"
+#include "plugin/recipe/value.h"
+
+#include <string.h>
+
+#define MAX_NESTING 16
+
+/* The reading of one text. A file or a preset that it names gets a parser of its own. */
+typedef struct Parser {
+  ClfxRecipe *recipe;
+  gboolean self_contained;
+  const struct Parser *outer;
+  const char *path; /* of the text's file, or NULL */
+  const char *rest;
+  ClfxToken token;
+} Parser;
+
+static gboolean parse_text(Parser *parser, GError **error);
+
+static gboolean advance(Parser *parser, GError **error) {
+  return clfx_token_read(&parser->token, &parser->rest, error);
+}
+
+static char *folder_of(const Parser *parser) {
+  return parser->path ? g_path_get_dirname(parser->path) : NULL;
+}
+
+static gboolean may_read_files(const Parser *parser, GError **error) {
+  return !parser->self_contained ||
+         clfx_refuse(error, _("Files and presets cannot be named here."));
+}
+
+static gboolean parse_nested(const Parser *parser, const char *text, const char *path,
+                             GError **error) {
+  int depth = 0;
+  for (const Parser *outer = parser; outer; outer = outer->outer)
+    if ((path && g_strcmp0(outer->path, path) == 0) || ++depth > MAX_NESTING)
+      return clfx_refuse(error, _("The recipe names itself, or its files are nested too deeply."));
+  Parser inner = {.recipe = parser->recipe, .outer = parser, .path = path, .rest = text};
+  return parse_text(&inner, error);
+}
+
+static gboolean parse_file(Parser *parser, GError **error) {
+  if (!may_read_files(parser, error))
+    return FALSE;
+  g_autofree char *folder = folder_of(parser);
+  g_autofree char *path = clfx_resolve_path(parser->token.value, folder);
+  g_autofree char *text = clfx_text_load(path, error);
+  if (!text)
+    return FALSE;
+  if (!parse_nested(parser, text, path, error)) {
+    clfx_prefix_path(error, path);
+    return FALSE;
+  }
+  return advance(parser, error);
+}
+
+static gboolean parse_switch(const char *text, gboolean *on, GError **error) {
+  static const char *const words[] = {"no", "yes", "false", "true", "off", "on", "0", "1", NULL};
+  g_autofree char *word = clfx_plain_name(text);
+  for (int i = 0; words[i]; i++)
+    if (g_str_equal(word, words[i])) {
+      *on = i % 2;
+      return TRUE;
+    }
+  return clfx_refuse_text(error, _("“%s” is neither “yes” nor “no”."), text);
+}
+
+static gboolean parse_value(const Parser *parser, const ClfxParam *param, ClfxValue *value,
+                            GError **error) {
+  const ClfxToken *token = &parser->token;
+  if (param->type == CLFX_PARAM_GUIDE && token->before_numeral)
+    return clfx_refuse(error, _("A name with a # in it needs quotes."));
+  const char *path = clfx_value_path(param, token->value);
+  if (!path)
+    return clfx_value_parse_literal(param, token->value, value, error);
+  g_autofree char *folder = folder_of(parser);
+  return may_read_files(parser, error) && clfx_value_load(value, path, folder, error);
+}
+
+static GPtrArray *keys_of(const ClfxFilter *filter) {
+  GPtrArray *keys = g_ptr_array_new();
+  for (int i = 0; i < filter->n_params; i++) {
+    if (filter->params[i].link)
+      g_ptr_array_add(keys, (gpointer)filter->params[i].link);
+    g_ptr_array_add(keys, (gpointer)filter->params[i].name);
+  }
+  g_ptr_array_add(keys, "enabled");
+  return keys;
+}
+
+/* A parameter's own key wins over its link, in either order. */
+static gboolean apply_setting(const Parser *parser, ClfxStep *step, GHashTable *given,
+                              GError **error) {
+  const char *key = parser->token.name;
+  if (!g_hash_table_add(given, g_strdup(key)))
+    return clfx_refuse(error, _("It is set twice."));
+  if (g_str_equal(key, "enabled"))
+    return parse_switch(parser->token.value, &step->enabled, error);
+  for (int i = 0; i < step->filter->n_params; i++) {
+    const ClfxParam *param = &step->filter->params[i];
+    const gboolean linked =
+        g_strcmp0(key, param->link) == 0 && !g_hash_table_contains(given, param->name);
+    if ((linked || g_str_equal(key, param->name)) &&
+        !parse_value(parser, param, &step->values[i], error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean parse_settings(Parser *parser, ClfxStep *step, GError **error) {
+  g_autoptr(GHashTable) given = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GPtrArray) keys = keys_of(step->filter);
+  while (advance(parser, error)) {
+    const char *key = parser->token.name;
+    const gboolean known = key && g_ptr_array_find_with_equal_func(keys, key, g_str_equal, NULL);
+    if (parser->token.type != CLFX_TOKEN_SETTING)
+      return !known || clfx_refuse(error, _("“%s” needs “=” and a value."), key);
+    if (!known) {
+      clfx_refuse_text(error, _("There is no parameter “%s”."), key);
+      return clfx_suggest(error, key, keys);
+    }
+    if (!apply_setting(parser, step, given, error)) {
+      g_prefix_error(error, "%s: ", key);
+      return FALSE;
+    }
+  }
+  return FALSE;
+}
+
+static gboolean parse_filter(Parser *parser, const ClfxFilter *filter, GError **error) {
+  ClfxStep *step = clfx_step_new(filter);
+  g_ptr_array_add(parser->recipe->steps, step);
+  if (!parse_settings(parser, step, error)) {
+    g_prefix_error(error, "%s: ", filter->name);
+    return FALSE;
+  }
+  return clfx_step_check(step, error);
+}
+
+static gboolean expand_preset(const Parser *parser, const char *name, GError **error) {
+  g_autofree char *path = NULL;
+  g_autofree char *text = clfx_preset_text(name, &path, error);
+  if (text && parse_nested(parser, text, path, error))
+    return TRUE;
+  if (text)
+    g_prefix_error(error, _("Preset “%s”: "), name);
+  return FALSE;
+}
+
+static gboolean parse_preset(Parser *parser, GError **error) {
+  static const ClfxParam name = {.name = "name", .type = CLFX_PARAM_GUIDE, .initial = ""};
+  static const ClfxFilter syntax = {.name = "preset", .params = &name, .n_params = 1};
+  g_autoptr(ClfxStep) step = clfx_step_new(&syntax);
+  GPtrArray *steps = parser->recipe->steps;
+  const guint first = steps->len;
+  if (!may_read_files(parser, error) || !parse_settings(parser, step, error))
+    return FALSE;
+  if (!step->values[0].guide)
+    return clfx_refuse(error, _("A preset is written as: preset name=\"Its name\"."));
+  if (!expand_preset(parser, step->values[0].guide, error))
+    return FALSE;
+  for (guint i = first; i < steps->len; i++)
+    ((ClfxStep *)steps->pdata[i])->enabled &= step->enabled;
+  return TRUE;
+}
+
+static gboolean refuse_word(const char *word, GError **error) {
+  if (!g_ascii_isalpha(*word))
+    return clfx_refuse_text(error,
+                            _("“%s” is not a filter. Write each value as key=value, in quotes if "
+                              "it has spaces."),
+                            word);
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
+  for (int i = 0; i < clfx_filter_count(); i++)
+    g_ptr_array_add(names, (gpointer)clfx_filter_at(i)->name);
+  g_ptr_array_add(names, "preset");
+  clfx_refuse_text(error, _("There is no filter “%s”."), word);
+  return clfx_suggest(error, word, names);
+}
+
+static gboolean parse_step(Parser *parser, GError **error) {
+  const ClfxToken *token = &parser->token;
+  if (token->type == CLFX_TOKEN_FILE)
+    return parse_file(parser, error);
+  if (token->type == CLFX_TOKEN_SETTING)
+    return clfx_refuse_text(error, _("“%s=” needs a filter's name before it."), token->name);
+  if (g_str_equal(token->name, "preset"))
+    return parse_preset(parser, error);
+  const ClfxFilter *filter = clfx_filter_find(token->name);
+  return filter ? parse_filter(parser, filter, error) : refuse_word(token->name, error);
+}
+
+static gboolean check_version(const char *text, GError **error) {
+  text += strspn(text, " \t\r\n");
+  if (g_ascii_strncasecmp(text, CLFX_RECIPE_MARK, strlen(CLFX_RECIPE_MARK)) != 0)
+    return TRUE;
+  text += strlen(CLFX_RECIPE_MARK);
+  return g_ascii_strtoll(text, NULL, 10) <= CLFX_RECIPE_VERSION ||
+         clfx_refuse(error, _("The recipe was saved by a newer version of clfx."));
+}
+
+static gboolean parse_steps(Parser *parser, GError **error) {
+  int number = 0;
+  while (parser->token.type != CLFX_TOKEN_END) {
+    if (parser->token.type == CLFX_TOKEN_BAR) {
+      if (!advance(parser, error))
+        return FALSE;
+      continue;
+    }
+    if (parser->recipe->steps->len == CLFX_MAX_STEPS)
+      return clfx_refuse(error, _("The recipe has more than the limit of %d steps."),
+                         CLFX_MAX_STEPS);
+    number++;
+    const gboolean names_source = parser->token.type == CLFX_TOKEN_FILE;
+    if (!parse_step(parser, error)) {
+      if (!names_source)
+        g_prefix_error(error, _("Step %d: "), number);
+      return FALSE;
+    }
+  }
+  return number > 0 || parser->self_contained || clfx_refuse(error, _("The recipe has no steps."));
+}
+
+static gboolean parse_text(Parser *parser, GError **error) {
+  const gboolean good =
+      check_version(parser->rest, error) && advance(parser, error) && parse_steps(parser, error);
+  clfx_token_clear(&parser->token);
+  return good;
+}
+
+static ClfxRecipe *parse_recipe(Parser parser, GError **error) {
+  g_autoptr(ClfxRecipe) recipe = parser.recipe = clfx_recipe_new();
+  return parse_text(&parser, error) ? g_steal_pointer(&recipe) : NULL;
+}
+
+ClfxRecipe *clfx_recipe_parse(const char *text, GError **error) {
+  g_autofree char *decoded = clfx_text_decode(text, strlen(text), error);
+  return decoded ? parse_recipe((Parser){.rest = decoded}, error) : NULL;
+}
+
+ClfxRecipe *clfx_recipe_parse_self_contained(const char *text, GError **error) {
+  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  return parse_recipe((Parser){.rest = valid, .self_contained = TRUE}, error);
+}
+
+ClfxRecipe *clfx_preset_load(const char *name, GError **error) {
+  g_autoptr(ClfxRecipe) recipe = clfx_recipe_new();
+  return expand_preset(&(Parser){.recipe = recipe}, name, error) ? g_steal_pointer(&recipe) : NULL;
+}

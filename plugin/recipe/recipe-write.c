@@ -1,0 +1,46 @@
+#include "plugin/recipe/recipe-text.h"
+#include "plugin/recipe/recipe-tokens.h"
+
+/* The first parameter that shares this one's link, if they all have one value; else -1. */
+static int first_of_equal_link(const ClfxStep *step, int index) {
+  const ClfxParam *params = step->filter->params;
+  int first = -1;
+  for (int i = step->filter->n_params - 1; params[index].link && i >= 0; i--) {
+    if (g_strcmp0(params[i].link, params[index].link) != 0)
+      continue;
+    if (!clfx_value_equal(&step->values[i], &step->values[index]))
+      return -1;
+    first = i;
+  }
+  return first;
+}
+
+static void write_step(GString *text, const ClfxStep *step, ClfxTextStyle style) {
+  g_autoptr(ClfxStep) defaults = clfx_step_new(step->filter);
+  g_string_append(text, step->filter->name);
+  for (int i = 0; i < step->filter->n_params; i++) {
+    const ClfxParam *param = &step->filter->params[i];
+    const gboolean brief = style == CLFX_TEXT_LINE;
+    const int linked = brief ? first_of_equal_link(step, i) : -1;
+    if ((linked >= 0 && linked != i) ||
+        (brief && clfx_value_equal(&step->values[i], &defaults->values[i])))
+      continue;
+    g_autofree char *value = clfx_value_to_text(param, &step->values[i]);
+    g_string_append_printf(text, " %s=", linked == i ? param->link : param->name);
+    clfx_token_write_value(text, value);
+  }
+  if (!step->enabled)
+    g_string_append(text, " enabled=no");
+}
+
+char *clfx_recipe_to_text(const ClfxRecipe *recipe, ClfxTextStyle style) {
+  GString *text = g_string_new(NULL);
+  if (style == CLFX_TEXT_FILE)
+    g_string_printf(text, "%s %d\n", CLFX_RECIPE_MARK, CLFX_RECIPE_VERSION);
+  for (guint i = 0; i < recipe->steps->len; i++) {
+    g_string_append(text, style == CLFX_TEXT_LINE && i > 0 ? " | " : "");
+    write_step(text, recipe->steps->pdata[i], style);
+    g_string_append(text, style == CLFX_TEXT_FILE ? "\n" : "");
+  }
+  return g_string_free(text, FALSE);
+}

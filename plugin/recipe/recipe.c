@@ -1,0 +1,83 @@
+#include "plugin/recipe/recipe.h"
+
+#include "plugin/recipe/input-error.h"
+#include "plugin/recipe/number.h"
+#include "plugin/recipe/value.h"
+
+ClfxStep *clfx_step_new(const ClfxFilter *filter) {
+  ClfxStep *step = g_new0(ClfxStep, 1);
+  step->filter = filter;
+  step->enabled = TRUE;
+  for (int i = 0; i < filter->n_params; i++) {
+    const ClfxParam *param = &filter->params[i];
+    if (!clfx_value_parse_literal(param, param->initial, &step->values[i], NULL))
+      g_error("%s declares a bad default for %s", filter->name, param->name);
+  }
+  return step;
+}
+
+ClfxStep *clfx_step_copy(const ClfxStep *step) {
+  ClfxStep *copy = g_new0(ClfxStep, 1);
+  copy->filter = step->filter;
+  copy->enabled = step->enabled;
+  for (int i = 0; i < step->filter->n_params; i++)
+    clfx_value_assign(&copy->values[i], &step->values[i]);
+  return copy;
+}
+
+void clfx_step_free(ClfxStep *step) {
+  for (int i = 0; step && i < CLFX_MAX_PARAMS; i++)
+    clfx_value_clear(&step->values[i]);
+  g_free(step);
+}
+
+static gboolean check_ceiling(const ClfxStep *step, int index, GError **error) {
+  const ClfxParam *params = step->filter->params;
+  char texts[2][G_ASCII_DTOSTR_BUF_SIZE];
+  for (int i = 0; i < step->filter->n_params; i++)
+    if (g_strcmp0(params[index].at_most, params[i].name) == 0 &&
+        step->values[index].number > step->values[i].number)
+      return clfx_refuse(error, _("%s may not be above “%s”, which is %s."),
+                         clfx_number_format(step->values[index].number, texts[0]), params[i].name,
+                         clfx_number_format(step->values[i].number, texts[1]));
+  return TRUE;
+}
+
+gboolean clfx_step_check(const ClfxStep *step, GError **error) {
+  for (int i = 0; i < step->filter->n_params; i++) {
+    const ClfxParam *param = &step->filter->params[i];
+    if (!clfx_value_check(param, &step->values[i], error) || !check_ceiling(step, i, error)) {
+      g_prefix_error(error, "%s: %s: ", step->filter->name, param->name);
+      return FALSE;
+    }
+  }
+  return TRUE;
+}
+
+ClfxRecipe *clfx_recipe_new(void) {
+  ClfxRecipe *recipe = g_new(ClfxRecipe, 1);
+  recipe->steps = g_ptr_array_new_with_free_func((GDestroyNotify)clfx_step_free);
+  return recipe;
+}
+
+ClfxRecipe *clfx_recipe_copy(const ClfxRecipe *recipe) {
+  ClfxRecipe *copy = clfx_recipe_new();
+  for (guint i = 0; i < recipe->steps->len; i++)
+    g_ptr_array_add(copy->steps, clfx_step_copy(recipe->steps->pdata[i]));
+  return copy;
+}
+
+void clfx_recipe_free(ClfxRecipe *recipe) {
+  if (recipe)
+    g_ptr_array_unref(recipe->steps);
+  g_free(recipe);
+}
+
+gboolean clfx_recipe_adds_alpha(const ClfxRecipe *recipe) {
+  for (guint i = 0; i < recipe->steps->len; i++) {
+    const ClfxStep *step = recipe->steps->pdata[i];
+    if (step->enabled && step->filter->adds_alpha && step->filter->adds_alpha(step->values))
+      return TRUE;
+  }
+  return FALSE;
+}
