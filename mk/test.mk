@@ -1,0 +1,25 @@
+# The tests and their programs. Other makefiles add to `test-programs` what their tests need.
+.PHONY: test test-slow test-programs test-packages drivers asan-drivers tsan-drivers
+
+DRIVER_OBJECTS := $(call objects,$(addprefix tests/driver/,job-request.c json.c transport.c))
+$(BUILD)/engine-driver $(BUILD)/recipe-driver: $(BUILD)/%: $(BUILD)/obj/tests/driver/%.o \
+  $(DRIVER_OBJECTS) $(LIBRARY)
+	$(LINK)
+drivers: $(BUILD)/engine-driver $(BUILD)/recipe-driver
+
+SANITIZE_asan := -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE_tsan := -fsanitize=thread
+asan-drivers tsan-drivers: %-drivers:
+	$(MAKE) BUILD=$(BUILD)/$* SANITIZE='$(SANITIZE_$*)' CFLAGS='-O1 -g1' drivers
+
+test-programs: all drivers asan-drivers tsan-drivers
+
+test-packages:
+	tools/ensure-packages test
+
+# The build is a second make, since flags come from the packages that were just installed.
+JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+test-slow: MARKS := -m slow
+test test-slow: test-packages
+	$(MAKE) $(JOBS) test-programs
+	BUILD=$(BUILD) CLFX_TEST_STRICT=1 $(PYTHON) -m pytest -q $(MARKS) $(PYTEST_FLAGS)

@@ -1,0 +1,32 @@
+"""Fixtures that several folders of tests share."""
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support import engine as engines  # noqa: E402
+from support.recipes import RecipeDriver  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def back_end():
+    """Gives the engine of a back end, by name. Each one's process serves the whole session."""
+    pool = engines.Pool()
+    yield pool.get
+    pool.close()
+
+
+@pytest.fixture
+def recipes(tmp_path):
+    """The recipe code, with an empty GIMP profile in tmp_path/profile."""
+    with RecipeDriver(GIMP2_DIRECTORY=str(tmp_path / "profile")) as driver:
+        yield driver
+
+
+def pytest_report_header():
+    return f"back ends: {', '.join(engines.parity_back_ends())}"
+
+
+def pytest_terminal_summary(terminalreporter):
+    for name in sorted(engines.names_seen):
+        terminalreporter.write_line(f"engine used: {name}")

@@ -1,0 +1,91 @@
+"""The programs that `make test-programs` builds, and a way to talk to the drivers among them."""
+
+import json
+import os
+import select
+import shlex
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / os.environ.get("BUILD", "build")
+ANSWER_SECONDS = 180
+
+
+def missing(what):
+    """Skips the test, or fails it where everything should be installed, as under `make test`."""
+    if os.environ.get("CLFX_TEST_STRICT"):
+        pytest.fail(f"missing: {what}")
+    pytest.skip(f"missing: {what}")
+
+
+class Refusal(Exception):
+    """A GError from the code under test."""
+
+    def __init__(self, answer):
+        super().__init__(answer["error"])
+        self.code = answer["code"]
+        self.answer = answer
+
+
+class Driver:
+    """A process that answers each request with a line of JSON (see tests/driver/json.h).
+
+    With `silent`, anything on its standard error fails the test: that is how checkers report.
+    """
+
+    def __init__(self, command, environment=None, silent=True, cwd=None):
+        self.silent = silent
+        self.log = tempfile.TemporaryFile()  # noqa: SIM115
+        self.logged = 0
+        self.process = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self.log,
+            cwd=cwd,
+            env={**os.environ, "G_DEBUG": "fatal-criticals", "LC_ALL": "C.UTF-8"}
+            | (environment or {}),
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.close()
+
+    @property
+    def alive(self):
+        return self.process.poll() is None
+
+    def _new_complaints(self):
+        text = os.pread(self.log.fileno(), 6000, self.logged)
+        self.logged = os.fstat(self.log.fileno()).st_size
+        return text.decode(errors="replace")
+
+    def ask(self, *words):
+        request = shlex.join(str(word) for word in words)
+        self.process.stdin.write(request.encode(errors="surrogateescape") + b"\0")
+        self.process.stdin.flush()
+        ready = select.select([self.process.stdout], [], [], ANSWER_SECONDS)[0]
+        line = self.process.stdout.readline() if ready else b""
+        if not line.startswith(b"{"):
+            self.process.kill()
+            ending = f"ended with status {self.process.wait()}" if ready else "hung"
+            pytest.fail(f"the driver {ending} on {request[:300]}\n{line}\n{self._new_complaints()}")
+        if self.silent and (complaints := self._new_complaints()):
+            pytest.fail(f"on {request[:300]}\n{complaints}")
+        answer = json.loads(line)
+        if "error" in answer:
+            raise Refusal(answer)
+        return answer
+
+    def close(self):
+        """A leak shows here, in the exit status."""
+        was_alive = self.alive
+        self.process.communicate(timeout=ANSWER_SECONDS)
+        with self.log:
+            assert not was_alive or self.process.returncode == 0, self._new_complaints()

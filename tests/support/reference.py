@@ -1,0 +1,142 @@
+"""What a chain of steps should give, in float64, and how near a result has to be."""
+
+import hashlib
+import pickle
+from dataclasses import replace
+
+import numpy as np
+
+from support.images import Image, relight
+from support.recipes import as_list, recipe_text
+from support.reference_filters import FILTERS, Picture, matrix_and_divisor
+
+GAUSSIAN_LEVELS, OTHER_LEVELS = 0.5, 0.05
+DECIDING_FILTERS, MAY_DIFFER = {"canny", "depth-refine"}, 0.001
+
+_results = {}  # Every back end asks for the same ones.
+
+
+def picture_of(image):
+    finite = np.isfinite(image.values)
+    values = np.where(finite, image.values, 0)
+    alpha = values[..., -1:] if image.has_alpha else None
+    holes = ~finite.all(axis=-1, keepdims=True)
+    return Picture(values[..., : image.colors], alpha, image.light, holes)
+
+
+def aligned(guide, image):
+    height, width = image.pixels.shape[:2]
+    columns = np.clip(np.arange(width) - guide.offset[0], 0, guide.pixels.shape[1] - 1)
+    rows = np.clip(np.arange(height) - guide.offset[1], 0, guide.pixels.shape[0] - 1)
+    return picture_of(Image(guide.pixels[np.ix_(rows, columns)], guide.light))
+
+
+def _compute(steps, image, guides):
+    picture = picture_of(image)
+    for step in steps:
+        settings = dict(step.settings)
+        if settings.pop("enabled", "yes") == "no":
+            continue
+        if "guide" in settings:
+            settings["guide"] = aligned(guides[settings["guide"]], image)
+        picture = FILTERS[step.filter](picture, **settings)
+        if image.is_integer:
+            alpha = None if picture.alpha is None else picture.alpha.clip(0, 1)
+            picture = replace(picture, color=picture.color.clip(0, 1), alpha=alpha)
+    planes = [picture.color] if picture.alpha is None else [picture.color, picture.alpha]
+    return Image(np.dstack(planes), image.light)
+
+
+def expected(steps, image, guides=None):
+    """The result before the format's rounding: a float64 Image in the source's light."""
+    key = hashlib.sha256(pickle.dumps((recipe_text(steps), image, guides))).digest()
+    if key not in _results:
+        _results[key] = _compute(as_list(steps), image, guides)
+    return _results[key]
+
+
+def gain(step):
+    settings = step.settings
+    if step.filter == "convolve":
+        m, divisor = matrix_and_divisor(settings.get("matrix", "box"), settings.get("divisor", 0))
+        return max(1, abs(m).sum() / abs(divisor))
+    return max(1, abs(settings.get("contrast", 1)), settings.get("amount", 1))
+
+
+def bound(steps, image):
+    """In 8-bit levels. In a chain, each step's gain also scales the error that it is handed."""
+    levels = 0
+    for step in as_list(steps):
+        blurs = step.filter in ("gaussian-blur", "unsharp-mask")
+        levels = (levels + (GAUSSIAN_LEVELS if blurs else OTHER_LEVELS)) * gain(step)
+    return levels * max(1, abs(picture_of(image).color).max())
+
+
+def _displayed(values, image):
+    """Colour times alpha, then alpha."""
+    color = relight(values[..., : image.colors], image.light, "perceptual")
+    return color, values[..., -1:] if image.has_alpha else np.ones_like(values[..., :1])
+
+
+def errors(got, wanted):
+    """Per sample, in 8-bit levels as displayed, on colour times alpha, less `got`'s rounding."""
+    if got.is_integer:
+        rounding = 0.5 / np.iinfo(got.pixels.dtype).max
+    else:
+        rounding = 0.5 * np.spacing(abs(got.pixels)).astype(float)
+    ends = [_displayed(got.values + sign * rounding, got) for sign in (-1, 1)]
+    corners = np.array([np.dstack([c * a, a]) for c, _ in ends for _, a in ends])
+    color, alpha = _displayed(wanted.values, wanted)
+    exact = np.dstack([color * alpha, alpha])
+    beyond = np.maximum(corners.min(axis=0) - exact, exact - corners.max(axis=0)).clip(0)
+    return 255 * np.where(np.isfinite(beyond), beyond, np.inf)
+
+
+def _worst(distance, got, wanted):
+    y, x, channel = np.unravel_index(distance.argmax(), distance.shape)
+    return (
+        f"worst {distance.max():.4g} at x={x} y={y} channel {channel} of "
+        f"{got.pixels.shape[1]}x{got.pixels.shape[0]}: "
+        f"got {got.values[y, x]}, wanted {wanted.values[y, x]}"
+    )
+
+
+def assert_close(got, wanted, levels, may_differ=0.0, label=""):
+    __tracebackhide__ = True
+    assert got.pixels.shape == wanted.pixels.shape, label
+    with np.errstate(invalid="ignore"):
+        distance = errors(got, wanted)
+    wrong = (distance > levels).any(axis=-1)
+    if wrong.sum() > may_differ * wrong.size:
+        raise AssertionError(
+            f"{label[:200]}: {wrong.sum()} pixels ({wrong.mean():.3%}) are more than "
+            f"{levels:.3g} levels off; {_worst(distance, got, wanted)}"
+        )
+
+
+def assert_within_accuracy(got, wanted, steps, image):
+    """Holds `got` to the accuracy that these steps promise on this source image."""
+    __tracebackhide__ = True
+    decides = any(step.filter in DECIDING_FILTERS for step in as_list(steps))
+    assert_close(got, wanted, bound(steps, image), MAY_DIFFER * decides, recipe_text(steps))
+
+
+def assert_matches_reference(got, steps, image, guides=None, region=None):
+    __tracebackhide__ = True
+    wanted = expected(steps, image, guides)
+    assert_within_accuracy(got, wanted.crop(region) if region else wanted, steps, image)
+
+
+def assert_same_bits(got, wanted, where=True):
+    """`where` selects samples: it broadcasts against height x width x channels."""
+    __tracebackhide__ = True
+    assert (got.pixels.shape, got.pixels.dtype) == (wanted.pixels.shape, wanted.pixels.dtype)
+    bits = f"u{got.pixels.itemsize}"
+    changed = (got.pixels.view(bits) != wanted.pixels.view(bits)) & where
+    if changed.any():
+        distance = np.where(changed, np.nan_to_num(abs(got.values - wanted.values)) + 1e-300, 0)
+        raise AssertionError(f"{changed.sum()} samples differ; {_worst(distance, got, wanted)}")
+
+
+def psnr(got, wanted):
+    return -10 * np.log10(np.mean((got.values - wanted.values) ** 2) + 1e-30)
