@@ -1,0 +1,20 @@
+# The one program: plug-in, device helper and command. Also the plug-in that GIMP's tests use.
+PLUGIN := $(BUILD)/clfx
+PLUGIN_PACKAGES := gimpui-2.0 lcms2
+PLUGIN_CFLAGS := $(call package_cflags,$(PLUGIN_PACKAGES))
+PLUGIN_OBJECTS := $(call objects,$(wildcard plugin/gimp/*.c ui/*.c ui/*/*.c))
+
+$(PLUGIN_OBJECTS): EXTRA_CFLAGS = $(PLUGIN_CFLAGS)
+$(PLUGIN): private EXTRA_LIBS = -Wl,--as-needed $(call package_libs,$(PLUGIN_PACKAGES))
+$(PLUGIN): $(PLUGIN_OBJECTS) $(LIBRARY)
+	$(LINK)
+
+TEST_PLUGIN := $(BUILD)/clfx-test
+TEST_PLUGIN_OBJECTS := $(call objects,tests/gimp/test-plug-in.c)
+
+.PHONY: test-programs
+test-programs: $(TEST_PLUGIN)
+$(TEST_PLUGIN_OBJECTS): EXTRA_CFLAGS = $(PLUGIN_CFLAGS)
+$(TEST_PLUGIN): private EXTRA_LIBS = -Wl,--as-needed $(call package_libs,gimp-2.0)
+$(TEST_PLUGIN): $(TEST_PLUGIN_OBJECTS) $(call objects,plugin/gimp/drawable.c)
+	$(LINK)

@@ -1,0 +1,124 @@
+#include "plugin/gimp/apply.h"
+
+#include "kernels/core/error.h"
+#include "kernels/core/i18n.h"
+#include "plugin/gimp/drawable.h"
+#include "plugin/gimp/guides.h"
+
+#include <libgimp/gimp.h>
+
+static gboolean refuse(GError **error, const char *message) {
+  g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_INPUT, message);
+  return FALSE;
+}
+
+/* A mask shares its layer's lock, and a layer those of the groups round it. */
+static gboolean is_locked(gint32 drawable) {
+  gint32 item = gimp_item_is_layer_mask(drawable) ? gimp_layer_from_mask(drawable) : drawable;
+  for (; item != -1; item = gimp_item_get_parent(item))
+    if (gimp_item_get_lock_content(item))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean clfx_check_target(gint32 drawable, GError **error) {
+  g_autoptr(ClfxDrawable) pixels = clfx_drawable_open(drawable, error);
+  if (!pixels)
+    return FALSE;
+  /* Only a drawable that is in an image can be asked what is selected of it. */
+  clfx_drawable_selected_region(drawable);
+  if (gimp_get_pdb_status() != GIMP_PDB_SUCCESS)
+    return refuse(error, _("The drawable is not part of an image. Insert it first."));
+  if (gimp_item_is_group(drawable))
+    return refuse(error, _("A layer group cannot be filtered. Choose a layer inside it, or merge "
+                           "the group first."));
+  if (is_locked(drawable))
+    return refuse(error, _("The pixels are locked. Switch off “Lock pixels” in the Layers or "
+                           "Channels dialog first."));
+  return TRUE;
+}
+
+static gboolean merge_shadow(gint32 drawable, ClfxRect region, GError **error) {
+  if (!gimp_drawable_merge_shadow(drawable, TRUE)) {
+    g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_TRANSPORT, gimp_get_pdb_error());
+    return FALSE;
+  }
+  gimp_drawable_update(drawable, region.x, region.y, region.width, region.height);
+  return TRUE;
+}
+
+static gboolean add_alpha_and_merge(gint32 layer, ClfxRect region, guint8 *pixels, size_t stride,
+                                    GError **error) {
+  gimp_layer_add_alpha(layer);
+  g_autoptr(ClfxDrawable) with_alpha = clfx_drawable_open(layer, error);
+  if (!with_alpha)
+    return FALSE;
+  const ClfxSink shadow = clfx_drawable_shadow(with_alpha);
+  return shadow.write(shadow.data, region, pixels, stride, error) &&
+         merge_shadow(layer, region, error);
+}
+
+/* Shadow tiles have the layer's format, and adding alpha cannot be taken back without a trace. So
+ * the result waits in memory until nothing can fail or be cancelled any more. */
+static gboolean run_adding_alpha(ClfxRunner *runner, ClfxJob job, gint32 layer,
+                                 ClfxOutcome *outcome, GError **error) {
+  const size_t stride = clfx_pixel_bytes(clfx_job_result_format(&job)) * (size_t)job.region.width;
+  g_autofree guint8 *result = g_try_malloc_n((size_t)job.region.height, stride);
+  if (!result) {
+    g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_TOO_LARGE,
+                        _("There is not enough memory. Choose Layer > Transparency > Add Alpha "
+                          "Channel first, and the filter will need less."));
+    return FALSE;
+  }
+  job.sink = (ClfxSink){.pixels = result};
+  if (!clfx_runner_run(runner, &job, NULL, outcome, error) || !clfx_check_target(layer, error))
+    return FALSE;
+
+  gimp_progress_end(); /* takes the Cancel button away */
+  const gint32 image = gimp_item_get_image(layer);
+  gimp_image_undo_group_start(image);
+  const gboolean merged = add_alpha_and_merge(layer, job.region, result, stride, error);
+  gimp_image_undo_group_end(image);
+  return merged;
+}
+
+gboolean clfx_apply_recipe(ClfxRunner *runner, const ClfxRecipe *recipe, gint32 drawable,
+                           ClfxProgress *progress, ClfxOutcome *outcome, GError **error) {
+  g_autoptr(ClfxDrawable) target = clfx_drawable_open(drawable, error);
+  g_autoptr(ClfxGuides) guides = target ? clfx_guides_open(recipe, drawable, error) : NULL;
+  if (!guides)
+    return FALSE;
+
+  const ClfxJob job = {
+      .recipe = recipe,
+      .source = clfx_drawable_source(target),
+      .region = clfx_drawable_selected_region(drawable),
+      .sink = clfx_drawable_shadow(target),
+      .guides = guides->guides,
+      .n_guides = guides->n_guides,
+      .progress = clfx_progress_update,
+      .progress_data = progress,
+  };
+  if (clfx_rect_is_empty(job.region)) {
+    outcome->device = g_strdup("cpu (nothing is selected)");
+    outcome->notice = g_strdup(_("The selection lies outside the layer, so nothing was changed."));
+    return TRUE;
+  }
+
+  const gboolean gains_alpha = !job.source.format.alpha && clfx_recipe_adds_alpha(recipe);
+  if (gains_alpha && job.source.format.light == CLFX_LIGHT_NONE)
+    return refuse(error, _("A mask or a channel cannot be made transparent. Choose a layer."));
+  if (gains_alpha)
+    return run_adding_alpha(runner, job, drawable, outcome, error);
+
+  ClfxForecast forecast;
+  if (!clfx_job_forecast(&job, &forecast, error))
+    return FALSE;
+  g_free(forecast.passes);
+  if (forecast.neutral) {
+    outcome->device = g_strdup("cpu (neutral settings)");
+    return TRUE;
+  }
+  return clfx_runner_run(runner, &job, NULL, outcome, error) &&
+         merge_shadow(drawable, job.region, error);
+}

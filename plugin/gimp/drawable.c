@@ -1,0 +1,142 @@
+/* GimpPixelRgn is deprecated, but GEGL's buffers need gegl_init(), which costs more than most
+ * filters do. This is the only file that uses it. */
+#define GIMP_DISABLE_DEPRECATION_WARNINGS
+#include "plugin/gimp/drawable.h"
+
+#include "kernels/core/error.h"
+#include "kernels/core/i18n.h"
+
+#include <libgimp/gimp.h>
+#include <string.h>
+
+struct ClfxDrawable {
+  GimpDrawable *tiles;
+  ClfxFormat format;
+};
+
+/* GIMP names a format as babl does: "R'G'B'A u8", "Y half". Reading the name saves starting babl.
+ */
+static gboolean parse_format(const char *name, ClfxFormat *format) {
+  static const char *const samples[] = {
+      [CLFX_U8] = "u8",     [CLFX_U16] = "u16",     [CLFX_U32] = "u32",
+      [CLFX_HALF] = "half", [CLFX_FLOAT] = "float", [CLFX_DOUBLE] = "double"};
+  const char *space = strchr(name, ' ');
+  if (!space || (name[0] != 'R' && name[0] != 'Y'))
+    return FALSE;
+  for (size_t type = 0; type < G_N_ELEMENTS(samples); type++) {
+    if (g_str_equal(space + 1, samples[type])) {
+      *format = (ClfxFormat){
+          .type = (ClfxSampleType)type,
+          .colors = name[0] == 'R' ? 3 : 1,
+          .alpha = space[-1] == 'A',
+          .light = g_ascii_isalpha(name[1]) || name[1] == ' ' ? CLFX_LIGHT_LINEAR
+                                                              : CLFX_LIGHT_PERCEPTUAL,
+      };
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+static gboolean query_format(gint32 id, ClfxFormat *format) {
+  int count = 0;
+  GimpParam *reply =
+      gimp_run_procedure("gimp-drawable-get-format", &count, GIMP_PDB_DRAWABLE, id, GIMP_PDB_END);
+  const gboolean known =
+      reply[0].data.d_status == GIMP_PDB_SUCCESS && parse_format(reply[1].data.d_string, format);
+  gimp_destroy_params(reply, count);
+  if (known && gimp_item_is_channel(id))
+    format->light = CLFX_LIGHT_NONE;
+  return known;
+}
+
+ClfxDrawable *clfx_drawable_open(gint32 id, GError **error) {
+  if (!gimp_item_is_valid(id) || !gimp_item_is_drawable(id)) {
+    g_set_error(error, CLFX_ERROR, CLFX_ERROR_INPUT,
+                _("There is no layer, mask or channel with the ID %d."), id);
+    return NULL;
+  }
+  ClfxFormat format;
+  if (!query_format(id, &format)) {
+    g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_INPUT,
+                        _("Indexed images cannot be filtered. Choose Image > Mode > RGB first."));
+    return NULL;
+  }
+  ClfxDrawable *drawable = g_new(ClfxDrawable, 1);
+  *drawable = (ClfxDrawable){gimp_drawable_get(id), format};
+  return drawable;
+}
+
+void clfx_drawable_close(ClfxDrawable *drawable) {
+  gimp_drawable_detach(drawable->tiles);
+  g_free(drawable);
+}
+
+static void copy_rows(guint8 *to, size_t to_stride, const guint8 *from, size_t from_stride,
+                      const GimpPixelRgn *part) {
+  for (size_t y = 0; y < (size_t)part->h; y++)
+    memcpy(to + y * to_stride, from + y * from_stride, (size_t)part->w * part->bpp);
+}
+
+/* Where the region's current part, which is one tile's share of `rect`, lies in a buffer. */
+static size_t part_offset(const GimpPixelRgn *part, ClfxRect rect, size_t stride) {
+  return (size_t)(part->y - rect.y) * stride + (size_t)(part->x - rect.x) * part->bpp;
+}
+
+static gboolean read_rect(void *data, ClfxRect rect, guint8 *pixels, size_t stride,
+                          G_GNUC_UNUSED GError **error) {
+  const ClfxDrawable *drawable = data;
+  GimpPixelRgn part;
+  gimp_pixel_rgn_init(&part, drawable->tiles, rect.x, rect.y, rect.width, rect.height, FALSE,
+                      FALSE);
+  for (void *parts = gimp_pixel_rgns_register(1, &part); parts;
+       parts = gimp_pixel_rgns_process(parts))
+    copy_rows(pixels + part_offset(&part, rect, stride), stride, part.data, part.rowstride, &part);
+  return TRUE;
+}
+
+static gboolean write_rect(void *data, ClfxRect rect, guint8 *pixels, size_t stride,
+                           G_GNUC_UNUSED GError **error) {
+  const ClfxDrawable *drawable = data;
+  const int width = (int)gimp_tile_width(), height = (int)gimp_tile_height();
+  for (int row = rect.y / height; row * height < rect.y + rect.height; row++) {
+    for (int column = rect.x / width; column * width < rect.x + rect.width; column++) {
+      /* A region fetches each tile before it is written, unless a blank one is already held. */
+      GimpTile *tile = gimp_drawable_get_tile(drawable->tiles, TRUE, row, column);
+      gimp_tile_ref_zero(tile);
+      const ClfxRect share =
+          clfx_rect_intersect(rect, (ClfxRect){column * width, row * height, width, height});
+      GimpPixelRgn part;
+      gimp_pixel_rgn_init(&part, drawable->tiles, share.x, share.y, share.width, share.height, TRUE,
+                          TRUE);
+      for (void *parts = gimp_pixel_rgns_register(1, &part); parts;
+           parts = gimp_pixel_rgns_process(parts))
+        copy_rows(part.data, part.rowstride, pixels + part_offset(&part, rect, stride), stride,
+                  &part);
+      gimp_tile_unref(tile, TRUE);
+    }
+  }
+  return TRUE;
+}
+
+ClfxSource clfx_drawable_source(ClfxDrawable *drawable) {
+  return (ClfxSource){
+      .width = (int)drawable->tiles->width,
+      .height = (int)drawable->tiles->height,
+      .format = drawable->format,
+      .read = read_rect,
+      .data = drawable,
+      .revision = (guint64)drawable->tiles->drawable_id,
+  };
+}
+
+ClfxSink clfx_drawable_shadow(ClfxDrawable *drawable) {
+  return (ClfxSink){.write = write_rect, .data = drawable};
+}
+
+ClfxRect clfx_drawable_selected_region(gint32 id) {
+  ClfxRect region;
+  if (!gimp_drawable_mask_intersect(id, &region.x, &region.y, &region.width, &region.height))
+    return (ClfxRect){0};
+  return region;
+}

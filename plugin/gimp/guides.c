@@ -1,0 +1,64 @@
+#include "plugin/gimp/guides.h"
+
+#include "kernels/core/error.h"
+#include "kernels/core/i18n.h"
+#include "plugin/gimp/drawable.h"
+
+#include <libgimp/gimp.h>
+
+gint32 clfx_guide_find(gint32 image, const char *name) {
+  gint64 id = 0;
+  if (g_ascii_string_to_signed(name, 10, 1, G_MAXINT32, &id, NULL) &&
+      gimp_item_is_valid((gint32)id) && gimp_item_is_drawable((gint32)id))
+    return (gint32)id;
+  if (!*name)
+    return -1;
+  const gint32 layer = gimp_image_get_layer_by_name(image, name);
+  return layer != -1 ? layer : gimp_image_get_channel_by_name(image, name);
+}
+
+static gboolean add_guide(ClfxGuides *guides, const char *name, gint32 target, GError **error) {
+  for (int i = 0; i < guides->n_guides; i++)
+    if (g_str_equal(guides->guides[i].name, name))
+      return TRUE;
+
+  const gint32 id = clfx_guide_find(gimp_item_get_image(target), name);
+  if (id == -1) {
+    g_set_error(error, CLFX_ERROR, CLFX_ERROR_INPUT,
+                _("The guide “%s” is neither the name of a layer in this image nor a drawable's "
+                  "ID."),
+                name);
+    return FALSE;
+  }
+  ClfxDrawable *drawable = clfx_drawable_open(id, error);
+  if (!drawable)
+    return FALSE;
+
+  int x = 0, y = 0, target_x = 0, target_y = 0;
+  gimp_drawable_offsets(id, &x, &y);
+  gimp_drawable_offsets(target, &target_x, &target_y);
+  guides->guides = g_renew(ClfxGuide, guides->guides, guides->n_guides + 1);
+  guides->guides[guides->n_guides++] =
+      (ClfxGuide){g_strdup(name), clfx_drawable_source(drawable), x - target_x, y - target_y};
+  return TRUE;
+}
+
+ClfxGuides *clfx_guides_open(const ClfxRecipe *recipe, gint32 target, GError **error) {
+  g_autoptr(ClfxGuides) guides = g_new0(ClfxGuides, 1);
+  for (guint i = 0; i < recipe->steps->len; i++) {
+    const ClfxStep *step = g_ptr_array_index(recipe->steps, i);
+    for (int p = 0; step->enabled && p < step->filter->n_params; p++)
+      if (step->values[p].guide && !add_guide(guides, step->values[p].guide, target, error))
+        return NULL;
+  }
+  return g_steal_pointer(&guides);
+}
+
+void clfx_guides_close(ClfxGuides *guides) {
+  for (int i = 0; i < guides->n_guides; i++) {
+    g_free((char *)guides->guides[i].name);
+    clfx_drawable_close(guides->guides[i].source.data);
+  }
+  g_free(guides->guides);
+  g_free(guides);
+}

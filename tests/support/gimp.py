@@ -1,0 +1,258 @@
+"""A real GIMP with a scratch profile and the built plug-in, driven through Script-Fu.
+
+with Gimp(folder, {"CLFX_DEVICE": "cpu"}) as gimp:
+    image, layer = gimp.new_image(pixels)
+    device = gimp.chain(layer, "gaussian-blur sigma=2")
+    result = gimp.read(layer)
+"""
+
+import os
+import re
+import select
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / os.environ.get("BUILD", "build")
+
+NONINTERACTIVE = 1
+SAMPLE_TYPES = (np.uint8, np.uint16, np.uint32, np.float16, np.float32, np.float64)
+# GIMP numbers its precisions 100, 150, 200, ...: linear, then perceptual. 400 is unused.
+PRECISION_BASES = dict(zip(map(np.dtype, SAMPLE_TYPES), (100, 200, 300, 500, 600, 700)))
+LAYER_TYPES = {3: 0, 4: 1, 1: 2, 2: 3}  # by the number of channels
+
+
+class GimpError(Exception):
+    """Script-Fu raised an error. The text is its message."""
+
+
+class Code(str):
+    """Script-Fu source, passed as an argument as it is."""
+
+
+def to_scheme(value):
+    """Script-Fu source for a number, a string of any length, or a list such as a colour."""
+    if isinstance(value, Code):
+        return value
+    if isinstance(value, (str, Path)):
+        text = str(value)
+        pieces = [text[i : i + 200] for i in range(0, len(text), 200)] or [""]
+        quoted = ['"' + piece.replace("\\", "\\\\").replace('"', '\\"') + '"' for piece in pieces]
+        return quoted[0] if len(quoted) == 1 else f"(string-append {' '.join(quoted)})"
+    if isinstance(value, (list, tuple)):
+        return f"(list {' '.join(map(to_scheme, value))})"
+    if isinstance(value, (float, np.floating)):
+        return np.format_float_positional(value, trim="0")
+    return str(int(value))
+
+
+def from_scheme(text):
+    """What `write` printed: lists and vectors become lists, and other atoms stay text."""
+    escapes = {"n": "\n", "t": "\t", "r": "\r"}
+    stack = [[]]
+    for token in re.findall(r'"(?:\\.|[^"\\])*"|#?\(|\)|[^\s()]+', text, re.DOTALL):
+        if token in ("(", "#("):
+            stack.append([])
+        elif token == ")":
+            finished = stack.pop()
+            stack[-1].append(finished)
+        elif token[0] == '"':
+            stack[-1].append(re.sub(r"\\(.)", lambda m: escapes.get(m[1], m[1]), token[1:-1]))
+        elif re.fullmatch(r"-?\d+", token):
+            stack[-1].append(int(token))
+        elif re.fullmatch(r"-?\d+[.,]?\d*(e[-+]?\d+)?", token):
+            stack[-1].append(float(token.replace(",", ".")))
+        else:
+            stack[-1].append({"#t": True, "#f": False}.get(token, token))
+    return stack[0][0]
+
+
+def find_gimp(gui=False):
+    names = ("gimp-2.10", "gimp") if gui else ("gimp-console-2.10", "gimp-2.10", "gimp")
+    found = next(filter(None, map(shutil.which, names)), None)
+    if not found:
+        raise FileNotFoundError("GIMP 2.10 is not installed")
+    return found
+
+
+def make_profile(folder, install=True):
+    """Installs the plug-in and the tests' own under `folder`; returns GIMP's environment.
+
+    Calling it again keeps the profile, as a restart does.
+    """
+    profile = Path(folder) / "profile"
+    for name in ("plug-ins", "scripts", "gradients"):
+        (profile / name).mkdir(parents=True, exist_ok=True)
+    for name in ("clfx", "clfx-test") if install else ("clfx-test",):
+        place = profile / "plug-ins" / name
+        if not place.exists():
+            place.mkdir()
+            shutil.copy2(BUILD / name, place)
+            if name == "clfx" and (BUILD / "locale").is_dir():
+                shutil.copytree(BUILD / "locale", place / "locale")
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("CLFX_")}
+    environment.pop("LANGUAGE", None)
+    environment.setdefault("XDG_CACHE_HOME", str(Path(folder) / "cache"))
+    return environment | {"GIMP2_DIRECTORY": str(profile), "LC_ALL": "C.UTF-8"}
+
+
+def restrict_plug_ins(profile, names):
+    """Hides GIMP's own plug-ins but Script-Fu and `names`: a new profile would query them all."""
+    system = Path(os.environ.get("GIMP2_PLUGINDIR", "/usr/lib/gimp/2.0")) / "plug-ins"
+    if not (system / "script-fu").is_dir():
+        return
+    for name in ("script-fu", *names):
+        link = profile / "plug-ins" / name
+        if not link.exists():
+            link.symlink_to(system / name / name)
+    with open(profile / "gimprc", "a") as gimprc:
+        gimprc.write('(plug-in-path "${gimp_dir}/plug-ins")\n')
+
+
+class Gimp:
+    """One GIMP process that serves any number of calls.
+
+    `environment` is added to GIMP's. `plug_ins` names those of GIMP's own that are needed, such as
+    "file-png"; None gives all. With `gui`, GIMP opens its windows on the environment's DISPLAY.
+    """
+
+    def __init__(self, folder, environment=None, plug_ins=(), gui=False, install=True):
+        self.folder = Path(folder)
+        self.environment = make_profile(folder, install) | (environment or {})
+        self.profile = Path(self.environment["GIMP2_DIRECTORY"])
+        if plug_ins is not None:
+            restrict_plug_ins(self.profile, plug_ins)
+        self._log = self.folder / "gimp.log"
+        self._log_read = 0
+        options = ["--new-instance", "--no-splash"] if gui else ["-i"]
+        with open(self._log, "wb") as log:
+            self.process = subprocess.Popen(
+                [find_gimp(gui), *options, "-d", "-f", "--stack-trace-mode=never", "-b", "-"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                env=self.environment,
+                cwd=self.folder,
+                start_new_session=True,
+            )
+        self.eval("0")
+        self.messages()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.close()
+
+    def close(self):
+        try:
+            self.process.communicate(b"(gimp-quit 1)\n", timeout=5)
+        except subprocess.TimeoutExpired:
+            os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+
+    def start(self, code):
+        """Begins to evaluate `code`, which may be several expressions. finish() gives its value."""
+        self.process.stdin.write(
+            f'(let ((value (begin {code}\n))) (display "<<value>>") (write value))\n'
+            '(begin (display "<<end>>") (newline))\n'.encode()
+        )
+        self.process.stdin.flush()
+
+    def finish(self, timeout=120):
+        deadline = time.monotonic() + timeout
+        output = b""
+        while b"<<end>>" not in output:
+            left = max(deadline - time.monotonic(), 0)
+            if not select.select([self.process.stdout], [], [], left)[0]:
+                os.killpg(self.process.pid, signal.SIGKILL)
+                raise TimeoutError(f"GIMP did not answer: {output!r}\n{self.messages()}")
+            piece = os.read(self.process.stdout.fileno(), 1 << 16)
+            if not piece:
+                raise EOFError(f"GIMP has quit: {output!r}\n{self.messages()}")
+            output += piece
+        text = output.decode(errors="replace").split("<<end>>")[0]
+        if "<<value>>" not in text:
+            raise GimpError(text.partition("Error:")[2].removesuffix("ts> ").strip() or text)
+        return from_scheme(text.split("<<value>>")[1])
+
+    def eval(self, code, timeout=120):
+        self.start(code)
+        return self.finish(timeout)
+
+    def call(self, procedure, *arguments, timeout=120):
+        """Calls a procedure. One result is returned as it is, several as a list."""
+        results = self.eval(f"({procedure} {' '.join(map(to_scheme, arguments))})", timeout)
+        return results[0] if len(results) == 1 else results
+
+    def run(self, procedure, drawable, *arguments, timeout=120):
+        """Calls a plug-in's procedure on a drawable, non-interactively."""
+        image = self.call("gimp-item-get-image", drawable)
+        return self.call(procedure, NONINTERACTIVE, image, drawable, *arguments, timeout=timeout)
+
+    def chain(self, drawable, recipe, timeout=120):
+        """Applies a recipe, and returns the device that computed it."""
+        return self.run("plug-in-clfx-chain", drawable, recipe, timeout=timeout)
+
+    def messages(self):
+        """What GIMP has printed to standard error, notices included, since this was last called."""
+        new = self._log.read_bytes()[self._log_read :]
+        self._log_read += len(new)
+        return new.decode(errors="replace")
+
+    def plug_in_processes(self):
+        """The IDs of the clfx plug-in processes that this GIMP is running."""
+        found = []
+        for children in Path(f"/proc/{self.process.pid}/task").glob("*/children"):
+            try:
+                for child in children.read_text().split():
+                    if Path(f"/proc/{child}/comm").read_text() == "clfx\n":
+                        found.append(int(child))
+            except OSError:
+                continue  # it has just ended
+        return found
+
+    def new_image(self, pixels, linear=False, size=None):
+        """An image whose one layer holds `pixels`, (height, width, channels) of any sample type.
+
+        `size` is the canvas's (width, height). Returns the image and the layer.
+        """
+        height, width, channels = pixels.shape
+        precision = PRECISION_BASES[pixels.dtype] + (0 if linear else 50)
+        image = self.call(
+            "gimp-image-new-with-precision", *(size or (width, height)), channels < 3, precision
+        )
+        return image, self.new_layer(image, pixels)
+
+    def new_layer(self, image, pixels, name="layer", offset=(0, 0)):
+        height, width, channels = pixels.shape
+        layer = self.call(
+            "gimp-layer-new", image, width, height, LAYER_TYPES[channels], name, 100, 28
+        )
+        self.call("gimp-image-insert-layer", image, layer, 0, 0)
+        self.call("gimp-layer-set-offsets", layer, *offset)
+        self.write(layer, pixels)
+        return layer
+
+    def write(self, drawable, pixels):
+        """Stores native samples. Fewer rows than the drawable's, a multiple of 128, are repeated."""
+        path = self.folder / "pixels.raw"
+        np.ascontiguousarray(pixels).tofile(path)
+        self.run("plug-in-clfx-test-load", drawable, path)
+        path.unlink()
+
+    def read(self, drawable):
+        """The drawable's native samples, as (height, width, channels)."""
+        path = self.folder / "pixels.raw"
+        self.run("plug-in-clfx-test-dump", drawable, path)
+        name = self.call("gimp-drawable-get-format", drawable).split()[-1]
+        names = ("u8", "u16", "u32", "half", "float", "double")
+        pixels = np.fromfile(path, SAMPLE_TYPES[names.index(name)])
+        path.unlink()
+        height = self.call("gimp-drawable-height", drawable)
+        return pixels.reshape(height, self.call("gimp-drawable-width", drawable), -1)
