@@ -1,0 +1,88 @@
+#include "plugin/runner/mappings.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#define MAX_SEGMENTS 65536
+
+typedef struct {
+  guint8 *memory;
+  size_t bytes;
+} Mapping;
+
+struct ClfxMappings {
+  GArray *segments;
+};
+
+static void unmap(void *data) {
+  Mapping *mapping = data;
+  if (mapping->memory)
+    munmap(mapping->memory, mapping->bytes);
+  *mapping = (Mapping){0};
+}
+
+ClfxMappings *clfx_mappings_new(void) {
+  ClfxMappings *mappings = g_new(ClfxMappings, 1);
+  mappings->segments = g_array_new(FALSE, TRUE, sizeof(Mapping));
+  g_array_set_clear_func(mappings->segments, unmap);
+  return mappings;
+}
+
+void clfx_mappings_free(ClfxMappings *mappings) {
+  g_array_unref(mappings->segments);
+  g_free(mappings);
+}
+
+gboolean clfx_mappings_update(ClfxMappings *mappings, const ClfxMessage *transfer) {
+  if (transfer->fd < 0)
+    return TRUE;
+  const guint32 number = clfx_move_decode(transfer->body).segment;
+  struct stat status;
+  if (number >= MAX_SEGMENTS || fstat(transfer->fd, &status) != 0)
+    return FALSE;
+  if (number >= mappings->segments->len)
+    g_array_set_size(mappings->segments, number + 1);
+  Mapping *mapping = &g_array_index(mappings->segments, Mapping, number);
+  unmap(mapping);
+  void *memory = mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE,
+                      MAP_SHARED | MAP_POPULATE, transfer->fd, 0);
+  if (memory == MAP_FAILED)
+    return FALSE;
+  *mapping = (Mapping){memory, (size_t)status.st_size};
+  return TRUE;
+}
+
+guint8 *clfx_mappings_find(const ClfxMappings *mappings, ClfxMove move, const ClfxJob *job) {
+  if (move.segment >= mappings->segments->len)
+    return NULL;
+  const Mapping *mapping = &g_array_index(mappings->segments, Mapping, move.segment);
+  return clfx_move_is_valid(move, job, mapping->bytes) ? mapping->memory + move.offset : NULL;
+}
+
+/* Where a row of `rect` starts in packed memory that holds `held`. */
+static size_t row_offset(ClfxRect held, ClfxRect rect, int row, size_t pixel_bytes) {
+  return ((size_t)(rect.y + row - held.y) * (size_t)held.width + (size_t)(rect.x - held.x)) *
+         pixel_bytes;
+}
+
+gboolean clfx_move_pixels(ClfxMove move, const ClfxJob *job, guint8 *shared, GError **error) {
+  const ClfxSource *source = clfx_move_source(move, job);
+  if (source && source->read)
+    return source->read(source->data, move.rect, shared, move.stride, error);
+  if (!source && job->sink.write)
+    return job->sink.write(job->sink.data, move.rect, shared, move.stride, error);
+
+  const size_t pixel = clfx_pixel_bytes(source ? source->format : clfx_job_result_format(job));
+  const size_t bytes = pixel * (size_t)move.rect.width;
+  const ClfxRect held = source ? (ClfxRect){0, 0, source->width, source->height} : job->region;
+  for (int row = 0; row < move.rect.height; row++) {
+    const size_t offset = row_offset(held, move.rect, row, pixel);
+    guint8 *line = shared + (size_t)row * move.stride;
+    if (source)
+      memcpy(line, source->pixels + offset, bytes);
+    else
+      memcpy(job->sink.pixels + offset, line, bytes);
+  }
+  return TRUE;
+}

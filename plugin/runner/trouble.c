@@ -1,0 +1,78 @@
+#include "plugin/runner/trouble.h"
+
+#include "kernels/core/i18n.h"
+
+#define MAX_DETAIL_CHARACTERS 300
+
+gboolean clfx_trouble_set(ClfxTrouble *trouble, ClfxTroubleKind kind, ClfxStage stage, int index,
+                          const char *detail) {
+  /* A driver's text may be in any encoding, and a build log runs to pages. */
+  char *line = g_strstrip(g_strdelimit(g_utf8_make_valid(detail ? detail : "", -1), "\r\n", ' '));
+  if (g_utf8_strlen(line, -1) > MAX_DETAIL_CHARACTERS)
+    *g_utf8_offset_to_pointer(line, MAX_DETAIL_CHARACTERS) = '\0';
+  g_free(trouble->detail);
+  *trouble = (ClfxTrouble){kind, stage, index, line};
+  return FALSE;
+}
+
+void clfx_trouble_clear(ClfxTrouble *trouble) {
+  g_free(trouble->detail);
+  *trouble = (ClfxTrouble){0};
+}
+
+static const char *describe_crash(ClfxStage stage) {
+  switch (stage) {
+  case CLFX_STAGE_OPENING:
+    return _("The OpenCL driver crashed while opening the device.");
+  case CLFX_STAGE_BUILDING:
+    return _("The OpenCL driver crashed while building and checking kernels.");
+  case CLFX_STAGE_RUNNING:
+    return _("The OpenCL driver crashed while running a filter.");
+  default:
+    return _("The OpenCL driver crashed while listing devices.");
+  }
+}
+
+static const char *describe_hang(ClfxStage stage) {
+  switch (stage) {
+  case CLFX_STAGE_OPENING:
+    return _("The OpenCL driver hung while opening the device.");
+  case CLFX_STAGE_BUILDING:
+    return _("The OpenCL driver hung while building and checking kernels.");
+  case CLFX_STAGE_RUNNING:
+    return _("The OpenCL driver hung while running a filter.");
+  default:
+    return _("The OpenCL driver hung while listing devices.");
+  }
+}
+
+static const char *describe_kind(const ClfxTrouble *trouble) {
+  switch (trouble->kind) {
+  case CLFX_TROUBLE_NO_DEVICE:
+    return _("The OpenCL device that was asked for is not available.");
+  case CLFX_TROUBLE_NO_HELPER:
+    return _("The process that talks to OpenCL could not start, or was stopped.");
+  case CLFX_TROUBLE_CRASH:
+    return describe_crash(trouble->stage);
+  case CLFX_TROUBLE_HANG:
+    return describe_hang(trouble->stage);
+  case CLFX_TROUBLE_WRONG_PIXELS:
+    return _("The OpenCL device returned wrong pixels for a test pattern.");
+  default:
+    return _("OpenCL reported an error.");
+  }
+}
+
+char *clfx_trouble_describe(const ClfxTrouble *trouble) {
+  if (!*trouble->detail)
+    return g_strdup(describe_kind(trouble));
+  return g_strdup_printf("%s (%s)", describe_kind(trouble), trouble->detail);
+}
+
+char *clfx_trouble_notice(const ClfxTrouble *trouble) {
+  g_autofree char *cause = clfx_trouble_describe(trouble);
+  const char *advice = clfx_trouble_bars(trouble->kind)
+                           ? _("To try the device again, open Filters > OpenCL > Devices.")
+                           : NULL;
+  return g_strjoin(" ", cause, _("The CPU is used instead."), advice, NULL);
+}

@@ -1,0 +1,57 @@
+#include "plugin/runner/worth.h"
+
+#include <math.h>
+
+/* A new connection pays for its queues and shared memory; a preview's frames have them already. */
+#define LEAST_JOB_SECONDS 0.02
+#define LEAST_FRAME_SECONDS 0.003
+
+/* A helper that is running answers in well under a millisecond, unless the machine is busy. */
+#define LEAST_PATIENCE_SECONDS 0.01
+#define PATIENCE_SHARE 0.05
+
+/* About twice what a context and a kernel build take. */
+#define RACE_SECONDS 1.0
+#define LATEST_RESTART 0.5
+
+/* The forecast is rough, and the clock is noisy. */
+#define SLOW_FACTOR 1.5
+#define SLOW_MARGIN_SECONDS 0.02
+
+/* Filters share the memory bus, so n processors are less than n times one. */
+#define SCALING_EXPONENT 0.75
+
+gboolean clfx_worth_weigh(const ClfxJob *job, ClfxWorth *worth) {
+  ClfxForecast forecast = {0};
+  if (!clfx_job_forecast(job, &forecast, NULL))
+    return FALSE;
+  *worth = (ClfxWorth){.cpu_seconds =
+                           forecast.cpu_seconds / pow(g_get_num_processors(), SCALING_EXPONENT),
+                       .preview = job->keep,
+                       .passes = forecast.passes};
+  return !forecast.neutral;
+}
+
+void clfx_worth_clear(ClfxWorth *worth) {
+  g_clear_pointer(&worth->passes, g_free);
+}
+
+gboolean clfx_worth_a_device(const ClfxWorth *worth) {
+  return worth->cpu_seconds >= (worth->preview ? LEAST_FRAME_SECONDS : LEAST_JOB_SECONDS);
+}
+
+double clfx_worth_patience(const ClfxWorth *worth) {
+  return MAX(LEAST_PATIENCE_SECONDS, PATIENCE_SHARE * worth->cpu_seconds);
+}
+
+gboolean clfx_worth_a_race(const ClfxWorth *worth) {
+  return worth->cpu_seconds >= RACE_SECONDS;
+}
+
+gboolean clfx_worth_restarting(double fraction, double seconds) {
+  return fraction < LATEST_RESTART && seconds * (1 - fraction) > RACE_SECONDS * fraction;
+}
+
+gboolean clfx_worth_was_slow(const ClfxWorth *worth, const ClfxStatistics *statistics) {
+  return statistics->kernel_seconds > SLOW_FACTOR * worth->cpu_seconds + SLOW_MARGIN_SECONDS;
+}
