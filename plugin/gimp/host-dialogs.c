@@ -1,0 +1,36 @@
+#include "plugin/gimp/host-dialogs.h"
+
+#include "plugin/gimp/drawable.h"
+#include "plugin/gimp/host-private.h"
+#include "ui/dialogs.h"
+
+static void start_gtk(void) {
+  gimp_ui_init("clfx", TRUE);
+}
+
+void clfx_host_adopt_window(GtkWindow *window) {
+  gimp_window_set_transient(window);
+}
+
+gboolean clfx_run_filter_dialog(const ClfxFilter *filter, gint32 drawable, ClfxRecipe *recipe) {
+  start_gtk();
+  g_autoptr(GPtrArray) opened = g_ptr_array_new_with_free_func((GDestroyNotify)clfx_drawable_close);
+  ClfxHost host = {.image = gimp_item_get_image(drawable), .drawable = drawable, .opened = opened};
+  const gboolean accepted = clfx_recipe_dialog(&host, filter, recipe);
+  g_clear_object(&host.transform);
+  return accepted;
+}
+
+gboolean clfx_run_chain_dialog(gint32 drawable, ClfxRecipe *recipe) {
+  return clfx_run_filter_dialog(NULL, drawable, recipe);
+}
+
+void clfx_run_devices_dialog(void) {
+  start_gtk();
+  clfx_devices_dialog();
+}
+
+gboolean clfx_run_batch_dialog(ClfxBatchSettings *settings) {
+  start_gtk();
+  return clfx_batch_dialog(settings);
+}

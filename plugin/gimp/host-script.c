@@ -1,0 +1,90 @@
+/* A recipe as a Script-Fu call. */
+#include "plugin/gimp/host-private.h"
+#include "plugin/gimp/procedures.h"
+#include "plugin/recipe/number.h"
+#include "plugin/recipe/recipe-text.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Script-Fu reads no literal over 1,023 bytes. Escapes can double a piece. */
+#define PIECE_BYTES 500
+
+static void append_string(GString *script, const char *text) {
+  const gboolean is_long = strlen(text) > PIECE_BYTES;
+  g_string_append(script, is_long ? "(string-append \"" : "\"");
+  for (const char *at = text, *piece = text; *at; at++) {
+    const gboolean starts_character = (*at & 0xc0) != 0x80;
+    if (at - piece >= PIECE_BYTES && starts_character) {
+      g_string_append(script, "\" \"");
+      piece = at;
+    }
+    if (strchr("\"\\\n", *at))
+      g_string_append_c(script, '\\');
+    g_string_append_c(script, *at == '\n' ? 'n' : *at);
+  }
+  g_string_append(script, is_long ? "\")" : "\"");
+}
+
+static void append_guide(GString *script, const char *guide) {
+  if (!guide || clfx_guide_is_id(guide)) {
+    g_string_append(script, guide ? guide : "-1");
+    return;
+  }
+  g_string_append(script, "(car (gimp-image-get-layer-by-name image ");
+  append_string(script, guide);
+  g_string_append(script, "))");
+}
+
+static void append_argument(GString *script, const ClfxParam *param, const ClfxValue *value) {
+  char number[G_ASCII_DTOSTR_BUF_SIZE];
+  g_autofree char *text = NULL;
+  g_string_append_c(script, ' ');
+  switch (param->type) {
+  case CLFX_PARAM_NUMBER:
+  case CLFX_PARAM_COUNT:
+    g_string_append(script, clfx_number_format(value->number, number));
+    break;
+  case CLFX_PARAM_CHOICE:
+    g_string_append_printf(script, "%d", value->choice);
+    break;
+  case CLFX_PARAM_COLOR:
+    g_string_append_printf(script, "'(%.0f %.0f %.0f)", value->color[0] * 255,
+                           value->color[1] * 255, value->color[2] * 255);
+    break;
+  case CLFX_PARAM_MATRIX:
+    text = clfx_value_to_text(param, value);
+    append_string(script, text);
+    break;
+  case CLFX_PARAM_GUIDE:
+    append_guide(script, value->guide);
+    break;
+  }
+}
+
+/* The step, if a filter's own procedure can say exactly the same: Script-Fu's colours are bytes. */
+static const ClfxStep *as_single_call(const ClfxRecipe *recipe) {
+  const ClfxStep *step = recipe->steps->pdata[0];
+  for (int p = 0; p < step->filter->n_params; p++)
+    for (int c = 0; c < 3; c++)
+      if (fabs(remainder(step->values[p].color[c] * 255, 1)) > 1e-4)
+        return NULL;
+  return recipe->steps->len == 1 && step->enabled ? step : NULL;
+}
+
+char *clfx_host_script(const ClfxHost *host, const ClfxRecipe *recipe) {
+  const ClfxStep *step = as_single_call(recipe);
+  GString *script = g_string_new(NULL);
+  g_string_printf(script,
+                  "(let ((image %d) (drawable %d)) (" CLFX_PROCEDURE_PREFIX
+                  "%s RUN-NONINTERACTIVE image drawable",
+                  host->image, host->drawable, step ? step->filter->name : "chain");
+  for (int p = 0; step && p < step->filter->n_params; p++)
+    append_argument(script, &step->filter->params[p], &step->values[p]);
+  if (!step) {
+    g_autofree char *text = clfx_recipe_to_text(recipe, CLFX_TEXT_LINE);
+    g_string_append_c(script, ' ');
+    append_string(script, text);
+  }
+  return g_string_free(g_string_append(script, ") (gimp-displays-flush))"), FALSE);
+}

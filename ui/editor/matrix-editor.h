@@ -1,0 +1,8 @@
+/* A matrix's controls: names, size, grid, clipboard and files. */
+#pragma once
+
+#include "kernels/core/filter.h"
+#include "ui/widgets.h"
+
+/* An edit replaces `*matrix`, then tells `edited`. */
+GtkWidget *clfx_matrix_editor_new(const ClfxParam *param, ClfxMatrix **matrix, ClfxListener edited);

@@ -1,0 +1,17 @@
+/* A matrix's cells as entries. A large matrix scrolls through a grid of a fixed size. */
+#pragma once
+
+#include "plugin/recipe/matrix.h"
+#include "ui/widgets.h"
+
+typedef struct ClfxMatrixGrid ClfxMatrixGrid;
+
+/* An edit replaces `*matrix`, then tells `edited`. The grid is freed with its widget. */
+ClfxMatrixGrid *clfx_matrix_grid_new(ClfxMatrix **matrix, ClfxListener edited);
+GtkWidget *clfx_matrix_grid_widget(const ClfxMatrixGrid *grid);
+
+/* Call it after replacing the matrix from elsewhere. */
+void clfx_matrix_grid_reload(ClfxMatrixGrid *grid);
+
+/* A copy with other sides, cut or padded with zeros round its centre. */
+ClfxMatrix *clfx_matrix_resize(const ClfxMatrix *matrix, int width, int height);

@@ -1,0 +1,179 @@
+#include "ui/editor/preset-bar.h"
+
+#include "kernels/core/i18n.h"
+#include "plugin/recipe/preset.h"
+
+#define NONE (-1)
+
+struct ClfxPresetBar {
+  const ClfxFilter *filter;
+  ClfxRecipeFunc chosen;
+  void *data;
+  GtkWidget *widget, *combo, *save, *remove;
+  GPtrArray *presets; /* the combo box's values index it */
+  ClfxRecipe *recipe;
+  gboolean showing;
+};
+
+static gboolean recipes_equal(const ClfxRecipe *a, const ClfxRecipe *b) {
+  if (!a || !b || a->steps->len != b->steps->len)
+    return FALSE;
+  for (guint i = 0; i < a->steps->len; i++) {
+    const ClfxStep *left = a->steps->pdata[i], *right = b->steps->pdata[i];
+    if (left->filter != right->filter || left->enabled != right->enabled)
+      return FALSE;
+    for (int p = 0; p < left->filter->n_params; p++)
+      if (!clfx_value_equal(&left->values[p], &right->values[p]))
+        return FALSE;
+  }
+  return TRUE;
+}
+
+/* A damaged preset may have been any filter's. */
+static gboolean is_offered(const ClfxPresetBar *bar, const ClfxPreset *preset) {
+  if (!bar->filter || !preset->recipe)
+    return TRUE;
+  const GPtrArray *steps = preset->recipe->steps;
+  return steps->len == 1 && ((const ClfxStep *)steps->pdata[0])->filter == bar->filter;
+}
+
+static const ClfxPreset *shown_preset(const ClfxPresetBar *bar) {
+  int index = NONE;
+  gimp_int_combo_box_get_active(GIMP_INT_COMBO_BOX(bar->combo), &index);
+  return index == NONE ? NULL : bar->presets->pdata[index];
+}
+
+static void show(ClfxPresetBar *bar, int index) {
+  bar->showing = TRUE;
+  gimp_int_combo_box_set_active(GIMP_INT_COMBO_BOX(bar->combo), index);
+  bar->showing = FALSE;
+  const ClfxPreset *preset = shown_preset(bar);
+  gtk_widget_set_sensitive(bar->remove, preset && !preset->shipped);
+}
+
+static void show_match(ClfxPresetBar *bar) {
+  const ClfxPreset *shown = shown_preset(bar);
+  int match = NONE;
+  for (guint i = 0; i < bar->presets->len; i++) {
+    const ClfxPreset *preset = bar->presets->pdata[i];
+    if (recipes_equal(preset->recipe, bar->recipe) && (match == NONE || preset == shown))
+      match = (int)i;
+  }
+  show(bar, match);
+}
+
+/* Shows the preset of that name, if there is one. */
+static void reload(ClfxPresetBar *bar, const char *name) {
+  GimpIntComboBox *combo = GIMP_INT_COMBO_BOX(bar->combo);
+  bar->showing = TRUE;
+  gtk_list_store_clear(GTK_LIST_STORE(gtk_combo_box_get_model(GTK_COMBO_BOX(combo))));
+  g_clear_pointer(&bar->presets, g_ptr_array_unref);
+  bar->presets = clfx_preset_list();
+  gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, NONE, GIMP_INT_STORE_LABEL,
+                            C_("preset", "None"), -1);
+  int named = NONE;
+  for (guint i = 0; i < bar->presets->len; i++) {
+    const ClfxPreset *preset = bar->presets->pdata[i];
+    if (is_offered(bar, preset))
+      gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, (int)i, GIMP_INT_STORE_LABEL,
+                                preset->label, GIMP_INT_STORE_ICON_NAME,
+                                preset->recipe ? NULL : GIMP_ICON_DIALOG_WARNING, -1);
+    named = g_strcmp0(preset->name, name) == 0 ? (int)i : named;
+  }
+  show(bar, named);
+}
+
+static void on_chosen(ClfxPresetBar *bar) {
+  const ClfxPreset *preset = bar->showing ? NULL : shown_preset(bar);
+  if (!preset)
+    return;
+  if (preset->recipe)
+    bar->chosen(bar->data, preset->recipe);
+  else
+    clfx_show_error(bar->widget, preset->problem);
+  /* It stays shown even where it could not be taken as it is, so that it can be deleted. */
+  guint index = 0;
+  g_ptr_array_find(bar->presets, preset, &index);
+  show(bar, (int)index);
+}
+
+static gboolean save_as(ClfxPresetBar *bar, GtkWidget *dialog, const char *typed) {
+  g_autofree char *name = g_strstrip(g_strdup(typed));
+  g_autofree char *question = g_strdup_printf(_("Replace the preset “%s”?"), name);
+  if (clfx_preset_is_saved(name) && !clfx_confirm(dialog, question, _("_Replace")))
+    return FALSE;
+  g_autoptr(GError) error = NULL;
+  if (!clfx_preset_save(name, bar->recipe, &error)) {
+    clfx_show_error(dialog, error->message);
+    return FALSE;
+  }
+  reload(bar, name);
+  return TRUE;
+}
+
+static void on_save(ClfxPresetBar *bar) {
+  GtkWidget *dialog = clfx_dialog_new(_("Save Preset"), "clfx-save-preset", bar->widget);
+  clfx_dialog_add_verdict(dialog, _("_Save"));
+  GtkWidget *row =
+      clfx_pack(clfx_dialog_add_body(dialog), gtk_hbox_new(FALSE, CLFX_SPACING), FALSE);
+  GtkWidget *entry = gtk_entry_new();
+  gtk_entry_set_activates_default(GTK_ENTRY(entry), TRUE);
+  gtk_entry_set_width_chars(GTK_ENTRY(entry), 30);
+  clfx_pack(row, clfx_label_new(_("_Name"), entry), FALSE);
+  clfx_pack(row, entry, TRUE);
+  while (clfx_dialog_wait(dialog) == GTK_RESPONSE_OK &&
+         !save_as(bar, dialog, gtk_entry_get_text(GTK_ENTRY(entry))))
+    gtk_widget_grab_focus(entry);
+  gtk_widget_destroy(dialog);
+}
+
+static void on_remove(ClfxPresetBar *bar) {
+  const ClfxPreset *preset = shown_preset(bar);
+  if (!preset)
+    return;
+  g_autofree char *question = g_strdup_printf(_("Delete the preset “%s”?"), preset->label);
+  if (!clfx_confirm(bar->widget, question, _("_Delete")))
+    return;
+  g_autoptr(GError) error = NULL;
+  if (!clfx_preset_delete(preset->name, &error))
+    clfx_show_error(bar->widget, error->message);
+  reload(bar, NULL);
+}
+
+void clfx_preset_bar_follow(ClfxPresetBar *bar, const ClfxRecipe *recipe) {
+  g_clear_pointer(&bar->recipe, clfx_recipe_free);
+  bar->recipe = recipe ? clfx_recipe_copy(recipe) : NULL;
+  gtk_widget_set_sensitive(bar->save, recipe != NULL);
+  show_match(bar);
+}
+
+static void bar_free(void *data) {
+  ClfxPresetBar *bar = data;
+  g_ptr_array_unref(bar->presets);
+  g_clear_pointer(&bar->recipe, clfx_recipe_free);
+  g_free(bar);
+}
+
+ClfxPresetBar *clfx_preset_bar_new(GtkWidget *dialog, const ClfxFilter *filter,
+                                   ClfxRecipeFunc chosen, void *data) {
+  GtkWidget *row = gtk_hbox_new(FALSE, CLFX_SPACING);
+  ClfxPresetBar *bar = clfx_widget_own(row, g_new(ClfxPresetBar, 1), bar_free);
+  *bar = (ClfxPresetBar){.filter = filter, .chosen = chosen, .data = data, .widget = row};
+  bar->combo = g_object_new(GIMP_TYPE_INT_COMBO_BOX, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  clfx_pack(row, clfx_label_new(_("Prese_t"), bar->combo), FALSE);
+  gtk_widget_set_tooltip_text(bar->combo, _("Settings that were saved under a name"));
+  clfx_pack(row, bar->combo, TRUE);
+  bar->save =
+      clfx_pack_button(row, GIMP_ICON_LIST_ADD, NULL, _("Save these settings as a preset (Ctrl+S)"),
+                       G_CALLBACK(on_save), bar);
+  bar->remove = clfx_pack_button(row, GIMP_ICON_EDIT_DELETE, NULL, _("Delete this preset"),
+                                 G_CALLBACK(on_remove), bar);
+  clfx_dialog_add_shortcut(dialog, bar->save, "<Control>s");
+  reload(bar, NULL);
+  g_signal_connect_swapped(bar->combo, "changed", G_CALLBACK(on_chosen), bar);
+  return bar;
+}
+
+GtkWidget *clfx_preset_bar_widget(const ClfxPresetBar *bar) {
+  return bar->widget;
+}

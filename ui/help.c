@@ -1,0 +1,50 @@
+#include "ui/help.h"
+
+#include "kernels/core/i18n.h"
+#include "ui/widgets.h"
+
+#define HELP_WIDTH 560
+#define HELP_HEIGHT 480
+
+static void append(GtkTextBuffer *buffer, const char *text, const char *tag) {
+  GtkTextIter end;
+  gtk_text_buffer_get_end_iter(buffer, &end);
+  gtk_text_buffer_insert_with_tags_by_name(buffer, &end, text, -1, tag, NULL);
+  gtk_text_buffer_insert(buffer, &end, "\n", -1);
+}
+
+static void append_topic(GtkTextBuffer *buffer, const char *label, const char *tag,
+                         const char *text) {
+  g_autofree char *heading = gimp_strip_uline(label);
+  append(buffer, heading, tag);
+  append(buffer, text, NULL);
+}
+
+static void write_help(GtkTextBuffer *buffer, const ClfxFilter *filter) {
+  gtk_text_buffer_create_tag(buffer, "title", "weight", PANGO_WEIGHT_BOLD, "scale",
+                             PANGO_SCALE_LARGE, "pixels-above-lines", 2 * CLFX_SPACING, NULL);
+  gtk_text_buffer_create_tag(buffer, "name", "weight", PANGO_WEIGHT_BOLD, "pixels-above-lines",
+                             CLFX_SPACING, NULL);
+  if (filter)
+    append_topic(buffer, _(filter->label), "title", _(filter->help));
+  for (int i = 0; filter && i < filter->n_params; i++)
+    append_topic(buffer, _(filter->params[i].label), "name", _(filter->params[i].help));
+  append_topic(buffer, _("The Preview"), "title",
+               _("Drag to pan, turn the wheel to zoom, and double-click to switch between 100% and "
+                 "the whole layer. Hold the right mouse button to see the original. Where a filter "
+                 "is slow, a coarse draft comes first."));
+}
+
+void clfx_show_help(GtkWidget *parent, const ClfxFilter *filter) {
+  GtkWidget *dialog = clfx_dialog_new(_("Help"), "clfx-help", parent);
+  gtk_dialog_add_button(GTK_DIALOG(dialog), _("_Close"), GTK_RESPONSE_CLOSE);
+  gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_CLOSE);
+  gtk_window_set_default_size(GTK_WINDOW(dialog), HELP_WIDTH, HELP_HEIGHT);
+  GtkWidget *view = g_object_new(GTK_TYPE_TEXT_VIEW, "editable", FALSE, "cursor-visible", FALSE,
+                                 "wrap-mode", GTK_WRAP_WORD, "left-margin", CLFX_BORDER,
+                                 "right-margin", CLFX_BORDER, "pixels-below-lines", 2, NULL);
+  write_help(gtk_text_view_get_buffer(GTK_TEXT_VIEW(view)), filter);
+  clfx_pack(clfx_dialog_add_body(dialog), clfx_frame_view(view, -1), TRUE);
+  clfx_dialog_wait(dialog);
+  gtk_widget_destroy(dialog);
+}

@@ -1,0 +1,169 @@
+#include "ui/preview/canvas.h"
+
+#include "kernels/core/i18n.h"
+#include "ui/host.h"
+
+#define LEAST_WIDTH 320
+#define LEAST_HEIGHT 240
+#define TAG_PADDING 6
+#define HANDLE_RADIUS 11
+
+int clfx_canvas_split_x(const ClfxCanvas *canvas) {
+  const int x = (int)(canvas->split_position * canvas->viewport.width);
+  return CLAMP(x, canvas->place.x, canvas->place.x + canvas->place.width);
+}
+
+static gboolean shows_result(const ClfxCanvas *canvas) {
+  return canvas->after && canvas->filtered && !canvas->peeking;
+}
+
+static void paint_columns(const ClfxCanvas *canvas, GBytes *picture, int left, int right) {
+  const ClfxRect place = canvas->place;
+  const ClfxRect part =
+      clfx_rect_intersect(place, (ClfxRect){left, 0, MIN(right, canvas->viewport.width) - left,
+                                            canvas->viewport.height});
+  if (!picture || clfx_rect_is_empty(part))
+    return;
+  const guint8 *pixels = g_bytes_get_data(picture, NULL);
+  const size_t first =
+      (size_t)(part.y - place.y) * (size_t)place.width + (size_t)(part.x - place.x);
+  gimp_preview_area_draw(GIMP_PREVIEW_AREA(canvas->widget), part.x, part.y, part.width, part.height,
+                         GIMP_RGBA_IMAGE, pixels + first * 4, place.width * 4);
+}
+
+static void paint(ClfxCanvas *canvas) {
+  const ClfxRect window = clfx_viewport_window(&canvas->viewport);
+  const ClfxRect frame = canvas->shown.rect;
+  /* A frame of another zoom stays where it is until the next one comes. */
+  if (canvas->shown.zoom == canvas->viewport.zoom)
+    canvas->place = (ClfxRect){frame.x - window.x, frame.y - window.y, frame.width, frame.height};
+  if (!clfx_rect_contains(canvas->place, (ClfxRect){0, 0, window.width, window.height})) {
+    const GdkColor color = gtk_widget_get_style(canvas->widget)->dark[GTK_STATE_NORMAL];
+    gimp_preview_area_fill(GIMP_PREVIEW_AREA(canvas->widget), 0, 0, window.width, window.height,
+                           color.red >> 8, color.green >> 8, color.blue >> 8);
+  }
+  int divide = window.width;
+  if (shows_result(canvas))
+    divide = canvas->split ? MAX(clfx_canvas_split_x(canvas), 0) : 0;
+  paint_columns(canvas, canvas->before, 0, divide);
+  paint_columns(canvas, canvas->after, divide, window.width);
+}
+
+/* Light text on a dark plate, which reads on any picture. `align` is 0 where x is its left edge,
+ * and 1 where x is its right. */
+static void draw_tag(const ClfxCanvas *canvas, cairo_t *cr, const char *text, double x, double y,
+                     double align) {
+  g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(canvas->widget, text);
+  pango_layout_set_width(layout, (canvas->viewport.width - 4 * CLFX_BORDER) * PANGO_SCALE);
+  int width = 0, height = 0;
+  pango_layout_get_pixel_size(layout, &width, &height);
+  const int left = (int)(x - align * (width + 2 * TAG_PADDING));
+  cairo_set_source_rgba(cr, 0, 0, 0, 0.7);
+  cairo_rectangle(cr, left, y, width + 2 * TAG_PADDING, height + TAG_PADDING);
+  cairo_fill(cr);
+  cairo_set_source_rgb(cr, 1, 1, 1);
+  cairo_move_to(cr, left + TAG_PADDING, y + TAG_PADDING / 2.0);
+  pango_cairo_show_layout(cr, layout);
+  cairo_new_path(cr);
+}
+
+static void draw_split(const ClfxCanvas *canvas, cairo_t *cr) {
+  const double x = clfx_canvas_split_x(canvas) + 0.5, middle = canvas->viewport.height / 2.0;
+  cairo_move_to(cr, x, 0);
+  cairo_line_to(cr, x, canvas->viewport.height);
+  cairo_set_source_rgba(cr, 0, 0, 0, 0.5);
+  cairo_set_line_width(cr, 3);
+  cairo_stroke_preserve(cr);
+  cairo_set_source_rgb(cr, 1, 1, 1);
+  cairo_set_line_width(cr, 1);
+  cairo_stroke(cr);
+
+  cairo_arc(cr, x, middle, HANDLE_RADIUS, 0, 2 * G_PI);
+  cairo_fill_preserve(cr);
+  cairo_set_source_rgb(cr, 0.2, 0.2, 0.2);
+  cairo_stroke(cr);
+  for (int side = -1; side <= 1; side += 2) {
+    cairo_move_to(cr, x + side * 8, middle);
+    cairo_line_to(cr, x + side * 3, middle - 4);
+    cairo_line_to(cr, x + side * 3, middle + 4);
+  }
+  cairo_fill(cr);
+  draw_tag(canvas, cr, _("Before"), x - CLFX_SPACING, CLFX_SPACING, 1);
+  draw_tag(canvas, cr, _("After"), x + CLFX_SPACING + 1, CLFX_SPACING, 0);
+}
+
+static gboolean on_expose(GtkWidget *widget, const GdkEventExpose *event, void *data) {
+  const ClfxCanvas *canvas = data;
+  cairo_t *cr = gdk_cairo_create(gtk_widget_get_window(widget));
+  gdk_cairo_region(cr, event->region);
+  cairo_clip(cr);
+  if (canvas->split && shows_result(canvas))
+    draw_split(canvas, cr);
+  if (canvas->message)
+    draw_tag(canvas, cr, canvas->message, canvas->viewport.width / 2.0, 3 * CLFX_BORDER, 0.5);
+  cairo_destroy(cr);
+  return FALSE;
+}
+
+void clfx_canvas_update(ClfxCanvas *canvas) {
+  if (canvas->viewport.width <= 1) /* not laid out yet */
+    return;
+  paint(canvas);
+  const ClfxView view = clfx_viewport_view(&canvas->viewport);
+  if (!clfx_view_equal(view, canvas->reported)) {
+    canvas->reported = view;
+    clfx_notify(canvas->moved);
+  }
+}
+
+static void on_size_allocate(G_GNUC_UNUSED GtkWidget *widget, const GtkAllocation *allocation,
+                             void *data) {
+  ClfxCanvas *canvas = data;
+  if (allocation->width == canvas->viewport.width && allocation->height == canvas->viewport.height)
+    return;
+  clfx_viewport_resize(&canvas->viewport, allocation->width, allocation->height);
+  clfx_canvas_update(canvas);
+}
+
+static void hold(GBytes **held, GBytes *picture) {
+  g_bytes_unref(*held);
+  *held = picture ? g_bytes_ref(picture) : NULL;
+}
+
+void clfx_canvas_show(ClfxCanvas *canvas, const ClfxFrame *frame) {
+  const gboolean outdated = frame->view.zoom != canvas->viewport.zoom;
+  if (outdated) { /* put it round the middle, where the eye is */
+    const ClfxRect rect = frame->view.rect;
+    canvas->place =
+        (ClfxRect){(canvas->viewport.width - rect.width) / 2,
+                   (canvas->viewport.height - rect.height) / 2, rect.width, rect.height};
+  }
+  canvas->shown = frame->view;
+  hold(&canvas->before, frame->before);
+  hold(&canvas->after, frame->after);
+  clfx_canvas_update(canvas);
+}
+
+static void canvas_free(void *data) {
+  ClfxCanvas *canvas = data;
+  g_bytes_unref(canvas->before);
+  g_bytes_unref(canvas->after);
+  g_free(canvas->message);
+  g_free(canvas);
+}
+
+ClfxCanvas *clfx_canvas_new(ClfxRect drawable, ClfxRect start, ClfxListener moved) {
+  GtkWidget *widget = clfx_host_new_preview_area();
+  ClfxCanvas *canvas = clfx_widget_own(widget, g_new(ClfxCanvas, 1), canvas_free);
+  *canvas = (ClfxCanvas){.widget = widget,
+                         .moved = moved,
+                         .viewport = {.drawable = drawable, .width = 1, .height = 1},
+                         .filtered = TRUE,
+                         .split_position = 0.5};
+  clfx_viewport_fit(&canvas->viewport, start, 1);
+  gtk_widget_set_size_request(widget, LEAST_WIDTH, LEAST_HEIGHT);
+  g_signal_connect_after(widget, "size-allocate", G_CALLBACK(on_size_allocate), canvas);
+  g_signal_connect_after(widget, "expose-event", G_CALLBACK(on_expose), canvas);
+  clfx_canvas_connect_input(canvas);
+  return canvas;
+}

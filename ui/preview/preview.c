@@ -1,0 +1,230 @@
+#include "ui/preview/preview.h"
+
+#include "kernels/core/i18n.h"
+#include "ui/preview/loader.h"
+#include "ui/preview/toolbar.h"
+#include "ui/render/frame-queue.h"
+#include "ui/render/tones.h"
+
+struct ClfxPreview {
+  ClfxHost *host;
+  GtkWidget *widget, *status, *notice;
+  ClfxCanvas *canvas; /* NULL where the drawable cannot be previewed */
+  ClfxToolbar *toolbar;
+  ClfxLoader *loader;
+  ClfxScene scene;
+  GHashTable *guides;    /* ClfxSceneGuide by name: all that were ever chosen */
+  ClfxFrameQueue *queue; /* from the first request on */
+  ClfxRecipe *recipe;    /* NULL while it has a problem */
+  gboolean filtering;
+  ClfxPickFunc pick;
+  void *pick_data;
+};
+
+static void guide_free(void *data) {
+  ClfxSceneGuide *guide = data;
+  g_free(guide->name);
+  g_free(guide);
+}
+
+static void set_status(const ClfxPreview *preview, const char *text) {
+  if (g_strcmp0(text, gtk_label_get_text(GTK_LABEL(preview->status))) != 0)
+    gtk_label_set_text(GTK_LABEL(preview->status), text);
+}
+
+static void set_message(const ClfxPreview *preview, const char *message) {
+  if (g_strcmp0(message, preview->canvas->message) == 0)
+    return;
+  g_free(preview->canvas->message);
+  preview->canvas->message = g_strdup(message);
+  clfx_canvas_update(preview->canvas);
+}
+
+static void on_frame(const ClfxFrame *frame, gboolean last, void *data) {
+  ClfxPreview *preview = data;
+  clfx_canvas_show(preview->canvas, frame);
+  if (frame->error || preview->filtering)
+    set_message(preview, frame->error ? frame->error->message : NULL);
+  if (frame->notice) {
+    gtk_label_set_text(GTK_LABEL(preview->notice), frame->notice);
+    gtk_widget_set_tooltip_text(preview->notice, frame->notice);
+  }
+  if (frame->device && !frame->error) {
+    /* Translators: a device's name, and the time that a preview took. */
+    g_autofree char *text =
+        g_strdup_printf(frame->kind == CLFX_FRAME_DRAFT ? _("%s: %.0f ms for a draft, refining…")
+                                                        : _("%s: %.0f ms"),
+                        frame->device, MAX(frame->seconds * 1000, 1));
+    set_status(preview, text);
+  } else {
+    set_status(preview, last ? "" : _("Computing…"));
+  }
+}
+
+static ClfxSceneGuide *load_guide(ClfxPreview *preview, const char *name, GError **error) {
+  ClfxSceneGuide *guide = g_hash_table_lookup(preview->guides, name);
+  if (guide)
+    return guide;
+  ClfxHostPixels from;
+  if (!clfx_host_open_guide(preview->host, name, &from, error))
+    return NULL;
+  const ClfxPixels *pixels = clfx_loader_add(preview->loader, &from, error);
+  if (!pixels)
+    return NULL;
+  guide = g_new(ClfxSceneGuide, 1);
+  *guide = (ClfxSceneGuide){g_strdup(name), pixels};
+  g_hash_table_insert(preview->guides, guide->name, guide);
+  return guide;
+}
+
+static gboolean load_guides(ClfxPreview *preview, GPtrArray *guides, GError **error) {
+  for (guint i = 0; i < preview->recipe->steps->len; i++) {
+    const ClfxStep *step = g_ptr_array_index(preview->recipe->steps, i);
+    for (int p = 0; step->enabled && p < step->filter->n_params; p++) {
+      if (!step->values[p].guide)
+        continue;
+      ClfxSceneGuide *guide = load_guide(preview, step->values[p].guide, error);
+      if (!guide)
+        return FALSE;
+      if (!g_ptr_array_find(guides, guide, NULL))
+        g_ptr_array_add(guides, guide);
+    }
+  }
+  return TRUE;
+}
+
+static void request_frame(void *data) {
+  ClfxPreview *preview = data;
+  g_autoptr(GPtrArray) guides = g_ptr_array_new();
+  g_autoptr(GError) error = NULL;
+  preview->filtering =
+      preview->recipe && preview->canvas->filtered && load_guides(preview, guides, &error);
+  if (error)
+    set_message(preview, error->message);
+  if (!clfx_loader_is_done(preview->loader))
+    return;
+  if (!preview->queue) {
+    clfx_host_describe_scene(preview->host, preview->canvas->widget, &preview->scene);
+    preview->queue = clfx_frame_queue_new(&preview->scene, on_frame, preview);
+  }
+  clfx_frame_queue_submit(preview->queue,
+                          &(ClfxRequest){clfx_viewport_view(&preview->canvas->viewport),
+                                         preview->filtering ? preview->recipe : NULL, guides});
+}
+
+static void on_moved(void *data) {
+  ClfxPreview *preview = data;
+  clfx_toolbar_show_zoom(preview->toolbar);
+  request_frame(preview);
+}
+
+static void on_loaded(void *data) {
+  ClfxPreview *preview = data;
+  const GError *error = clfx_loader_error(preview->loader);
+  if (error) {
+    set_status(preview, error->message);
+  } else if (clfx_loader_is_done(preview->loader)) {
+    request_frame(preview);
+  } else {
+    g_autofree char *text = g_strdup_printf(_("Reading the image… %d%%"),
+                                            clfx_loader_percent(preview->loader) / 10 * 10);
+    set_status(preview, text);
+  }
+}
+
+static void on_picked(void *data, int x, int y) {
+  const ClfxPreview *preview = data;
+  if (!preview->queue) /* the pixels are not there yet */
+    return;
+  double color[3];
+  const ClfxPixels *drawable = preview->scene.drawable;
+  clfx_tones_color(drawable->format, clfx_pixels_at(drawable, x, y), color);
+  preview->pick(preview->pick_data, color);
+}
+
+static gboolean load_scene(ClfxPreview *preview, GError **error) {
+  ClfxScene *scene = &preview->scene;
+  ClfxHostPixels from;
+  if (!clfx_host_open_drawable(preview->host, &from, error))
+    return FALSE;
+  scene->drawable = clfx_loader_add(preview->loader, &from, error);
+  if (!scene->drawable || !clfx_host_has_selection(preview->host))
+    return scene->drawable != NULL;
+  if (clfx_host_open_selection(preview->host, &from, error))
+    scene->selection = clfx_loader_add(preview->loader, &from, error);
+  return scene->selection != NULL;
+}
+
+static GtkWidget *pack_status(GtkWidget *box, gboolean expand) {
+  GtkWidget *label = clfx_pack(box, clfx_label_new("", NULL), expand);
+  if (expand)
+    gtk_label_set_ellipsize(GTK_LABEL(label), PANGO_ELLIPSIZE_END);
+  return label;
+}
+
+static void build(ClfxPreview *preview) {
+  const ClfxScene *scene = &preview->scene;
+  const gboolean partly = scene->selection && !clfx_rect_is_empty(scene->selection->rect);
+  preview->canvas =
+      clfx_canvas_new(scene->drawable->rect, (partly ? scene->selection : scene->drawable)->rect,
+                      (ClfxListener){on_moved, preview});
+  preview->toolbar = clfx_toolbar_new(preview->canvas, (ClfxListener){request_frame, preview});
+
+  GtkWidget *frame = clfx_pack(preview->widget, gtk_frame_new(NULL), TRUE);
+  gtk_frame_set_shadow_type(GTK_FRAME(frame), GTK_SHADOW_IN);
+  gtk_container_add(GTK_CONTAINER(frame), preview->canvas->widget);
+  clfx_pack(preview->widget, preview->toolbar->widget, FALSE);
+  GtkWidget *line = clfx_pack(preview->widget, gtk_hbox_new(FALSE, CLFX_BORDER), FALSE);
+  /* However long the line gets, it must not resize the picture. */
+  gtk_widget_set_size_request(line, 0, -1);
+  preview->status = pack_status(line, FALSE);
+  preview->notice = pack_status(line, TRUE);
+  gimp_label_set_attributes(GTK_LABEL(preview->notice), PANGO_ATTR_WEIGHT, PANGO_WEIGHT_BOLD, -1);
+}
+
+ClfxPreview *clfx_preview_new(ClfxHost *host) {
+  ClfxPreview *preview = g_new0(ClfxPreview, 1);
+  preview->host = host;
+  preview->widget = gtk_vbox_new(FALSE, CLFX_SPACING);
+  preview->loader = clfx_loader_new((ClfxListener){on_loaded, preview});
+  preview->guides = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, guide_free);
+  g_autoptr(GError) error = NULL;
+  if (load_scene(preview, &error)) {
+    build(preview);
+  } else {
+    g_clear_pointer(&preview->loader, clfx_loader_free);
+    clfx_pack(preview->widget, gimp_hint_box_new(error->message), TRUE);
+  }
+  return preview;
+}
+
+void clfx_preview_free(ClfxPreview *preview) {
+  g_clear_pointer(&preview->queue, clfx_frame_queue_free);
+  g_clear_pointer(&preview->loader, clfx_loader_free);
+  g_clear_pointer(&preview->recipe, clfx_recipe_free);
+  g_hash_table_unref(preview->guides);
+  g_free(preview);
+}
+
+GtkWidget *clfx_preview_widget(const ClfxPreview *preview) {
+  return preview->widget;
+}
+
+void clfx_preview_show(ClfxPreview *preview, const ClfxRecipe *recipe, const char *problem) {
+  if (!preview->canvas)
+    return;
+  if (problem || !preview->recipe)
+    set_message(preview, problem);
+  g_clear_pointer(&preview->recipe, clfx_recipe_free);
+  preview->recipe = problem ? NULL : clfx_recipe_copy(recipe);
+  request_frame(preview);
+}
+
+void clfx_preview_set_picker(ClfxPreview *preview, ClfxPickFunc pick, void *data) {
+  preview->pick = pick;
+  preview->pick_data = data;
+  if (preview->canvas) {
+    preview->canvas->picked = pick ? on_picked : NULL;
+    preview->canvas->picked_data = preview;
+  }
+}

@@ -1,0 +1,23 @@
+/* Zoom and pan: which part of a drawable a window of some size shows. */
+#pragma once
+
+#include "ui/render/scene.h"
+
+typedef struct {
+  ClfxRect drawable;
+  int width, height; /* of the window */
+  double zoom;
+  double center_x, center_y; /* in the drawable */
+  ClfxRect fitted;           /* if not empty, the zoom and centre follow the window's size... */
+  double fitted_limit;       /* ...up to this zoom */
+} ClfxViewport;
+
+void clfx_viewport_resize(ClfxViewport *viewport, int width, int height);
+void clfx_viewport_fit(ClfxViewport *viewport, ClfxRect part, double limit);
+/* What lies at (x, y) in the window stays there. */
+void clfx_viewport_zoom(ClfxViewport *viewport, double zoom, double x, double y);
+void clfx_viewport_pan(ClfxViewport *viewport, double by_x, double by_y);
+
+/* The window in the zoomed drawable, which it may overhang. */
+ClfxRect clfx_viewport_window(const ClfxViewport *viewport);
+ClfxView clfx_viewport_view(const ClfxViewport *viewport);

@@ -1,0 +1,41 @@
+/* Pixels in memory, and rectangles at another scale. Nothing in this folder needs GTK or GIMP. */
+#pragma once
+
+#include "plugin/engine/job.h"
+
+typedef struct {
+  ClfxRect rect; /* where they lie; rows are packed */
+  ClfxFormat format;
+  guint8 *data;
+  size_t capacity;
+} ClfxPixels;
+
+/* Keeps the memory where it is large enough. Fails (CLFX_ERROR_TOO_LARGE) rather than crowd out
+ * the image itself. */
+gboolean clfx_pixels_reserve(ClfxPixels *pixels, ClfxRect rect, ClfxFormat format, GError **error);
+void clfx_pixels_clear(ClfxPixels *pixels);
+
+ClfxSource clfx_pixels_source(const ClfxPixels *pixels, guint64 revision);
+
+static inline size_t clfx_pixels_stride(const ClfxPixels *pixels) {
+  return (size_t)pixels->rect.width * clfx_pixel_bytes(pixels->format);
+}
+
+static inline guint8 *clfx_pixels_at(const ClfxPixels *pixels, int x, int y) {
+  return pixels->data + (size_t)(y - pixels->rect.y) * clfx_pixels_stride(pixels) +
+         (size_t)(x - pixels->rect.x) * clfx_pixel_bytes(pixels->format);
+}
+
+/* The smallest rectangle that covers `rect` times `scale`. */
+ClfxRect clfx_rect_scale(ClfxRect rect, double scale);
+
+static inline gboolean clfx_rect_equal(ClfxRect a, ClfxRect b) {
+  return a.x == b.x && a.y == b.y && a.width == b.width && a.height == b.height;
+}
+
+/* Cuts the rows of `rect` into bands, and calls `work` for each on as many threads as `cost`, a
+ * number of pixels, is worth. */
+void clfx_for_each_band(ClfxRect rect, size_t cost, void (*work)(ClfxRect band, const void *data),
+                        const void *data);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClfxPixels, clfx_pixels_clear)

@@ -1,0 +1,173 @@
+#include "ui/render/renderer.h"
+
+#include "plugin/runner/runner.h"
+#include "ui/render/compose.h"
+#include "ui/render/draft.h"
+
+#include <math.h>
+
+#define SLOW_SECONDS 0.035  /* a settled frame that takes longer gets a draft first */
+#define DRAFT_SECONDS 0.018 /* what a draft's job may take */
+#define COARSEST_LEVEL 8    /* each level halves a draft's pixels */
+#define HANDLING_SECONDS_PER_PIXEL 2e-9
+
+struct ClfxRenderer {
+  ClfxScene scene;
+  ClfxTones *tones;
+  ClfxComposer *composer;
+  ClfxDraft *draft;
+  ClfxRunner *runner;
+  ClfxPixels result;
+  /* Seconds last measured for each second of forecast work. They follow the device. */
+  double settled_pace, draft_pace;
+  int draft_level;
+};
+
+void clfx_frame_free(ClfxFrame *frame) {
+  g_bytes_unref(frame->before);
+  g_bytes_unref(frame->after);
+  g_free(frame->device);
+  g_free(frame->notice);
+  g_clear_error(&frame->error);
+  g_free(frame);
+}
+
+ClfxRenderer *clfx_renderer_new(const ClfxScene *scene) {
+  ClfxRenderer *renderer = g_new0(ClfxRenderer, 1);
+  renderer->scene = *scene;
+  renderer->tones = clfx_tones_new();
+  renderer->composer = clfx_composer_new(&renderer->scene, renderer->tones);
+  renderer->draft = clfx_draft_new(scene->drawable, renderer->tones);
+  renderer->runner = clfx_runner_new();
+  renderer->settled_pace = renderer->draft_pace = 1.0 / g_get_num_processors();
+  return renderer;
+}
+
+void clfx_renderer_free(ClfxRenderer *renderer) {
+  clfx_runner_free(renderer->runner);
+  clfx_draft_free(renderer->draft);
+  clfx_composer_free(renderer->composer);
+  clfx_pixels_clear(&renderer->result);
+  g_free(renderer->tones);
+  g_free(renderer);
+}
+
+static double seconds_since(gint64 start) {
+  return (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+}
+
+/* The drawable's pixels that must be filtered for a view. */
+static ClfxRect region_of(const ClfxRenderer *renderer, ClfxView view) {
+  const ClfxRect part = clfx_scene_selected_part(&renderer->scene, view);
+  return clfx_rect_is_empty(part) ? part
+                                  : clfx_rect_intersect(clfx_rect_scale(part, 1 / view.zoom),
+                                                        renderer->scene.drawable->rect);
+}
+
+/* 0 for a job that is sure to fail. */
+static double work_of(const ClfxJob *job) {
+  ClfxForecast forecast = {0};
+  if (!clfx_job_forecast(job, &forecast, NULL))
+    return 0;
+  g_free(forecast.passes);
+  return forecast.cpu_seconds + (double)clfx_rect_area(job->region) * HANDLING_SECONDS_PER_PIXEL;
+}
+
+/* A scene's pixels never move or change, so their address names their content. */
+static ClfxSource kept_source(const ClfxPixels *pixels) {
+  return clfx_pixels_source(pixels, (guintptr)pixels->data);
+}
+
+/* Free `*guides` after the job. */
+static ClfxJob settled_job(const ClfxRenderer *renderer, const ClfxRequest *request,
+                           ClfxGuide **guides) {
+  *guides = g_new(ClfxGuide, request->guides->len);
+  for (guint i = 0; i < request->guides->len; i++) {
+    const ClfxSceneGuide *guide = g_ptr_array_index(request->guides, i);
+    (*guides)[i] = (ClfxGuide){guide->name, kept_source(guide->pixels), guide->pixels->rect.x,
+                               guide->pixels->rect.y};
+  }
+  return (ClfxJob){.recipe = request->recipe,
+                   .source = kept_source(renderer->scene.drawable),
+                   .region = region_of(renderer, request->view),
+                   .guides = *guides,
+                   .n_guides = (int)request->guides->len,
+                   .keep = TRUE};
+}
+
+gboolean clfx_renderer_is_slow(ClfxRenderer *renderer, const ClfxRequest *request) {
+  g_autofree ClfxGuide *guides = NULL;
+  const ClfxJob job = settled_job(renderer, request, &guides);
+  return !clfx_rect_is_empty(job.region) && work_of(&job) * renderer->settled_pace > SLOW_SECONDS;
+}
+
+/* Runs the job into `result`, which is to lie at `placed`, and learns the pace from it. */
+static gboolean compute(ClfxRenderer *renderer, ClfxJob *job, ClfxRect placed, double *pace,
+                        GCancellable *cancellable, ClfxFrame *frame) {
+  if (!clfx_pixels_reserve(&renderer->result, placed, clfx_job_result_format(job), &frame->error))
+    return FALSE;
+  job->sink.pixels = renderer->result.data;
+  const double work = work_of(job);
+  const gint64 start = g_get_monotonic_time();
+  g_auto(ClfxOutcome) outcome = {0};
+  const gboolean done =
+      clfx_runner_run(renderer->runner, job, cancellable, &outcome, &frame->error);
+  frame->device = g_steal_pointer(&outcome.device);
+  frame->notice = g_steal_pointer(&outcome.notice);
+  if (work > 0) {
+    /* A job that was abandoned, or answered from what was kept, shows only a lower bound. */
+    const double measured = seconds_since(start) / work;
+    *pace = done && outcome.statistics.passes_run > 0 ? measured : MAX(*pace, measured);
+  }
+  return done;
+}
+
+static void settle(ClfxRenderer *renderer, const ClfxRequest *request, GCancellable *cancellable,
+                   ClfxFrame *frame) {
+  g_autofree ClfxGuide *guides = NULL;
+  ClfxJob job = settled_job(renderer, request, &guides);
+  if (compute(renderer, &job, job.region, &renderer->settled_pace, cancellable, frame))
+    frame->after =
+        clfx_composer_after(renderer->composer, request->view, &renderer->result, 1, &frame->error);
+}
+
+static void sketch(ClfxRenderer *renderer, const ClfxRequest *request, GCancellable *cancellable,
+                   ClfxFrame *frame) {
+  const ClfxRect region = region_of(renderer, request->view);
+  ClfxJob *job = NULL;
+  ClfxRect placed = {0};
+  double scale = 1;
+  int level = 0;
+  for (;; level++) {
+    scale = MIN(request->view.zoom, 1) * exp2(-0.5 * level);
+    job = clfx_draft_plan(renderer->draft, request, region, scale, &placed);
+    /* A change of level costs new sources and makes the picture jump: favour the last one. */
+    const double allowed = DRAFT_SECONDS * (level < renderer->draft_level ? 0.7 : 1.2);
+    if (level == COARSEST_LEVEL || work_of(job) * renderer->draft_pace <= allowed)
+      break;
+  }
+  renderer->draft_level = level;
+  if (clfx_draft_fill(renderer->draft, request, &frame->error) &&
+      compute(renderer, job, placed, &renderer->draft_pace, cancellable, frame))
+    frame->after = clfx_composer_after(renderer->composer, request->view, &renderer->result, scale,
+                                       &frame->error);
+}
+
+ClfxFrame *clfx_renderer_render(ClfxRenderer *renderer, const ClfxRequest *request,
+                                ClfxFrameKind kind, GCancellable *cancellable) {
+  const gint64 start = g_get_monotonic_time();
+  ClfxFrame *frame = g_new0(ClfxFrame, 1);
+  frame->kind = kind;
+  frame->view = request->view;
+  frame->before = clfx_composer_before(renderer->composer, request->view, &frame->error);
+  if (!frame->before)
+    return frame;
+  if (kind == CLFX_FRAME_ORIGINAL || clfx_rect_is_empty(region_of(renderer, request->view)))
+    frame->after = g_bytes_ref(frame->before);
+  else if (kind == CLFX_FRAME_DRAFT)
+    sketch(renderer, request, cancellable, frame);
+  else
+    settle(renderer, request, cancellable, frame);
+  frame->seconds = seconds_since(start);
+  return frame;
+}

@@ -1,0 +1,37 @@
+/* Makes a preview's frames, on the calling thread. One thread at a time may use a renderer. */
+#pragma once
+
+#include "ui/render/scene.h"
+
+#include <gio/gio.h>
+
+typedef enum {
+  CLFX_FRAME_ORIGINAL, /* no filter yet */
+  CLFX_FRAME_DRAFT,
+  CLFX_FRAME_SETTLED, /* from the true, full-size result */
+} ClfxFrameKind;
+
+typedef struct {
+  ClfxFrameKind kind;
+  ClfxView view;
+  GBytes *before, *after; /* the view in CLFX_RGBA; after an error, `after` or both are NULL */
+  char *device;           /* NULL where nothing had to be computed */
+  char *notice;           /* why it is not the device that was asked for, once; or NULL */
+  double seconds;
+  GError *error;
+} ClfxFrame;
+
+void clfx_frame_free(ClfxFrame *frame);
+
+typedef struct ClfxRenderer ClfxRenderer;
+
+ClfxRenderer *clfx_renderer_new(const ClfxScene *scene);
+void clfx_renderer_free(ClfxRenderer *renderer);
+
+/* Whether, going by earlier frames, the settled one will keep the user waiting. */
+gboolean clfx_renderer_is_slow(ClfxRenderer *renderer, const ClfxRequest *request);
+
+ClfxFrame *clfx_renderer_render(ClfxRenderer *renderer, const ClfxRequest *request,
+                                ClfxFrameKind kind, GCancellable *cancellable);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxFrame, clfx_frame_free)

@@ -1,0 +1,51 @@
+/* Samples of any precision as linear light, and as the sRGB bytes that a screen takes.
+ * NaN and Inf read as 0, and data that is not light keeps its values. */
+#pragma once
+
+#include "kernels/core/format.h"
+
+#define CLFX_TONE_STEPS 65535
+
+/* The sRGB curve as tables. */
+typedef struct {
+  float byte_to_linear[256];
+  float byte_to_unit[256];
+  float to_linear[CLFX_TONE_STEPS + 1];
+  guint8 to_byte[CLFX_TONE_STEPS + 1];
+} ClfxTones;
+
+/* Free with g_free(). */
+ClfxTones *clfx_tones_new(void);
+
+/* The values as stored, with integers scaled to 0..1. */
+void clfx_samples_read(ClfxSampleType type, const guint8 *samples, size_t count, float *values);
+
+/* Adds `weight` times the pixels, linear and premultiplied, to `sums`. `scratch` is as long. */
+void clfx_tones_accumulate(const ClfxTones *tones, ClfxFormat format, const guint8 *pixels,
+                           int count, float weight, float *scratch, float *sums);
+
+/* Stores linear, premultiplied pixels. The format is float, or 8-bit and not linear. */
+void clfx_tones_store(const ClfxTones *tones, ClfxFormat format, const float *values, int count,
+                      guint8 *pixels);
+
+/* To four bytes a pixel, with straight alpha. `scratch` holds a float per sample. */
+void clfx_tones_to_rgba(const ClfxTones *tones, ClfxFormat format, const guint8 *pixels, int count,
+                        float *scratch, guint8 *rgba);
+
+/* One pixel as sRGB, 0..1, at full precision. */
+void clfx_tones_color(ClfxFormat format, const guint8 *pixel, double color[3]);
+
+static inline int clfx_quantize(float value, int steps) {
+  return (int)(CLAMP(value, 0.0F, 1.0F) * (float)steps + 0.5F);
+}
+
+/* From a linear value; `light` is that of the byte. */
+static inline guint8 clfx_tones_byte(const ClfxTones *tones, ClfxLight light, float value) {
+  return light == CLFX_LIGHT_NONE ? (guint8)clfx_quantize(value, 255)
+                                  : tones->to_byte[clfx_quantize(value, CLFX_TONE_STEPS)];
+}
+
+/* The linear value of each byte that is not linear itself. */
+static inline const float *clfx_tones_byte_table(const ClfxTones *tones, ClfxLight light) {
+  return light == CLFX_LIGHT_PERCEPTUAL ? tones->byte_to_linear : tones->byte_to_unit;
+}

@@ -1,0 +1,148 @@
+#include "ui/widgets.h"
+
+#include "kernels/core/i18n.h"
+#include "ui/host.h"
+
+static GtkWindow *window_of(GtkWidget *widget) {
+  return GTK_WINDOW(gtk_widget_get_toplevel(widget));
+}
+
+GtkWidget *clfx_dialog_new(const char *title, const char *role, GtkWidget *parent) {
+  GtkWidget *dialog = gimp_dialog_new(title, role, parent ? GTK_WIDGET(window_of(parent)) : NULL,
+                                      parent ? GTK_DIALOG_MODAL : 0, NULL, NULL, NULL);
+  if (parent)
+    gtk_window_set_position(GTK_WINDOW(dialog), GTK_WIN_POS_CENTER_ON_PARENT);
+  else
+    clfx_host_adopt_window(GTK_WINDOW(dialog));
+  return dialog;
+}
+
+void clfx_dialog_add_verdict(GtkWidget *dialog, const char *accept) {
+  gimp_dialog_add_buttons(GIMP_DIALOG(dialog), _("_Cancel"), GTK_RESPONSE_CANCEL, accept,
+                          GTK_RESPONSE_OK, NULL);
+  gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_OK);
+}
+
+GtkWidget *clfx_dialog_add_body(GtkWidget *dialog) {
+  GtkWidget *body = gtk_vbox_new(FALSE, CLFX_BORDER);
+  gtk_container_set_border_width(GTK_CONTAINER(body), CLFX_BORDER);
+  return clfx_pack(gtk_dialog_get_content_area(GTK_DIALOG(dialog)), body, TRUE);
+}
+
+void clfx_dialog_add_shortcut(GtkWidget *dialog, GtkWidget *button, const char *keys) {
+  g_autoptr(GtkAccelGroup) group = gtk_accel_group_new();
+  guint key = 0;
+  GdkModifierType modifiers = 0;
+  gtk_accelerator_parse(keys, &key, &modifiers);
+  gtk_window_add_accel_group(GTK_WINDOW(dialog), group);
+  gtk_widget_add_accelerator(button, "clicked", group, key, modifiers, 0);
+}
+
+int clfx_dialog_wait(GtkWidget *dialog) {
+  if (!gtk_widget_get_visible(dialog))
+    gtk_widget_show_all(dialog);
+  const int response = gimp_dialog_run(GIMP_DIALOG(dialog));
+  GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(dialog));
+  if (GTK_IS_SPIN_BUTTON(focus))
+    gtk_spin_button_update(GTK_SPIN_BUTTON(focus));
+  return response;
+}
+
+static GtkWidget *message_new(GtkWidget *parent, GtkMessageType type, GtkButtonsType buttons,
+                              const char *text) {
+  return gtk_message_dialog_new(window_of(parent), GTK_DIALOG_MODAL, type, buttons, "%s", text);
+}
+
+void clfx_show_error(GtkWidget *parent, const char *message) {
+  GtkWidget *dialog = message_new(parent, GTK_MESSAGE_ERROR, GTK_BUTTONS_CLOSE, message);
+  gtk_window_set_title(GTK_WINDOW(dialog), _("Error"));
+  gtk_dialog_run(GTK_DIALOG(dialog));
+  gtk_widget_destroy(dialog);
+}
+
+gboolean clfx_confirm(GtkWidget *parent, const char *question, const char *accept) {
+  GtkWidget *dialog = message_new(parent, GTK_MESSAGE_QUESTION, GTK_BUTTONS_NONE, question);
+  gtk_window_set_title(GTK_WINDOW(dialog), _("Confirm"));
+  gtk_dialog_add_buttons(GTK_DIALOG(dialog), _("_Cancel"), GTK_RESPONSE_CANCEL, accept,
+                         GTK_RESPONSE_OK, NULL);
+  const gboolean confirmed = gtk_dialog_run(GTK_DIALOG(dialog)) == GTK_RESPONSE_OK;
+  gtk_widget_destroy(dialog);
+  return confirmed;
+}
+
+char *clfx_choose_path(GtkWidget *parent, const char *title, GtkFileChooserAction action,
+                       const char *name) {
+  const gboolean saving = action == GTK_FILE_CHOOSER_ACTION_SAVE;
+  GtkWidget *dialog = gtk_file_chooser_dialog_new(
+      title, window_of(parent), action, _("_Cancel"), GTK_RESPONSE_CANCEL,
+      saving ? _("_Save") : _("_OK"), GTK_RESPONSE_OK, NULL);
+  GtkFileChooser *chooser = GTK_FILE_CHOOSER(dialog);
+  gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_OK);
+  gtk_file_chooser_set_do_overwrite_confirmation(chooser, TRUE);
+  if (saving)
+    gtk_file_chooser_set_current_name(chooser, name);
+  const gboolean chosen = gtk_dialog_run(GTK_DIALOG(dialog)) == GTK_RESPONSE_OK;
+  char *path = chosen ? gtk_file_chooser_get_filename(chooser) : NULL;
+  gtk_widget_destroy(dialog);
+  return path;
+}
+
+GtkWidget *clfx_label_new(const char *mnemonic_text, GtkWidget *target) {
+  GtkWidget *label = gtk_label_new_with_mnemonic(mnemonic_text);
+  gtk_label_set_mnemonic_widget(GTK_LABEL(label), target);
+  gtk_misc_set_alignment(GTK_MISC(label), 0, 0.5F);
+  return label;
+}
+
+GtkWidget *clfx_paragraph_new(const char *text, int width) {
+  GtkWidget *label = gtk_label_new(text);
+  gtk_label_set_line_wrap(GTK_LABEL(label), TRUE);
+  gtk_label_set_line_wrap_mode(GTK_LABEL(label), PANGO_WRAP_WORD_CHAR);
+  gtk_misc_set_alignment(GTK_MISC(label), 0, 0);
+  gtk_widget_set_size_request(label, width, -1);
+  return label;
+}
+
+GtkWidget *clfx_scroller_new(GtkWidget *child) {
+  GtkWidget *scroller = gtk_scrolled_window_new(NULL, NULL);
+  GtkScrolledWindow *window = GTK_SCROLLED_WINDOW(scroller);
+  gtk_scrolled_window_set_policy(window, GTK_POLICY_NEVER, GTK_POLICY_AUTOMATIC);
+  gtk_scrolled_window_add_with_viewport(window, child);
+  gtk_viewport_set_shadow_type(GTK_VIEWPORT(gtk_widget_get_parent(child)), GTK_SHADOW_NONE);
+  gtk_container_set_focus_vadjustment(GTK_CONTAINER(child),
+                                      gtk_scrolled_window_get_vadjustment(window));
+  return scroller;
+}
+
+GtkWidget *clfx_frame_view(GtkWidget *view, int height) {
+  GtkWidget *frame = gtk_scrolled_window_new(NULL, NULL);
+  gtk_scrolled_window_set_policy(GTK_SCROLLED_WINDOW(frame), GTK_POLICY_AUTOMATIC,
+                                 GTK_POLICY_AUTOMATIC);
+  gtk_scrolled_window_set_shadow_type(GTK_SCROLLED_WINDOW(frame), GTK_SHADOW_IN);
+  gtk_widget_set_size_request(frame, -1, height);
+  gtk_container_add(GTK_CONTAINER(frame), view);
+  return frame;
+}
+
+GtkWidget *clfx_pack_button(GtkWidget *box, const char *icon, const char *label,
+                            const char *tooltip, GCallback clicked, void *data) {
+  GtkWidget *button = gtk_button_new();
+  GtkWidget *content = gtk_hbox_new(FALSE, CLFX_SPACING / 2);
+  gtk_container_add(GTK_CONTAINER(button), content);
+  if (icon)
+    clfx_pack(content, gtk_image_new_from_icon_name(icon, GTK_ICON_SIZE_MENU), !label);
+  if (label) {
+    GtkWidget *text = clfx_pack(content, gtk_label_new_with_mnemonic(label), TRUE);
+    gtk_misc_set_padding(GTK_MISC(text), CLFX_SPACING / 2, 0);
+  } else {
+    atk_object_set_name(gtk_widget_get_accessible(button), tooltip);
+  }
+  gtk_widget_set_tooltip_text(button, tooltip);
+  g_signal_connect_swapped(button, "clicked", clicked, data);
+  return clfx_pack(box, button, FALSE);
+}
+
+void *clfx_widget_own(GtkWidget *widget, void *data, GDestroyNotify release) {
+  g_object_set_data_full(G_OBJECT(widget), "clfx-owned", data, release);
+  return data;
+}

@@ -1,0 +1,66 @@
+/* Small pieces that several dialogs use. */
+#pragma once
+
+#include <gegl.h>
+#include <gtk/gtk.h>
+
+#include <libgimpbase/gimpbase.h>
+#include <libgimpcolor/gimpcolor.h>
+#include <libgimpwidgets/gimpwidgets.h>
+
+/* GTK 2 is older than g_autoptr. */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GtkAccelGroup, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GtkListStore, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GtkSizeGroup, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GtkTreePath, gtk_tree_path_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GtkWidget, g_object_unref)
+
+#define CLFX_SPACING 6
+#define CLFX_BORDER 12
+
+typedef struct {
+  void (*call)(void *data);
+  void *data;
+} ClfxListener;
+
+static inline void clfx_notify(ClfxListener listener) {
+  listener.call(listener.data);
+}
+
+/* Without buttons. `parent` is any widget of the window that it belongs to, or NULL. */
+GtkWidget *clfx_dialog_new(const char *title, const char *role, GtkWidget *parent);
+/* Adds Cancel, and the default button, which answers GTK_RESPONSE_OK. */
+void clfx_dialog_add_verdict(GtkWidget *dialog, const char *accept);
+/* Adds a column with a border, for the dialog's content. */
+GtkWidget *clfx_dialog_add_body(GtkWidget *dialog);
+/* `keys` is as gtk_accelerator_parse() reads it. */
+void clfx_dialog_add_shortcut(GtkWidget *dialog, GtkWidget *button, const char *keys);
+/* Shows the dialog and waits for a button. A number that is being typed is taken first. */
+int clfx_dialog_wait(GtkWidget *dialog);
+
+void clfx_show_error(GtkWidget *parent, const char *message);
+gboolean clfx_confirm(GtkWidget *parent, const char *question, const char *accept);
+/* A file or folder name, or NULL for Cancel. `name` is suggested when saving. */
+char *clfx_choose_path(GtkWidget *parent, const char *title, GtkFileChooserAction action,
+                       const char *name);
+
+/* Left-aligned. A paragraph wraps at `width` pixels. */
+GtkWidget *clfx_label_new(const char *mnemonic_text, GtkWidget *target);
+GtkWidget *clfx_paragraph_new(const char *text, int width);
+/* Scrolls `child` up and down where it does not fit. */
+GtkWidget *clfx_scroller_new(GtkWidget *child);
+/* Puts a text or tree view in a sunken, scrolling frame. */
+GtkWidget *clfx_frame_view(GtkWidget *view, int height);
+
+/* Packs a button, with an icon or a label or both, at the start of `box`. `clicked` gets `data` as
+ * its only argument. */
+GtkWidget *clfx_pack_button(GtkWidget *box, const char *icon, const char *label,
+                            const char *tooltip, GCallback clicked, void *data);
+
+static inline GtkWidget *clfx_pack(GtkWidget *box, GtkWidget *child, gboolean expand) {
+  gtk_box_pack_start(GTK_BOX(box), child, expand, expand, 0);
+  return child;
+}
+
+/* Frees `data` with the widget, and returns it. */
+void *clfx_widget_own(GtkWidget *widget, void *data, GDestroyNotify release);
