@@ -55,7 +55,7 @@ gboolean clfx_color_parse(const char *text, double color[3], GError **error) {
   if (read_hex(hex_of_name(plain), color) || read_triple(plain, "srgb(", color))
     return TRUE;
   if (!read_triple(plain, "rgb(", color))
-    return clfx_refuse_text(error, _("“%s” is not a color. Write one as #rrggbb."), text);
+    return clfx_refuse_text(error, _("“%s” is not a colour. Write one as #rrggbb."), text);
   const double brightest = fmax(color[0], fmax(color[1], color[2]));
   if (brightest > 0 && brightest <= 1)
     return clfx_refuse_text(error,

@@ -149,7 +149,7 @@ static gboolean check_shape(const GPtrArray *table, GError **error) {
   return (width % 2 == 1 && table->len % 2 == 1) ||
          clfx_refuse(error,
                      _("The matrix is %u wide and %u high, but both must be odd, so that it has "
-                       "a center."),
+                       "a centre."),
                      width, table->len);
 }
 
