@@ -13,18 +13,20 @@ import shutil
 import signal
 import subprocess
 import time
+from collections import namedtuple
 from pathlib import Path
 
 import numpy as np
 
-ROOT = Path(__file__).resolve().parents[2]
-BUILD = ROOT / os.environ.get("BUILD", "build")
+from support.images import TYPES
+from support.programs import BUILD, missing
 
 NONINTERACTIVE = 1
-SAMPLE_TYPES = (np.uint8, np.uint16, np.uint32, np.float16, np.float32, np.float64)
 # GIMP numbers its precisions 100, 150, 200, ...: linear, then perceptual. 400 is unused.
-PRECISION_BASES = dict(zip(map(np.dtype, SAMPLE_TYPES), (100, 200, 300, 500, 600, 700)))
+PRECISION_BASES = {"u1": 100, "u2": 200, "u4": 300, "f2": 500, "f4": 600, "f8": 700}
 LAYER_TYPES = {3: 0, 4: 1, 1: 2, 2: 3}  # by the number of channels
+
+BatchReport = namedtuple("BatchReport", "done failed failures skipped")
 
 
 class GimpError(Exception):
@@ -76,7 +78,7 @@ def find_gimp(gui=False):
     names = ("gimp-2.10", "gimp") if gui else ("gimp-console-2.10", "gimp-2.10", "gimp")
     found = next(filter(None, map(shutil.which, names)), None)
     if not found:
-        raise FileNotFoundError("GIMP 2.10 is not installed")
+        missing("GIMP 2.10")
     return found
 
 
@@ -97,8 +99,19 @@ def make_profile(folder, install=True):
                 shutil.copytree(BUILD / "locale", place / "locale")
     environment = {k: v for k, v in os.environ.items() if not k.startswith("CLFX_")}
     environment.pop("LANGUAGE", None)
-    environment.setdefault("XDG_CACHE_HOME", str(Path(folder) / "cache"))
-    return environment | {"GIMP2_DIRECTORY": str(profile), "LC_ALL": "C.UTF-8"}
+    environment.setdefault("POCL_CACHE_DIR", str(BUILD / "pocl-cache"))  # PoCL compiles slowly
+    (Path(folder) / "run").mkdir(mode=0o700, exist_ok=True)
+    return environment | {
+        "GIMP2_DIRECTORY": str(profile),
+        "XDG_CACHE_HOME": str(Path(folder) / "cache"),
+        "XDG_RUNTIME_DIR": str(Path(folder) / "run"),
+        "LC_ALL": "C.UTF-8",
+    }
+
+
+def dismiss_helper(folder):
+    """The device helper of a profile exits when its socket's folder is gone."""
+    shutil.rmtree(Path(folder) / "run/clfx", ignore_errors=True)
 
 
 def restrict_plug_ins(profile, names):
@@ -155,6 +168,7 @@ class Gimp:
         except subprocess.TimeoutExpired:
             os.killpg(self.process.pid, signal.SIGKILL)
             self.process.wait()
+        dismiss_helper(self.folder)
 
     def start(self, code):
         """Begins to evaluate `code`, which may be several expressions. finish() gives its value."""
@@ -199,6 +213,10 @@ class Gimp:
         """Applies a recipe, and returns the device that computed it."""
         return self.run("plug-in-clfx-chain", drawable, recipe, timeout=timeout)
 
+    def batch(self, source, output, recipe, extension="", overwrite=False, timeout=120):
+        arguments = (NONINTERACTIVE, source, output, recipe, extension, overwrite)
+        return BatchReport(*self.call("plug-in-clfx-batch", *arguments, timeout=timeout))
+
     def messages(self):
         """What GIMP has printed to standard error, notices included, since this was last called."""
         new = self._log.read_bytes()[self._log_read :]
@@ -223,7 +241,7 @@ class Gimp:
         `size` is the canvas's (width, height). Returns the image and the layer.
         """
         height, width, channels = pixels.shape
-        precision = PRECISION_BASES[pixels.dtype] + (0 if linear else 50)
+        precision = PRECISION_BASES[pixels.dtype.str[1:]] + (0 if linear else 50)
         image = self.call(
             "gimp-image-new-with-precision", *(size or (width, height)), channels < 3, precision
         )
@@ -239,11 +257,11 @@ class Gimp:
         self.write(layer, pixels)
         return layer
 
-    def write(self, drawable, pixels):
-        """Stores native samples. Fewer rows than the drawable's, a multiple of 128, are repeated."""
+    def write(self, drawable, pixels, timeout=120):
+        """Stores native samples. Too few rows are repeated, if they are a multiple of 128."""
         path = self.folder / "pixels.raw"
         np.ascontiguousarray(pixels).tofile(path)
-        self.run("plug-in-clfx-test-load", drawable, path)
+        self.run("plug-in-clfx-test-load", drawable, path, timeout=timeout)
         path.unlink()
 
     def read(self, drawable):
@@ -251,8 +269,7 @@ class Gimp:
         path = self.folder / "pixels.raw"
         self.run("plug-in-clfx-test-dump", drawable, path)
         name = self.call("gimp-drawable-get-format", drawable).split()[-1]
-        names = ("u8", "u16", "u32", "half", "float", "double")
-        pixels = np.fromfile(path, SAMPLE_TYPES[names.index(name)])
+        pixels = np.fromfile(path, TYPES[name])
         path.unlink()
         height = self.call("gimp-drawable-height", drawable)
         return pixels.reshape(height, self.call("gimp-drawable-width", drawable), -1)
