@@ -24,12 +24,12 @@ $(BUILD)/obj/%.o: %.c
 # only its table, so the same names can serve in all of them.
 VARIANT_SOURCES := $(wildcard kernels/*.c kernels/passes/*.c kernels/pixel/*.c)
 VARIANTS := baseline $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),avx2 avx512)
-VARIANT_FLAGS_avx2 := -mavx2 -mfma -mf16c
+VARIANT_FLAGS_avx2 := -mavx2 -mfma
 VARIANT_FLAGS_avx512 := $(VARIANT_FLAGS_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl
 
 define variant_rules
 $(BUILD)/$(1)/%.o: EXTRA_CFLAGS = -DCLFX_VARIANT=$(1) $(VARIANT_FLAGS_$(1)) \
-  -ffp-contract=fast -fno-math-errno -fno-lto
+  -O3 -ffp-contract=fast -fno-math-errno -fno-lto
 $(BUILD)/$(1)/%.o: %.c
 	@mkdir -p $$(@D)
 	$$(COMPILE)

@@ -1,0 +1,59 @@
+/* POINT_PASS(program, name, Params, function) makes the kernel `name` in OpenCL C, and the ClfxPass
+ * `name_pass` in C, from: Rgba function(Rgba first_input, Rgba last_input, Params params). */
+#ifndef CLFX_POINT_H
+#define CLFX_POINT_H
+
+#ifdef __OPENCL_VERSION__
+#include "kernels/pixel/surface.cl"
+
+#define POINT_PASS(program, name, Params, function)                                                \
+  __kernel void name(RECT, OUTPUT(out), INPUT(first), INPUT(last), const Params params) {          \
+    const int2 at = item_corner(rect, 1);                                                          \
+    if (inside(rect, at))                                                                          \
+      store(SURFACE(out), at, from_rgba(function(as_rgba(load(SURFACE(first), at)),                \
+                                                 as_rgba(load(SURFACE(last), at)), params)));      \
+  }
+
+#else
+#include "kernels/core/launch.h"
+#include "kernels/pixel/writer.h"
+
+/* Defines a pass whose one kernel takes the output, the first and last inputs, and the params.
+ * The rest are further fields of its ClfxKernelCall. */
+#define SIMPLE_PASS(program_name, id, Params, ...)                                               \
+  static void id##_device(ClfxLaunch *launch) {                                                  \
+    launch->run(launch, &(ClfxKernelCall){                                                         \
+                            .program = (program_name), .kernel = #id, .rect = launch->rect,      \
+                            .surfaces = {&launch->output, &launch->inputs[0], launch->original},   \
+                            CLFX_PARAMS((const Params *)launch->node->params), __VA_ARGS__});                   \
+  }                                                                                                \
+  static const ClfxPass id##_pass = {.name = #id, .cpu = id##_cpu, .device = id##_device};
+
+#define POINT_PASS(program, name, Params, function)                                                \
+  static void name##_cpu(ClfxTile *tile) {                                                         \
+    const Params params = *(const Params *)tile->node->params;                                     \
+    const int last_input = tile->node->n_inputs - 1, width = tile->rect.width;                     \
+    ClfxReader first = clfx_reader_new(tile, 0, 1);                                                \
+    ClfxReader last = last_input ? clfx_reader_new(tile, last_input, 1) : first;                   \
+    ClfxWriter writer = clfx_writer_new(tile);                                                     \
+    const ClfxLines out = writer.row;                                                              \
+    for (int row = 0; row < tile->rect.height; row++) {                                            \
+      const ClfxLines a = clfx_reader_row(&first, row), b = clfx_reader_row(&last, row);           \
+      for (int x = 0; x < width; x += LANES)                                                       \
+        clfx_lines_set_pixel(&out, 0, x,                                                           \
+            function(clfx_lines_pixel(&a, 0, x), clfx_lines_pixel(&b, 0, x), params));             \
+      clfx_writer_store(&writer, row);                                                             \
+    }                                                                                              \
+  }                                                                                                \
+  SIMPLE_PASS(program, name, Params, .item_width = 1)
+
+#endif
+
+#define UNUSED __attribute__((unused))
+
+/* For passes that have no parameters: a kernel's arguments cannot be empty structs. */
+typedef struct {
+  int none;
+} NoParams;
+
+#endif

@@ -1,0 +1,60 @@
+/* Float32 arithmetic and a trip through the sRGB curve disturb the last bits of 32- and 64-bit
+ * samples. This pass puts them back, so that what a filter leaves alone really is unchanged. */
+#include "kernels/passes/restore.h"
+
+#include "kernels/core/tile.h"
+
+#include <math.h>
+
+/* Of the sample: half a 16-bit step at white, and several times the curves' error. */
+#define NOISE 0x1p-17f
+
+/* The source's sample is taken only if it is near a finite result, so NaN and Inf never are. */
+#define RESTORE_SAMPLES(Sample, near)                                                              \
+  for (size_t i = 0; i < count; i++) {                                                             \
+    const Sample now = ((const Sample *)result)[i], was = ((const Sample *)source)[i];             \
+    ((Sample *)to)[i] = (near) ? was : now;                                                        \
+  }
+
+static void restore_samples(ClfxSampleType type, void *to, const void *restrict result,
+                            const void *restrict source, size_t count) {
+  if (type == CLFX_U32)
+    RESTORE_SAMPLES(guint32, MAX(now, was) - MIN(now, was) <= (now >> 17) + 1)
+  else if (type == CLFX_FLOAT)
+    RESTORE_SAMPLES(float, fabsf(now - was) <= fabsf(now) * NOISE)
+  else
+    RESTORE_SAMPLES(double, fabs(now - was) <= fabs(now) * NOISE)
+}
+
+static void restore_part(const ClfxTile *tile, const ClfxBlock *result, const ClfxBlock *source) {
+  const ClfxFormat format = tile->node->format, source_format = tile->node->inputs[1].node->format;
+  const size_t bytes = clfx_pixel_bytes(format), source_bytes = clfx_pixel_bytes(source_format);
+  const ClfxRect part = clfx_rect_intersect(tile->rect, clfx_rect_intersect(result->rect, source->rect));
+  /* Where the result gained alpha, the pixels are compared one by one. */
+  const int step = bytes == source_bytes ? part.width : 1;
+  if (bytes != source_bytes)
+    clfx_block_copy(&tile->output, result, part, bytes);
+  for (int y = part.y; y < part.y + part.height; y++)
+    for (int x = part.x; x < part.x + part.width; x += step)
+      restore_samples(format.type, clfx_block_at(&tile->output, x, y, bytes),
+                      clfx_block_at(result, x, y, bytes), clfx_block_at(source, x, y, source_bytes),
+                      (size_t)step * clfx_format_channels(source_format));
+}
+
+static void restore_cpu(ClfxTile *tile) {
+  for (int i = 0; i < tile->inputs[0].count; i++)
+    for (int j = 0; j < tile->inputs[1].count; j++)
+      restore_part(tile, &tile->inputs[0].blocks[i], &tile->inputs[1].blocks[j]);
+}
+
+static const ClfxPass restore_pass = {.name = "restore", .cpu = restore_cpu};
+
+const ClfxNode *clfx_plan_restore(ClfxGraph *graph, const ClfxNode *result, const ClfxNode *source) {
+  if (clfx_sample_bytes(result->format.type) < 4)
+    return result;
+  ClfxNode *node = clfx_graph_add(graph, &restore_pass, (ClfxInput){.node = result}, NULL, 20);
+  clfx_node_add_input(node, (ClfxInput){.node = source});
+  node->format = result->format;
+  node->tile_width = 4096;
+  return node;
+}

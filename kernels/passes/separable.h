@@ -1,0 +1,7 @@
+/* A matrix that is a column times a row, as two runs of taps. */
+#pragma once
+
+#include "kernels/core/graph.h"
+
+/* `input`'s reaches give the number of weights: twice the reach, and one. Not yet finished. */
+ClfxNode *clfx_plan_separable(ClfxGraph *graph, ClfxInput input, const double *across, const double *down);
