@@ -1,0 +1,112 @@
+"""plug-in-clfx-batch: which files it reads and writes."""
+
+import fcntl
+import os
+
+import numpy as np
+import pytest
+
+from support.gimp import GimpError
+from support.gimp_files import names_in, read_image, write_picture
+
+INVERT = "brightness-contrast contrast=-1"
+
+
+def assert_inverted(output, source):
+    assert np.array_equal(read_image(output), 255 - read_image(source))
+
+
+def test_a_bad_file_is_named_and_the_rest_go_on(cpu_gimp, tmp_path):
+    good = write_picture(tmp_path / "in/z.png")
+    write_picture(tmp_path / "in/.hidden.png")
+    write_picture(tmp_path / "in/inner/not-this.png")
+    (tmp_path / "in/broken.png").write_text("no picture")
+    os.mkfifo(tmp_path / "in/pipe.png")
+    report = cpu_gimp.batch(tmp_path / "in", tmp_path / "new/out", INVERT)
+    assert (report.done, report.failed, report.skipped) == (1, 2, 0)
+    broken, pipe = report.failures.splitlines()
+    assert "broken.png: GIMP cannot open" in broken and "pipe.png: It is not an ordinary" in pipe
+    assert names_in(tmp_path / "new/out") == ["z.png"]
+    assert_inverted(tmp_path / "new/out/z.png", good)
+
+
+def test_nothing_is_overwritten_unless_asked(cpu_gimp, tmp_path):
+    source = write_picture(tmp_path / "in/a.png")
+    result = write_picture(tmp_path / "out/a.png", seed=1)
+    before = result.read_bytes()
+    assert cpu_gimp.batch(source, tmp_path / "out", INVERT) == (0, 0, "", 1)
+    assert result.read_bytes() == before
+    assert cpu_gimp.batch(source, tmp_path / "out", INVERT, overwrite=True) == (1, 0, "", 0)
+    assert_inverted(result, source)
+
+
+def test_a_failure_keeps_the_old_result(cpu_gimp, tmp_path):
+    source = write_picture(tmp_path / "a.png")
+    (tmp_path / "a.unknown").write_text("old")
+    assert cpu_gimp.batch(source, tmp_path, INVERT, "unknown", overwrite=True).failed == 1
+    assert (tmp_path / "a.unknown").read_text() == "old"
+    assert names_in(tmp_path) == ["a.png", "a.unknown"]
+
+
+def test_two_inputs_never_share_an_output(cpu_gimp, tmp_path):
+    results = {
+        "x/a.png": "a.png",
+        "x/a.ppm": "a-ppm.png",
+        "x/b.png": "b-x.png",
+        "y/b.png": "b-y.png",
+    }
+    for seed, name in enumerate(results):
+        write_picture(tmp_path / "in" / name, seed)
+    pattern = tmp_path / "in/*/*.P?[GM]"
+    assert cpu_gimp.batch(pattern, tmp_path / "out", INVERT, ".png", overwrite=True).done == 4
+    for source, result in results.items():
+        assert_inverted(tmp_path / "out" / result, tmp_path / "in" / source)
+
+
+def test_names_that_differ_only_in_case_are_told_apart(cpu_gimp, tmp_path):
+    write_picture(tmp_path / "in/a.png")
+    write_picture(tmp_path / "in/A.png")
+    assert cpu_gimp.batch(tmp_path / "in", tmp_path / "out", INVERT).done == 2
+    assert len({name.lower() for name in names_in(tmp_path / "out")}) == 2
+
+
+def test_results_beside_their_sources_are_not_filtered_again(cpu_gimp, tmp_path):
+    write_picture(tmp_path / "a.ppm")
+    assert cpu_gimp.batch(tmp_path, tmp_path, INVERT, "png").done == 1
+    assert cpu_gimp.batch(tmp_path, tmp_path, INVERT, "png") == (0, 0, "", 2)
+
+
+def test_a_list_of_files(cpu_gimp, tmp_path):
+    source = write_picture(tmp_path / "[in]/a b.png")
+    lines = [source, "", source.as_uri(), tmp_path / "[in]/*.png", tmp_path / "absent.png"]
+    (tmp_path / "list").write_text("\r\n".join(map(str, lines)), encoding="utf-8-sig")
+    report = cpu_gimp.batch(f"@{tmp_path}/list", tmp_path / "out", INVERT)
+    assert (report.done, report.failed) == (1, 1)
+    assert "absent.png: No such file" in report.failures
+
+
+def test_only_a_dead_batchs_partial_files_are_swept(cpu_gimp, tmp_path):
+    source = write_picture(tmp_path / "a.png")
+    for owner in ("dead", "live"):
+        write_picture(tmp_path / f"out/.clfx-partial-{owner}/b.png")
+    lock = os.open(tmp_path / "out/.clfx-partial-live", os.O_RDONLY)
+    fcntl.flock(lock, fcntl.LOCK_EX)
+    cpu_gimp.batch(source, tmp_path / "out", INVERT)
+    os.close(lock)
+    assert names_in(tmp_path / "out") == [".clfx-partial-live", "a.png"]
+
+
+@pytest.mark.parametrize(
+    "source, output, recipe, extension, cause",
+    [
+        ("*.jpg", "out", INVERT, "", "No files were found"),
+        ("a.png", "out", "sobble", "", "sobel"),
+        ("a.png", "a.png/out", INVERT, "", "output folder"),
+        ("a.png", "out", INVERT, "../png", "not a file extension"),
+    ],
+)
+def test_a_batch_that_cannot_start(cpu_gimp, tmp_path, source, output, recipe, extension, cause):
+    write_picture(tmp_path / "a.png")
+    with pytest.raises(GimpError, match=cause):
+        cpu_gimp.batch(tmp_path / source, tmp_path / output, recipe, extension)
+    assert names_in(tmp_path) == ["a.png"]

@@ -1,0 +1,107 @@
+"""A folder as people really have them, through the command, killed halfway and run again."""
+
+import itertools
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from support.gimp import NONINTERACTIVE
+from support.gimp_files import AWKWARD_NAMES, names_in, write_image
+from support.images import scene
+from support.programs import missing
+
+RECIPE = "gaussian-blur sigma=2 | unsharp-mask amount=0.8"
+KINDS = [
+    (".jpg", "rgb", "u8"),
+    (".png", "rgba", "u8"),
+    (".PNG", "rgb", "u16"),
+    (".tif", "rgb", "float"),
+    (".png", "y", "u8"),
+    (".png", "indexed", "u8"),
+    (".JPG", "y", "u8"),
+]
+
+
+def fill(folder, count, size):
+    try:
+        import PIL.Image
+        import tifffile
+    except ImportError:
+        missing("Pillow and tifffile")
+    folder.mkdir()
+    (folder / "000 broken.jpg").write_text("no picture")
+    files = zip(range(1, count), itertools.cycle(AWKWARD_NAMES), itertools.cycle(KINDS))
+    for number, name, (suffix, layout, kind) in files:
+        path = folder / f"{number:03} {name}{suffix}"
+        pixels = scene(*size, layout.replace("indexed", "rgb"), f"{kind}-perceptual", number).pixels
+        if layout == "indexed":
+            PIL.Image.fromarray(pixels).quantize(32).save(path)
+        elif kind == "float":
+            tifffile.imwrite(path, pixels * 2, photometric="rgb")
+        else:
+            write_image(path, pixels)
+
+
+def pixels_in_gimp(gimp, path, recipe=None):
+    image = gimp.call("gimp-file-load", NONINTERACTIVE, path, path)
+    if gimp.call("gimp-image-base-type", image) == 2:
+        gimp.call("gimp-image-convert-rgb", image)
+    layer = gimp.call("gimp-image-get-active-layer", image)
+    if recipe:
+        gimp.chain(layer, recipe)
+    pixels = gimp.read(layer)
+    gimp.call("gimp-image-delete", image)
+    return pixels
+
+
+def memory_of_batch(command_process):
+    """The resident bytes of the command's GIMP and of the plug-in in it."""
+    total, waiting = 0, [command_process]
+    while waiting:
+        process = Path("/proc", str(waiting.pop()))
+        try:
+            if (process / "comm").read_text().startswith(("gimp", "clfx")):
+                total += int((process / "statm").read_text().split()[1]) * os.sysconf(
+                    "SC_PAGE_SIZE"
+                )
+                for children in process.glob("task/*/children"):
+                    waiting += children.read_text().split()
+        except OSError:
+            continue  # a loader that has just ended
+    return total
+
+
+@pytest.mark.parametrize(
+    "count, size", [(8, (64, 48)), pytest.param(200, (640, 480), marks=pytest.mark.slow)]
+)
+def test_mixed_folder(command, file_gimp, tmp_path, count, size):
+    source, output = tmp_path / "in", tmp_path / "out"
+    fill(source, count, size)
+    arguments = ("-r", RECIPE, "-o", output, source)
+
+    with command.start(*arguments) as process:
+        memory = [
+            memory_of_batch(process.pid) for _ in itertools.islice(process.stdout, count // 2)
+        ]
+        process.kill()
+    settled = memory[len(KINDS) * 2 :]
+    if settled:
+        print(f"\nMiB of GIMP and plug-in, every tenth file: {[m >> 20 for m in settled[::10]]}")
+        # Keeping each image would add over 100 MiB.
+        assert np.median(settled[-14:]) < np.median(settled[:14]) + (16 << 20)
+    assert len(names_in(output)) < count - 1
+
+    run = command.run(*arguments, timeout=900)
+    assert run.returncode == 1 and "Failed: 1." in run.stdout
+    assert run.stderr.count("clfx: ") == 1 and "000 broken.jpg" in run.stderr
+    assert names_in(output) == names_in(source)[1:]
+    for name in names_in(output):
+        wanted = pixels_in_gimp(file_gimp, source / name, RECIPE)
+        result = pixels_in_gimp(file_gimp, output / name)
+        assert (result.dtype, result.shape) == (wanted.dtype, wanted.shape), name
+        if name.lower().endswith(".jpg"):
+            assert abs(result.astype(int) - wanted).mean() < 2, name
+        else:
+            assert np.array_equal(result, wanted), name
