@@ -1,0 +1,247 @@
+"""Whatever the driver does, the call gives the right pixels and one notice that names the cause."""
+
+import os
+import re
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from support.programs import ROOT, Refusal
+from support.recipes import step
+from tests.runner.harness import BLUR, SMALL, assert_fell_back, wait_until
+
+OUT_OF_MEMORY, OUT_OF_RESOURCES, DEVICE_NOT_AVAILABLE = -4, -5, -2
+STAGES = {
+    "clGetPlatformIDs": "listing devices",
+    "clCreateContext": "opening the device",
+    "clBuildProgram": "building and checking kernels",
+    "clEnqueueNDRangeKernel": "running a filter",
+}
+CHEAP = step("brightness-contrast", contrast=1.5)
+
+
+def arm_at(machine, call, action, number=0):
+    """A fault in mid-job needs a helper that has passed its check."""
+    if STAGES[call] == "running a filter":
+        assert machine.client().call() == ("opencl", "")
+    machine.arm(call, action, number)
+
+
+@pytest.mark.parametrize("call", STAGES)
+@pytest.mark.parametrize(("action", "verb"), [("crash", "crashed"), ("hang", "hung")])
+def test_a_crash_or_hang_bars_the_driver_until_it_is_retried(machine, call, action, verb):
+    arm_at(machine, call, action)
+    cause = f"{verb} while {STAGES[call]}"
+    client = machine.client(CLFX_DEVICE_TIMEOUT="0.5" if action == "hang" else "60")
+    assert_fell_back(client.call(), cause, "Devices")
+    machine.assert_nothing_is_left()
+    assert client.again() == ("cpu", "")
+
+    machine.disarm()
+    machine.forget_calls()
+    client = machine.client()
+    assert_fell_back(client.call(), cause)
+    assert machine.calls() == []
+    report = client.ask("devices")
+    assert cause in report["text"] and report["can_retry"]
+
+    client.ask("retry")
+    assert not client.ask("devices")["can_retry"]
+    assert client.call() == ("opencl", "")
+
+
+def test_a_driver_that_exits_has_crashed(machine):
+    machine.arm("clCreateContext", "exit", 0)
+    assert_fell_back(machine.client().call(), "crashed while opening", "exit 0")
+
+
+@pytest.mark.parametrize(("action", "verb"), [("crash", "crashed"), ("hang", "hung")])
+def test_the_device_report_survives_a_broken_listing(machine, action, verb):
+    machine.arm("clGetPlatformIDs", action)
+    report = machine.client(CLFX_DEVICE_TIMEOUT="0.3").ask("devices")
+    cpu, problem = report["text"].split("\n")
+    assert cpu.startswith("cpu: ") and f"{verb} while listing" in problem and report["can_retry"]
+
+
+def test_a_new_driver_lifts_the_bar(machine):
+    machine.arm("clGetPlatformIDs", "crash")
+    client = machine.client()
+    assert_fell_back(client.call(), "crashed", "Segmentation fault")
+    machine.disarm()
+    os.utime(machine.vendors / "fault.icd", (1, 1))
+    assert client.call() == ("opencl", "")
+
+
+def test_the_fault_driver_covers_every_call_that_the_product_makes():
+    def names(paths):
+        return set(re.findall(r"\bcl[A-Z]\w+", "".join(path.read_text() for path in paths)))
+
+    made = names((ROOT / "plugin/opencl").glob("*.[ch]"))
+    # The ICD loader answers the first itself, and the helper never closes its context.
+    covered = names([Path(__file__).with_name("fault-driver.c")])
+    assert "clEnqueueNDRangeKernel" in made
+    assert made - covered <= {"clGetPlatformInfo", "clReleaseContext"}
+
+
+def fail_each_call_in_turn(machine, steps, places):
+    """`places` picks, from how often a call is made, which of those times it is to fail."""
+    client = machine.client()
+    for _ in range(2):  # the second time, kernels come from the cache
+        machine.stop_helpers()
+        before = machine.calls()
+        machine.forget_calls()
+        assert client.call(steps) == ("opencl", "")
+    calls = machine.calls()
+    faults = [(name, at) for name in dict.fromkeys(calls) for at in places(calls.count(name))]
+    uncached = [(name, 0) for name in dict.fromkeys(before) if name not in calls]
+
+    noticed = set()
+    for name, skip in faults + uncached:
+        machine.stop_helpers()
+        machine.forget_calls()
+        if (name, skip) in uncached:
+            for file in machine.kernel_cache():
+                file.unlink()
+        machine.arm(name, "error", OUT_OF_RESOURCES, skip)
+        device, notice = client.call(steps)
+        # Some calls are optional, such as loading from the cache or timing a kernel.
+        if (device, notice) != ("opencl", ""):
+            assert_fell_back((device, notice), "OpenCL")
+            noticed.add(name)
+        assert skip or "fault" in machine.calls(), name
+    assert noticed >= {"clCreateContext", "clCreateBuffer", "clEnqueueNDRangeKernel"}
+    machine.disarm()
+    assert client.call(steps) == ("opencl", "")
+
+
+def test_an_error_from_each_call_in_turn(machine):
+    fail_each_call_in_turn(machine, CHEAP, lambda times: {0, times - 1})
+
+
+@pytest.mark.slow
+def test_an_error_at_many_places_in_a_chain(machine):
+    fail_each_call_in_turn(machine, [BLUR, CHEAP], lambda n: range(0, n, max(n // 8, 1)))
+
+
+@pytest.mark.parametrize(
+    ("action", "code", "name"),
+    [
+        ("error", OUT_OF_MEMORY, "CL_MEM_OBJECT_ALLOCATION_FAILURE"),
+        ("lose", DEVICE_NOT_AVAILABLE, "CL_DEVICE_NOT_AVAILABLE"),
+    ],
+)
+def test_after_an_error_in_mid_job_the_next_call_gets_a_new_helper(machine, action, code, name):
+    arm_at(machine, "clEnqueueNDRangeKernel", action, code)
+    client = machine.client()
+    assert_fell_back(client.call(), name)
+    machine.disarm()
+    assert client.again() == ("opencl", "")
+
+
+def test_a_batch_stops_trying_a_device_that_keeps_failing(machine):
+    machine.arm("clCreateContext", "error", DEVICE_NOT_AVAILABLE)
+    client = machine.client()
+    client.ask("next", "--repeat=10")
+    assert_fell_back(client.again(), "CL_DEVICE_NOT_AVAILABLE")
+    assert machine.calls().count("fault") == 2
+
+
+@pytest.mark.parametrize("steps", [BLUR, [BLUR, CHEAP]], ids=["one step", "chain"])
+def test_wrong_pixels_bar_the_device(machine, steps):
+    machine.arm("clEnqueueNDRangeKernel", "skip")
+    client = machine.client()
+    assert_fell_back(client.call(steps), "wrong pixels")
+    machine.forget_calls()
+    assert_fell_back(client.call(steps), "wrong pixels")
+    assert machine.calls() == []
+    assert "wrong pixels" in client.ask("devices")["text"]
+
+
+def test_each_kernel_has_its_own_check(machine):
+    client = machine.client()
+    assert client.call(BLUR) == ("opencl", "")
+    machine.arm("clEnqueueNDRangeKernel", "skip")
+    assert_fell_back(client.call(CHEAP), "wrong pixels")
+
+
+def test_a_kernel_is_checked_once(machine):
+    client = machine.client()
+    launches = []
+    for _ in range(2):
+        machine.forget_calls()
+        assert client.call(CHEAP) == ("opencl", "")
+        launches.append(machine.calls().count("clEnqueueNDRangeKernel"))
+    assert launches[0] > launches[1] > 0
+    assert not {"clCreateContext", "clBuildProgram"} & set(machine.calls())
+
+
+def test_a_flat_answer_proves_nothing(machine):
+    client = machine.client()
+    opaque = type(SMALL)(SMALL.pixels[..., :3])
+    assert client.call(step("brightness-contrast", brightness=-3), opaque) == ("opencl", "")
+    machine.arm("clEnqueueNDRangeKernel", "skip")
+    assert_fell_back(client.call(CHEAP, opaque), "wrong pixels")
+
+
+def test_a_slow_kernel_build_is_no_hang(machine):
+    assert machine.client().call() == ("opencl", "")
+    machine.stop_helpers()
+    machine.arm("clBuildProgram", "spin", 2)
+    assert machine.client(CLFX_DEVICE_TIMEOUT="1").call() == ("opencl", "")
+    assert "fault" in machine.calls()
+
+
+def test_a_build_that_spins_for_ever_is_a_hang(machine):
+    machine.arm("clBuildProgram", "spin", 1000)
+    assert_fell_back(machine.client(CLFX_DEVICE_TIMEOUT="0.15").call(), "hung")
+
+
+def test_time_in_the_clients_own_callback_is_no_hang(machine):
+    assert machine.client().call() == ("opencl", "")
+    client = machine.client(CLFX_DEVICE_TIMEOUT="0.5")
+    client.ask("next", "--pause=1.8")
+    assert client.again(in_memory=False) == ("opencl", "")
+
+
+@pytest.mark.parametrize("call", ["clGetPlatformIDs", "clEnqueueNDRangeKernel"])
+def test_cancel_does_not_wait_for_a_hung_driver_and_the_helper_ends_itself(machine, call):
+    arm_at(machine, call, "hang")
+    client = machine.client(CLFX_DEVICE_TIMEOUT="1")
+    client.ask("next", "--cancel-after=0.3")
+    with pytest.raises(Refusal) as refusal:
+        client.again()
+    assert refusal.value.code == "cancelled"
+    assert refusal.value.answer["seconds_after_cancel"] < 0.5
+    machine.assert_nothing_is_left()
+    assert_fell_back(client.again(), f"hung while {STAGES[call]}")
+
+
+def test_a_frozen_helper_is_replaced(machine):
+    client = machine.client(CLFX_DEVICE_TIMEOUT="0.5")
+    assert machine.client().call() == ("opencl", "")
+    assert client.call() == ("opencl", "")
+    os.killpg(machine.helpers()[0], signal.SIGSTOP)
+    assert_fell_back(client.again(), "was stopped")
+    machine.assert_nothing_is_left()
+
+
+def test_a_kill_in_mid_job_is_not_held_against_the_driver(machine):
+    arm_at(machine, "clEnqueueNDRangeKernel", "hang")
+    client = machine.client()
+    with ThreadPoolExecutor() as pool:
+        outcome = pool.submit(client.call)
+        wait_until(lambda: "fault" in machine.calls(), "the job is under way")
+        os.kill(machine.worker(), signal.SIGKILL)
+        assert_fell_back(outcome.result(), "was stopped")
+    machine.assert_nothing_is_left()
+    machine.disarm()
+    assert client.call() == ("opencl", "")
+
+
+def test_every_client_of_a_crashing_helper_gets_its_result(machine):
+    arm_at(machine, "clEnqueueNDRangeKernel", "crash")
+    with ThreadPoolExecutor() as pool:
+        for outcome in pool.map(lambda client: client.call(), [machine.client() for _ in "abc"]):
+            assert_fell_back(outcome, "crashed")
