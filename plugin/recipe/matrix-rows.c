@@ -42,13 +42,19 @@ static gboolean is_title(const char *line) {
   return words > 0 && words >= numbers;
 }
 
+/* Round a matrix copied from a forum or a chat. */
+static gboolean is_markdown_fence(const char *line) {
+  return g_str_has_prefix(line, "```") && !strpbrk(line, "0123456789");
+}
+
 static char *without_comments_and_titles(const char *text) {
   g_autofree char *copy = g_strdup(text);
   GString *body = g_string_new(NULL);
   for (char *rest = copy; rest;) {
     char *line = strsep(&rest, "\n");
     cut_comment(line);
-    if (body->len == 0 && (has_only(line, PUNCTUATION) || is_title(line)))
+    if (is_markdown_fence(line) ||
+        (body->len == 0 && (has_only(line, PUNCTUATION) || is_title(line))))
       continue;
     g_string_append(body, line);
     g_string_append(body, rest ? "\n" : "");

@@ -4,6 +4,7 @@ import json
 import os
 import select
 import shlex
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -89,3 +90,18 @@ class Driver:
         self.process.communicate(timeout=ANSWER_SECONDS)
         with self.log:
             assert not was_alive or self.process.returncode == 0, self._new_complaints()
+
+
+def comma_locale():
+    """The environment of a German user. The locale is compiled once, so none need be installed."""
+    folder = BUILD / "test-cache" / "locales"
+    name = "de_DE.UTF-8"
+    if not (folder / name / "LC_NUMERIC").exists():
+        if not shutil.which("localedef") or not Path("/usr/share/i18n/locales/de_DE").exists():
+            missing("localedef and the locales package")
+        folder.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / name], check=True)
+    environment = {"LOCPATH": str(folder), "LC_ALL": name}
+    mark = subprocess.check_output(["locale", "decimal_point"], env=os.environ | environment)
+    assert mark == b",\n"
+    return environment

@@ -294,6 +294,8 @@ def depth_refine(
     iterations=1,
     holes="transparent",
 ):
+    if sigma_space == 0 or sigma_color == 0:
+        return picture
     window = list(bilateral_window(guide.values(), sigma_space, sigma_color, "clamp"))
     color, alpha, not_finite = picture.color, picture.alpha, picture.holes
     for _ in range(iterations):

@@ -1,0 +1,30 @@
+/* Whatever parses must come back unchanged from both styles of text. No file is read. */
+#include "plugin/recipe/recipe-text.h"
+#include "plugin/recipe/text.h"
+#include "tests/fuzz/fuzzer.h"
+
+static void check_round_trip(const ClfxRecipe *recipe, ClfxTextStyle style) {
+  g_autofree char *text = clfx_recipe_to_text(recipe, style);
+  g_autoptr(GError) error = NULL;
+  g_autoptr(ClfxRecipe) again = clfx_recipe_parse_self_contained(text, &error);
+  g_assert_no_error(error);
+  g_assert_cmpuint(again->steps->len, ==, recipe->steps->len);
+  for (guint i = 0; i < recipe->steps->len; i++) {
+    const ClfxStep *before = recipe->steps->pdata[i], *after = again->steps->pdata[i];
+    g_assert_true(before->filter == after->filter && before->enabled == after->enabled);
+    for (int p = 0; p < before->filter->n_params; p++)
+      g_assert_true(clfx_value_equal(&before->values[p], &after->values[p]));
+  }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
+  g_autoptr(GError) error = NULL;
+  g_autofree char *text = clfx_text_decode(bytes, length, &error);
+  g_autoptr(ClfxRecipe) recipe = text ? clfx_recipe_parse_self_contained(text, &error) : NULL;
+  fuzzer_check_outcome(recipe, error);
+  if (recipe) {
+    check_round_trip(recipe, CLFX_TEXT_LINE);
+    check_round_trip(recipe, CLFX_TEXT_FILE);
+  }
+  return 0;
+}

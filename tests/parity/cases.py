@@ -1,0 +1,83 @@
+"""Steps for any filter, derived from its declaration."""
+
+import numpy as np
+
+from support.images import scene
+from support.recipes import declarations, step
+
+NAMES = list(declarations())
+LOPSIDED = [[1, -2, 0, 0.5, 0], [0, 3, -1, 0, 0.25], [-0.5, 0, 0, 1, -0.75]]
+
+# Where the defaults change nothing, find nothing in a scene, or make the reference slow.
+_BUSY = {
+    "brightness-contrast": {"brightness": 0.1, "contrast": 1.3},
+    "convolve": {"matrix": LOPSIDED},
+    "replace-color": {"tolerance": 0.1, "softness": 0.3},
+    "surface-blur": {"sigma_space": 2},
+    "depth-refine": {"sigma_space": 1.5},
+}
+
+
+def params(name):
+    return {key.replace("-", "_"): param for key, param in declarations()[name]["params"].items()}
+
+
+def plain(name, **settings):
+    """The defaults, with a guide where one is required."""
+    needed = {key: "photo" for key, param in params(name).items() if param["required"]}
+    return step(name, **needed | settings)
+
+
+def busy(name, **settings):
+    """A step that visibly changes a scene."""
+    return plain(name, **_BUSY.get(name, {}) | settings)
+
+
+def each_choice(name):
+    return [
+        busy(name, **{key: choice})
+        for key, param in params(name).items()
+        for choice in param["choices"]
+    ]
+
+
+def each_edge(name):
+    choices = params(name).get("edge", {}).get("choices")
+    return [busy(name, edge=edge) for edge in choices] if choices else [busy(name)]
+
+
+def random_matrix(width, height, low=-1.0, seed=0):
+    return np.random.default_rng(seed).uniform(low, 1, (height, width)).round(4)
+
+
+def separable_matrix(width, height, low=-1.0):
+    return random_matrix(1, height, low, seed=1) * random_matrix(width, 1, low, seed=2)
+
+
+def other_routes():
+    """Settings that a filter is likely to compute by another algorithm than busy()'s."""
+    return [
+        step("gaussian-blur", sigma=7),
+        step("gaussian-blur", sigma=40),
+        step("gaussian-blur", sigma_x=0, sigma_y=25, edge="wrap"),
+        step("unsharp-mask", sigma=20, edge="mirror"),
+        step("convolve", matrix="box"),
+        step("convolve", matrix=separable_matrix(15, 11, low=0), edge="zero"),
+        step("convolve", matrix=separable_matrix(13, 9), divisor=20, edge="keep"),
+        step("convolve", matrix=random_matrix(31, 27), divisor=100, offset=0.5, edge="wrap"),
+        step("convolve", matrix=random_matrix(27, 31, low=0), edge="keep"),
+        step("canny", sigma=0),
+        step("canny", sigma=6),
+        step("surface-blur", sigma_space=1.5, guide="photo"),
+        step("replace-color", tolerance=0.2, output="transparent"),
+        busy("depth-refine", iterations=2, holes="black"),
+    ]
+
+
+def guides_for(image):
+    height, width = image.pixels.shape[:2]
+    return {"photo": scene(width, height, "rgb", "u8-perceptual", seed=5)}
+
+
+def label(value):
+    return str(value).replace(" ", ",")[:70]

@@ -1,0 +1,94 @@
+"""What a step does not change keeps its stored bits, at every precision."""
+
+import numpy as np
+import pytest
+
+from support.images import LAYOUTS, PRECISIONS, Image, noise, scene
+from support.recipes import step
+from support.reference import assert_same_bits
+from tests.parity.cases import NAMES, busy, guides_for, label, random_matrix
+
+NEUTRAL = [
+    "gaussian-blur sigma=0",
+    "brightness-contrast",
+    "brightness-contrast light=linear",
+    "convolve",
+    "convolve matrix=1 edge=zero",
+    'convolve matrix="0 0 0 0 0; 0 0 3 0 0; 0 0 0 0 0" light=linear',
+    "surface-blur sigma-space=0",
+    "surface-blur sigma-color=0",
+    "unsharp-mask amount=0",
+    "unsharp-mask sigma=0",
+    "sobel enabled=no",
+    "gaussian-blur sigma=0 | convolve | canny enabled=no | brightness-contrast",
+]
+
+
+def any_bits(layout, precision):
+    """Subnormals, NaNs and infinities included."""
+    like = noise(37, 21, layout, precision)
+    raw = np.random.default_rng(1).bytes(like.pixels.nbytes)
+    return Image(np.frombuffer(raw, like.pixels.dtype).reshape(like.pixels.shape), like.light)
+
+
+@pytest.mark.parametrize("recipe", NEUTRAL, ids=label)
+def test_neutral_settings(engine, recipe):
+    for index, precision in enumerate(PRECISIONS):
+        image = any_bits(list(LAYOUTS)[index // 3], precision)
+        assert_same_bits(engine.run(recipe, image), image)
+        assert_same_bits(engine.run(recipe, image, region=(5, 3, 9, 8)), image.crop((5, 3, 9, 8)))
+
+
+@pytest.mark.parametrize("name", sorted(set(NAMES) - {"gaussian-blur", "depth-refine"}))
+def test_alpha(engine, name):
+    for precision in PRECISIONS:
+        image = noise(37, 21, "rgba", precision)
+        assert_same_bits(engine.run(busy(name), image), image, where=np.arange(4) == 3)
+
+
+@pytest.mark.parametrize(
+    ("kept", "rx", "ry"),
+    [
+        (step("difference-edge", edge="keep"), 1, 1),
+        (step("sobel", edge="keep"), 1, 1),
+        (step("convolve", matrix=random_matrix(7, 3, low=0), edge="keep", light="linear"), 3, 1),
+        (step("convolve", matrix=random_matrix(31, 25), edge="keep"), 15, 12),
+    ],
+    ids=label,
+)
+def test_the_border_under_edge_keep(engine, kept, rx, ry):
+    border = np.ones((35, 41, 1), bool)
+    border[ry:-ry, rx:-rx] = False
+    for precision in PRECISIONS:
+        image = noise(41, 35, "rgba", precision)
+        assert_same_bits(engine.check(kept, image), image, where=border)
+
+
+@pytest.mark.parametrize("output", ["image", "transparent"])
+def test_colors_that_do_not_match(engine, output):
+    for precision in PRECISIONS:
+        image = noise(37, 21, "rgba", precision)
+        greenest = image.values[..., [1]] > image.values[..., [0]] + 0.1
+        result = engine.run(step("replace-color", output=output), image)
+        assert_same_bits(result, image, where=greenest)
+
+
+def test_flat_depth(engine):
+    for precision in PRECISIONS:
+        grainy = noise(37, 21, "y", precision)
+        level = grainy.pixels.max() / 2
+        image = Image((grainy.pixels / 300 + level).astype(grainy.pixels.dtype), grainy.light)
+        assert_same_bits(engine.run(busy("depth-refine"), image, guides_for(image)), image)
+
+
+def test_hidden_color_stays_where_a_blur_leaves_no_alpha(engine):
+    for precision in PRECISIONS:
+        image = scene(90, 21, "rgba", precision)
+        image.pixels[:, 10:, 3] = 0
+        far = np.arange(90)[:, None] > 60
+        for blur in (
+            step("gaussian-blur", sigma=2),
+            step("convolve", matrix="box"),
+            step("convolve", matrix=random_matrix(31, 31, low=0)),
+        ):
+            assert_same_bits(engine.run(blur, image), image, where=far)

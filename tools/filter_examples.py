@@ -1,0 +1,36 @@
+"""What the filter reference shows for each filter."""
+
+from typing import NamedTuple
+
+from support.recipes import declarations
+
+
+class Example(NamedTuple):
+    photograph: str
+    settings: str = ""
+    depth_map: bool = False  # the input is a depth map, and the photograph its guide
+
+
+CREDITS = {
+    "coffee": "the cup by Rachel Michetti (CC0)",
+    "chelsea": "the cat by Stefan van der Walt (CC0)",
+    "astronaut": "Eileen Collins by NASA (public domain)",
+}
+
+_EXAMPLES = {
+    "gaussian-blur": Example("coffee", "sigma=5"),
+    "unsharp-mask": Example("chelsea", "sigma=2 amount=1.2"),
+    "surface-blur": Example("astronaut", "sigma-color=0.2"),
+    "brightness-contrast": Example("chelsea", "brightness=0.08 contrast=1.5"),
+    "convolve": Example("coffee", "matrix=shadow offset=0.5"),
+    "difference-edge": Example("astronaut"),
+    "sobel": Example("coffee", "amount=2"),
+    "canny": Example("astronaut"),
+    "replace-color": Example("astronaut", "from=#e06a3c to=#3c78e0 tolerance=0.05 saturation=0.85"),
+    "depth-refine": Example("coffee", "guide=photo sigma-space=8 iterations=2", depth_map=True),
+}
+
+
+def examples() -> dict[str, Example]:
+    """For every declared filter; one that is not listed above is shown at its defaults."""
+    return {name: _EXAMPLES.get(name, Example("coffee")) for name in declarations()}
