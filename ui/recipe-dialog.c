@@ -32,7 +32,7 @@ static ClfxStep *chosen_step(const Dialog *dialog) {
 /* Why the recipe cannot be applied, or NULL. */
 static char *find_problem(const ClfxRecipe *recipe) {
   if (recipe->steps->len == 0)
-    return g_strdup(_("Add a filter, or choose a preset."));
+    return g_strdup(_("Add a step, or choose a preset."));
   for (guint i = 0; i < recipe->steps->len; i++) {
     const ClfxStep *step = recipe->steps->pdata[i];
     for (int p = 0; step->enabled && p < step->filter->n_params; p++)
@@ -134,8 +134,10 @@ static void add_buttons(const Dialog *dialog) {
   GtkDialog *window = GTK_DIALOG(dialog->window);
   GtkWidget *help = gtk_dialog_add_button(window, _("_Help"), GTK_RESPONSE_HELP);
   clfx_dialog_add_shortcut(dialog->window, help, "F1");
-  GtkWidget *copy = gtk_dialog_add_button(window, _("Copy as Script-F_u"), RESPONSE_COPY);
-  gtk_widget_set_tooltip_text(copy, _("Put the call that applies these settings on the clipboard"));
+  GtkWidget *copy = gtk_dialog_add_button(window, _("Copy as Script-Fu"), RESPONSE_COPY);
+  clfx_dialog_add_shortcut(dialog->window, copy, "<Control><Shift>c");
+  gtk_widget_set_tooltip_text(
+      copy, _("Put the call that applies these settings on the clipboard (Shift+Ctrl+C)"));
   gtk_button_box_set_child_secondary(GTK_BUTTON_BOX(gtk_dialog_get_action_area(window)), copy,
                                      TRUE);
   gtk_widget_set_tooltip_text(gtk_dialog_add_button(window, _("_Reset"), RESPONSE_RESET),

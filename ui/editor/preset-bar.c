@@ -160,7 +160,7 @@ ClfxPresetBar *clfx_preset_bar_new(GtkWidget *dialog, const ClfxFilter *filter,
   ClfxPresetBar *bar = clfx_widget_own(row, g_new(ClfxPresetBar, 1), bar_free);
   *bar = (ClfxPresetBar){.filter = filter, .chosen = chosen, .data = data, .widget = row};
   bar->combo = g_object_new(GIMP_TYPE_INT_COMBO_BOX, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-  clfx_pack(row, clfx_label_new(_("Prese_t"), bar->combo), FALSE);
+  clfx_pack(row, clfx_label_new(_("_Preset"), bar->combo), FALSE);
   gtk_widget_set_tooltip_text(bar->combo, _("Settings that were saved under a name"));
   clfx_pack(row, bar->combo, TRUE);
   bar->save =

@@ -122,7 +122,7 @@ static GtkWidget *color_row(Field *field) {
   gtk_toggle_button_set_mode(GTK_TOGGLE_BUTTON(field->picker), FALSE);
   gtk_container_add(GTK_CONTAINER(field->picker),
                     gtk_image_new_from_icon_name(GIMP_ICON_TOOL_COLOR_PICKER, GTK_ICON_SIZE_MENU));
-  gtk_widget_set_tooltip_text(field->picker, _("A click in the preview picks this color"));
+  gtk_widget_set_tooltip_text(field->picker, _("A click in the preview picks this colour"));
   clfx_pack(row, field->picker, FALSE);
   if (!editor->first_picker)
     editor->first_picker = field->picker;

@@ -198,8 +198,9 @@ ClfxStepList *clfx_step_list_new(ClfxRecipe *recipe, ClfxListener edited, ClfxLi
   clfx_pack(box, clfx_frame_view(list->view, LIST_HEIGHT), TRUE);
 
   GtkWidget *row = clfx_pack(box, gtk_hbox_new(FALSE, CLFX_SPACING / 2), FALSE);
-  list->add = clfx_pack_button(row, GIMP_ICON_LIST_ADD, _("_Add Filter"),
-                               _("Add a step at the end"), G_CALLBACK(pop_up_menu), list);
+  list->add =
+      clfx_pack_button(row, GIMP_ICON_LIST_ADD, _("_New Step"),
+                       _("Add a filter at the end of the chain"), G_CALLBACK(pop_up_menu), list);
   list->menu = menu_new(list);
   clfx_pack(row, gtk_label_new(NULL), TRUE);
   list->raise = clfx_pack_button(row, GIMP_ICON_GO_UP, NULL, _("Run this step earlier"),

@@ -53,7 +53,7 @@ ClfxToolbar *clfx_toolbar_new(ClfxCanvas *canvas, ClfxListener switched) {
   *toolbar = (ClfxToolbar){box, gtk_label_new(NULL), canvas, switched};
 
   GtkWidget *preview = pack_switch(
-      toolbar, _("_Preview"),
+      toolbar, _("Previe_w"),
       _("Show the result. Hold the right mouse button on the picture to see the original."),
       canvas->filtered, G_CALLBACK(on_preview_toggled));
   GtkWidget *split =
