@@ -1,0 +1,80 @@
+"""A GIMP with windows, on a desktop."""
+
+import shutil
+
+from support.gimp import Code, Gimp, to_scheme
+from support.images import scene
+
+INTERACTIVE, WITH_LAST_VALUES = 0, 2
+PDB_STRING, PDB_COLOR = 4, 10
+
+
+def sample(layout="rgb", precision="u8-perceptual", seed=0, size=(280, 200)):
+    """Small enough for a dialog to show it whole at 100%."""
+    return scene(*size, layout, precision, seed).pixels
+
+
+class Session(Gimp):
+    def __init__(self, desktop, folder, environment=None, **options):
+        self.desktop = desktop
+        self._remembered = set()
+        own = {"CLFX_DEVICE": "cpu", "CLFX_DEVICE_IDLE": "1", "XDG_RUNTIME_DIR": str(folder)}
+        variables = desktop.environment | own | (environment or {})
+        super().__init__(folder, variables, gui=True, **options)
+
+    def remember(self, name, recipe):
+        """Makes a recipe the last values of a filter, or of "chain"."""
+        data = recipe.encode()
+        vector = Code(f"#({' '.join(map(str, data))})")
+        self.call("gimp-procedural-db-set-data", f"plug-in-clfx-{name}", len(data), vector)
+        self._remembered.add(name)
+
+    def forget(self):
+        """Last values, presets and images."""
+        for name in list(self._remembered):
+            self.remember(name, "# nothing")
+        self._remembered.clear()
+        for image in self.call("gimp-image-list")[1]:
+            self.call("gimp-image-delete", image)
+        shutil.rmtree(self.profile / "clfx", ignore_errors=True)
+
+    def result_of(self, layer, recipe):
+        """What a script would get. The layer stays as it is."""
+        image = self.call("gimp-item-get-image", layer)
+        copy = self.call("gimp-image-duplicate", image)
+        twin = self.call(
+            "gimp-image-get-layer-by-name", copy, self.call("gimp-item-get-name", layer)
+        )
+        self.chain(twin, recipe)
+        pixels = self.read(twin)
+        self.call("gimp-image-delete", copy)
+        return pixels
+
+    def start_procedure(self, name, layer=None, mode=INTERACTIVE):
+        """Script-Fu insists on every argument, though these run modes ignore the settings."""
+        procedure = f"plug-in-clfx-{name}"
+        self._remembered.add(name)
+        given = [mode, self.call("gimp-item-get-image", layer), layer] if layer else [mode]
+        count = self.call("gimp-procedural-db-proc-info", procedure)[6]
+        for index in range(len(given), count):
+            kind = self.call("gimp-procedural-db-proc-arg", procedure, index)[0]
+            given.append({PDB_STRING: "", PDB_COLOR: Code("'(0 0 0)")}.get(kind, -1))
+        self.start(f"({procedure} {' '.join(map(to_scheme, given))})")
+
+    def open(self, name, layer=None, title=r"\(clfx\)$"):
+        self.start_procedure(name, layer)
+        return self.desktop.window(title)
+
+    def leave(self, dialog, key):
+        """Closes a dialog that open() gave, and returns what its procedure did."""
+        dialog.keys(key)
+        results = self.finish()
+        dialog.wait_until_closed()
+        assert "(clfx:" not in (messages := self.messages()), messages  # GLib's warnings
+        return results
+
+    def accept(self, dialog):
+        return self.leave(dialog, "alt+o")
+
+    def cancel(self, dialog):
+        return self.leave(dialog, "Escape")

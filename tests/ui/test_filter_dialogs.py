@@ -1,0 +1,177 @@
+"""Each filter's dialog: its preview is its result, and its result is a script's."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from tests.ui.desktop import wait_for
+from tests.ui.session import WITH_LAST_VALUES, sample
+
+GUIDE = 'the "photo" \\ é'
+
+# What to do in the dialog: a mnemonic, and text to type or keys to press. Then the same as a recipe.
+CHANGES = {
+    "gaussian-blur": ([("x", "4.5")], "sigma=4.5"),
+    "difference-edge": ([("e", ["Down"])], "edge=wrap"),
+    "brightness-contrast": ([("b", "-0.1"), ("f", "1.4")], "brightness=-0.1 contrast=1.4"),
+    "convolve": ([("m", ["Down"]), ("f", "0.5")], "matrix=shadow offset=0.5"),
+    "sobel": ([("d", ["Down"]), ("a", "3")], "direction=horizontal amount=3"),
+    "canny": ([("l", "0.3")], "low=0.3 high=0.3"),
+    "replace-color": ([("l", "0.3"), ("u", ["Down"])], "tolerance=0.3 output=mask"),
+    "surface-blur": ([("s", "2"), ("g", ["End"])], "sigma-space=2 guide=photo"),
+    "depth-refine": ([("s", "2"), ("i", "2")], "sigma-space=2 iterations=2 guide=photo"),
+    "unsharp-mask": ([("a", "3")], "amount=3"),
+}
+
+
+@pytest.fixture
+def layer(gimp):
+    """The upper of two layers, in the only image."""
+    image, lower = gimp.new_image(sample(seed=1))
+    gimp.call("gimp-item-set-name", lower, "photo")
+    return gimp.new_layer(image, sample())
+
+
+def change(dialog, actions):
+    for mnemonic, action in actions:
+        if isinstance(action, str):
+            dialog.enter(mnemonic, action)
+        else:
+            dialog.keys(f"alt+{mnemonic}", *action)
+
+
+def copy_script(dialog):
+    dialog.desktop.copy("nothing yet")
+    dialog.keys("ctrl+shift+c")
+    return wait_for("a script", lambda: (text := dialog.desktop.paste()).startswith("(") and text)
+
+
+def test_every_filter_is_covered(gimp):
+    names = gimp.call("gimp-procedural-db-query", "^plug-in-clfx-", *[".*"] * 6)[1]
+    filters = {name.removeprefix("plug-in-clfx-") for name in names if "-test-" not in name}
+    assert filters - {"chain", "batch", "devices"} == set(CHANGES)
+
+
+@pytest.mark.parametrize("name", CHANGES)
+def test_the_preview_the_result_and_the_copied_script_agree(gimp, layer, name):
+    actions, settings = CHANGES[name]
+    at_first = gimp.result_of(layer, name + " guide=photo" * (name == "depth-refine"))
+    expected = gimp.result_of(layer, f"{name} {settings}")
+    assert (at_first != expected).any()
+
+    dialog = gimp.open(name, layer)
+    dialog.wait_for_picture(at_first)
+    change(dialog, actions)
+    dialog.wait_for_picture(expected)
+    script = copy_script(dialog)
+    assert gimp.accept(dialog)[0].startswith("cpu")
+    assert_array_equal(gimp.read(layer), expected)
+
+    assert f"(plug-in-clfx-{name} " in script
+    gimp.write(layer, sample())
+    gimp.eval(script)
+    assert_array_equal(gimp.read(layer), expected)
+
+
+def test_cancel_changes_nothing_and_is_not_remembered(gimp, layer):
+    image = gimp.call("gimp-item-get-image", layer)
+    default, changed = (gimp.result_of(layer, f"gaussian-blur sigma={s}") for s in (1.5, 6))
+    gimp.call("gimp-image-clean-all", image)
+    dialog = gimp.open("gaussian-blur", layer)
+    dialog.enter("x", "6")
+    dialog.wait_for_picture(changed)
+    gimp.cancel(dialog)
+    assert not gimp.call("gimp-image-is-dirty", image)
+    assert_array_equal(gimp.read(layer), sample())
+
+    gimp.start_procedure("gaussian-blur", layer, WITH_LAST_VALUES)
+    gimp.finish()
+    assert_array_equal(gimp.read(layer), default)
+
+
+def test_ok_takes_a_number_that_is_still_being_typed(gimp, layer):
+    expected = gimp.result_of(layer, "gaussian-blur sigma=7")
+    dialog = gimp.open("gaussian-blur", layer)
+    dialog.keys("alt+x", "ctrl+a", "7")
+    gimp.accept(dialog)
+    assert_array_equal(gimp.read(layer), expected)
+
+
+def test_a_slider_reset_and_help(gimp, layer):
+    default, strongest = (gimp.result_of(layer, f"sobel amount={a}") for a in (1, 10))
+    dialog = gimp.open("sobel", layer)
+    dialog.keys("alt+a", "Tab", "End")
+    dialog.wait_for_picture(strongest)
+    dialog.keys("alt+r")
+    dialog.wait_for_picture(default)
+    dialog.keys("F1")
+    help_window = gimp.desktop.window("^Help$")
+    help_window.keys("Escape")
+    help_window.wait_until_closed()
+    dialog.focus()
+    gimp.cancel(dialog)
+
+
+def test_a_click_picks_the_colour_to_replace(gimp, layer):
+    color = bytes(sample()[150, 40]).hex()
+    default = gimp.result_of(layer, "replace-color")
+    expected = gimp.result_of(layer, f"replace-color from=#{color}")
+    assert (default != expected).any()
+    dialog = gimp.open("replace-color", layer)
+    x, y = dialog.wait_for_picture(default)
+    dialog.click(x + 40, y + 150)
+    dialog.wait_for_picture(expected)
+    gimp.accept(dialog)
+    assert_array_equal(gimp.read(layer), expected)
+
+
+def test_a_matrix_is_resized_and_typed(gimp, layer):
+    expected = gimp.result_of(layer, 'convolve matrix="0.25 0 0 0 2; 0 0 1 0 0; 0 0 0 0 0"')
+    dialog = gimp.open("convolve", layer)
+    dialog.enter("z", "5")
+    dialog.keys(*["Tab"] * 5)  # past the height and four buttons
+    dialog.type("1/4\t\t\t\t2")
+    dialog.wait_for_picture(expected)
+    gimp.cancel(dialog)
+
+
+def test_a_pasted_matrix_too_long_for_one_literal_is_copied_as_a_script(gimp, layer):
+    cells = np.random.default_rng(0).integers(1, 999, (21, 21)) / 8
+    rows = ["\t".join(map(str, row)) for row in cells]
+    expected = gimp.result_of(layer, f'convolve matrix="{"; ".join(rows)}"'.replace("\t", " "))
+    gimp.desktop.copy("\r\n".join(rows).replace(".", ","))
+    dialog = gimp.open("convolve", layer)
+    dialog.keys("alt+z", "Tab", "Tab", "Tab", "space")
+    dialog.wait_for_picture(expected)
+    script = copy_script(dialog)
+    gimp.cancel(dialog)
+    assert len(script) > 2000
+    gimp.eval(script)
+    assert_array_equal(gimp.read(layer), expected)
+
+
+@pytest.mark.parametrize("name", ["depth-refine", "chain"])
+def test_a_script_names_an_offset_guide_with_quotes(gimp, name):
+    image, layer = gimp.new_image(sample())
+    gimp.new_layer(image, sample(seed=1, size=(200, 150)), GUIDE, (31, -9))
+    quoted = GUIDE.replace("\\", "\\\\").replace('"', '\\"')
+    expected = gimp.result_of(layer, f'depth-refine guide="{quoted}"')
+    gimp.remember(name, 'depth-refine guide="gone"' + " sobel enabled=no" * (name == "chain"))
+    dialog = gimp.open(name, layer)
+    dialog.wait_for_picture(expected)
+    script = copy_script(dialog)
+    gimp.cancel(dialog)
+    gimp.eval(script)
+    assert_array_equal(gimp.read(layer), expected)
+
+
+def test_ok_waits_for_a_required_guide(gimp):
+    _, layer = gimp.new_image(sample())
+    dialog = gimp.open("depth-refine", layer)
+    dialog.wait_for_picture(sample())
+    dialog.keys("alt+o", "F1")
+    gimp.desktop.window("^Help$").keys("Escape")
+    wait_for("Help to close", lambda: not gimp.desktop.visible("^Help$"))
+    dialog.focus()
+    gimp.cancel(dialog)
+    assert_array_equal(gimp.read(layer), sample())

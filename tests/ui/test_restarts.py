@@ -1,0 +1,84 @@
+"""What outlives a dialog: presets, last values, Repeat Last; and GIMP's language."""
+
+from numpy.testing import assert_array_equal
+
+from tests.ui.desktop import wait_for
+from tests.ui.session import Session, sample
+
+
+def test_a_preset_and_the_last_values_come_back_after_a_restart(desktop, tmp_path):
+    with Session(desktop, tmp_path) as gimp:
+        _, layer = gimp.new_image(sample())
+        preset, last = (gimp.result_of(layer, f"sobel amount={a}") for a in (5, 2))
+        dialog = gimp.open("sobel", layer)
+        dialog.enter("a", "5")
+        dialog.keys("ctrl+s")
+        prompt = desktop.window("^Save Preset$")
+        prompt.type("My/edges")
+        prompt.keys("Return")
+        prompt.wait_until_closed()
+        dialog.focus()
+        dialog.enter("a", "2")
+        gimp.accept(dialog)
+
+    with Session(desktop, tmp_path) as gimp:
+        _, layer = gimp.new_image(sample())
+        assert_array_equal(gimp.result_of(layer, 'preset name="My/edges"'), preset)
+        dialog = gimp.open("sobel", layer)
+        dialog.wait_for_picture(last)
+        dialog.keys("alt+p", "End")
+        dialog.wait_for_picture(preset)
+
+        dialog.keys("Tab", "Tab", "space")
+        question = desktop.window("^Confirm$")
+        question.keys("alt+d")
+        wait_for("the preset to go", lambda: not any((gimp.profile / "clfx/presets").iterdir()))
+        dialog.focus()
+        gimp.accept(dialog)
+        assert_array_equal(gimp.read(layer), preset)
+
+
+def choose_from_the_menu(desktop, image_window, label, title):
+    """Through the action search: only a menu's action enters GIMP's list of recent filters."""
+    image_window.keys("slash")
+    search = desktop.window("^Search Actions$")
+    search.type(label)
+
+    def is_chosen():
+        search.desktop.xdotool("key", "--window", search.identifier, "Return")
+        return search.identifier not in desktop.visible(".")
+
+    wait_for("the search to find the entry", is_chosen)
+    return desktop.window(title)
+
+
+def show(gimp, layer):
+    image = gimp.call("gimp-item-get-image", layer)
+    gimp.call("gimp-display-new", image)
+    return gimp.desktop.window("280x200")
+
+
+def test_repeat_last_and_reshow_last(desktop, tmp_path):
+    recipe = "brightness-contrast brightness=0.1 "
+    with Session(desktop, tmp_path) as gimp:
+        _, layer = gimp.new_image(sample())
+        once, twice, thrice = (gimp.result_of(layer, recipe * n) for n in (1, 2, 3))
+        main = show(gimp, layer)
+
+        def wait_for_layer(expected):
+            wait_for("the result", lambda: abs(gimp.read(layer) - expected.astype(int)).max() <= 1)
+            wait_for("the plug-in to end", lambda: not gimp.plug_in_processes())
+            main.focus()
+
+        title = r"^Brightness and Contrast \(clfx\)$"
+        dialog = choose_from_the_menu(desktop, main, "Brightness and Contrast (clfx)", title)
+        dialog.enter("b", "0.1")
+        dialog.keys("alt+o")
+        wait_for_layer(once)
+        main.keys("ctrl+f")
+        wait_for_layer(twice)
+        main.keys("ctrl+shift+f")
+        dialog = desktop.window(title)
+        dialog.wait_for_picture(thrice, tolerance=2)
+        dialog.keys("Escape")
+        wait_for_layer(twice)
