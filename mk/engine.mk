@@ -23,7 +23,7 @@ $(BUILD)/obj/%.o: %.c
 # Pixel code is compiled once per instruction set. Each set is linked into one object that exports
 # only its table, so the same names can serve in all of them.
 VARIANT_SOURCES := $(wildcard kernels/*.c kernels/passes/*.c kernels/pixel/*.c)
-VARIANTS := baseline $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+VARIANTS := baseline $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
 VARIANT_FLAGS_avx2 := -mavx2 -mfma
 VARIANT_FLAGS_avx512 := $(VARIANT_FLAGS_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl
 

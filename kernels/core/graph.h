@@ -75,6 +75,10 @@ void clfx_node_add_input(ClfxNode *node, ClfxInput input);
  * premultiplied colour is divided, and edge=keep restores the border. */
 void clfx_node_finish(ClfxNode *node, ClfxInput input);
 
+static inline ClfxRect clfx_node_bounds(const ClfxNode *node) {
+  return (ClfxRect){0, 0, node->width, node->height};
+}
+
 /* The colours, alpha and light that a pass sees. */
 ClfxFormat clfx_input_format(const ClfxInput *input);
 

@@ -1,0 +1,116 @@
+#include "plugin/engine/engine.h"
+
+#include "plugin/engine/execute.h"
+#include "plugin/engine/host-memory.h"
+#include "plugin/engine/variants.h"
+#include "plugin/opencl/transfer.h"
+
+#include <sched.h>
+
+/* Spare host buffers beyond a job's own, for the next job of another size. */
+#define SPARE_HOST_BYTES ((size_t)32 << 20)
+
+struct ClfxEngine {
+  ClfxEngineOptions options;
+  const ClfxVariant *variant;
+  char *name;
+  ClfxPool *pools[CLFX_SIDES];
+  ClfxShelf *shelf;
+  ClfxScratch *scratches;
+};
+
+/* GLib counts every processor, even those that this process may not use. */
+static int usable_processors(void) {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : (int)g_get_num_processors();
+}
+
+ClfxEngine *clfx_engine_new(const ClfxEngineOptions *given) {
+  ClfxEngine *engine = g_new0(ClfxEngine, 1);
+  ClfxEngineOptions *options = &engine->options;
+  *options = *given;
+  if (options->threads <= 0)
+    options->threads = usable_processors();
+  engine->variant = clfx_variant_find(options->variant);
+  g_assert(engine->variant);
+  engine->pools[CLFX_ON_HOST] = clfx_pool_new(clfx_host_memory_supply(&options->allocator));
+  engine->shelf = clfx_shelf_new(engine->pools);
+  engine->scratches = g_new0(ClfxScratch, clfx_most_workers(options->threads));
+  if (options->device) {
+    const ClfxDeviceInfo *info = clfx_device_info(options->device);
+    options->device_memory = options->device_memory ? MIN(options->device_memory, info->memory) : info->memory / 2;
+    engine->pools[CLFX_ON_DEVICE] = clfx_pool_new(clfx_device_supply(options->device));
+    engine->name = g_strdup_printf("opencl (%s)", info->name);
+  } else {
+    options->device_memory = 0;
+    engine->name = g_strdup_printf("cpu (%s, %d %s)", engine->variant->name, options->threads, options->threads == 1 ? "thread" : "threads");
+  }
+  return engine;
+}
+
+void clfx_engine_free(ClfxEngine *engine) {
+  clfx_shelf_free(engine->shelf);
+  for (int side = 0; side < CLFX_SIDES; side++)
+    g_clear_pointer(&engine->pools[side], clfx_pool_free);
+  for (int i = 0; i < clfx_most_workers(engine->options.threads); i++)
+    clfx_scratch_clear(&engine->scratches[i]);
+  g_free(engine->scratches);
+  g_free(engine->name);
+  g_free(engine);
+}
+
+const char *clfx_engine_name(const ClfxEngine *engine) {
+  return engine->name;
+}
+
+static void prepare_memory(ClfxEngine *engine, const ClfxFit *fit) {
+  const ClfxPlan *plan = fit->stages->plan;
+  if (plan->job->keep)
+    clfx_shelf_make_room(engine->shelf, plan, fit->stages->stores, fit->shelf_room);
+  const size_t shelved = MAX(fit->shelf_room[CLFX_ON_HOST], clfx_shelf_bytes(engine->shelf, CLFX_ON_HOST));
+  clfx_pool_begin_job(engine->pools[CLFX_ON_HOST], shelved + fit->allowance[CLFX_ON_HOST] + SPARE_HOST_BYTES);
+  if (engine->options.device)
+    clfx_pool_begin_job(engine->pools[CLFX_ON_DEVICE], engine->options.device_memory);
+}
+
+static void count(const ClfxEngine *engine, const ClfxFit *fit, ClfxStatistics *statistics) {
+  for (guint i = 0; i < fit->stages->stages->len; i++)
+    statistics->passes_run += clfx_stage_computes(fit->stages->stages->pdata[i]);
+  for (guint i = 0; i < fit->schedule->tasks->len; i++) {
+    const ClfxTask *task = fit->schedule->tasks->pdata[i];
+    const ClfxWork work = task->stage->work;
+    const size_t bytes = clfx_rect_area(task->rect) * clfx_pixel_bytes(task->stage->node->format);
+    statistics->blocks += clfx_stage_computes(task->stage);
+    statistics->bytes_read += work == CLFX_WORK_READ ? bytes : 0;
+    statistics->bytes_uploaded += work == CLFX_WORK_UPLOAD ? bytes : 0;
+    statistics->bytes_downloaded += work == CLFX_WORK_DOWNLOAD ? bytes : 0;
+  }
+  statistics->host_peak = clfx_pool_peak(engine->pools[CLFX_ON_HOST]);
+  if (engine->options.device)
+    statistics->device_peak = clfx_pool_peak(engine->pools[CLFX_ON_DEVICE]);
+}
+
+gboolean clfx_engine_run(ClfxEngine *engine, const ClfxJob *job, GCancellable *cancellable, ClfxStatistics *statistics, GError **error) {
+  const ClfxEngineOptions *options = &engine->options;
+  ClfxStatistics unwanted;
+  statistics = statistics ? statistics : &unwanted;
+  *statistics = (ClfxStatistics){0};
+  g_autoptr(ClfxPlan) plan = clfx_plan_new(job, engine->variant, options->device != NULL, error);
+  if (!plan || clfx_rect_is_empty(job->region))
+    return plan != NULL;
+  const ClfxLimits limits = {options->device_memory, options->device ? clfx_device_largest_buffer(options->device) : 0,
+                             options->threads, options->block_size, engine->shelf};
+  g_auto(ClfxFit) fit = {0};
+  if (!clfx_fit(&fit, plan, &limits, error))
+    return FALSE;
+  prepare_memory(engine, &fit);
+  if (!clfx_execute(&fit, &(ClfxMeans){options, engine->pools, engine->scratches}, cancellable, statistics, error))
+    return FALSE;
+  for (guint i = 0; i < fit.stages->stores->len; i++)
+    if (((const ClfxStore *)fit.stages->stores->pdata[i])->signature)
+      clfx_shelf_put(engine->shelf, plan, fit.stages->stores->pdata[i]);
+  count(engine, &fit, statistics);
+  if (job->progress)
+    job->progress(job->progress_data, 1);
+  return TRUE;
+}

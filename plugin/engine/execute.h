@@ -1,0 +1,20 @@
+/* Runs a schedule's tasks on several threads, as far ahead as its allowance of memory permits. */
+#pragma once
+
+#include "plugin/engine/engine.h"
+#include "plugin/engine/fit.h"
+
+enum { CLFX_MOST_BUS_THREADS = 8 };
+
+typedef struct {
+  const ClfxEngineOptions *options;
+  ClfxPool *const *pools; /* by side */
+  ClfxScratch *scratches; /* one for each of clfx_most_workers() */
+} ClfxMeans;
+
+static inline int clfx_most_workers(int threads) {
+  return threads + CLFX_MOST_BUS_THREADS + 2;
+}
+
+/* Stores that outlast the job have their memory afterwards, if it succeeds. Nothing else does. */
+gboolean clfx_execute(const ClfxFit *fit, const ClfxMeans *means, GCancellable *cancellable, ClfxStatistics *statistics, GError **error);

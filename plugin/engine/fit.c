@@ -1,0 +1,125 @@
+#include "plugin/engine/fit.h"
+
+#include "kernels/core/error.h"
+#include "kernels/core/i18n.h"
+#include "plugin/engine/host-memory.h"
+
+#include <math.h>
+
+#define MIB ((size_t)1 << 20)
+
+/* Half of the 256 MiB that a job may take beyond its share of the image. The rest is for the
+ * threads' scratch and the programs themselves. */
+#define HOST_BASE_BYTES (128 * MIB)
+#define MOST_OVERLAP_BYTES (96 * MIB)
+#define WHOLE_PASS_BYTES_PER_PIXEL 5
+
+/* Making blocks again may multiply the work by this much. */
+#define MOST_REWORK 16.0
+
+enum { UNCUT = 1 << 24 };
+
+/* Fastest first. The first is for previews, which have no transport to overlap. */
+static const ClfxCut cuts[] = {
+    {.width = UNCUT, .rows = {128, UNCUT}, .roomy = TRUE},
+    {.width = 8192, .rows = {128, 512}, .roomy = TRUE},
+    {.width = 8192, .rows = {128, 128}, .forgetful = TRUE},
+    {.width = 4096, .rows = {32, 32}, .forgetful = TRUE},
+    {.width = 1024, .rows = {8, 8}},
+    {.width = 512, .rows = {64, 64}, .forgetful = TRUE, .panel_columns = 4},
+    {.width = 128, .rows = {32, 32}, .forgetful = TRUE, .panel_columns = 4},
+};
+
+void clfx_fit_clear(ClfxFit *fit) {
+  g_clear_pointer(&fit->schedule, clfx_schedule_free);
+  g_clear_pointer(&fit->stages, clfx_stages_free);
+}
+
+static size_t host_budget(const ClfxPlan *plan) {
+  const size_t area = clfx_rect_area(clfx_node_bounds(plan->result));
+  gboolean any_whole = FALSE;
+  for (guint i = 0; i < plan->graph->nodes->len; i++) {
+    const ClfxPass *pass = ((const ClfxNode *)plan->graph->nodes->pdata[i])->pass;
+    any_whole |= pass && pass->whole;
+  }
+  return HOST_BASE_BYTES + area * clfx_pixel_bytes(plan->graph->format) * 3 / 2 + (any_whole ? area * WHOLE_PASS_BYTES_PER_PIXEL : 0);
+}
+
+static gboolean shelf_holds(const ClfxFit *fit, const ClfxLimits *limits) {
+  size_t kept[CLFX_SIDES] = {0};
+  for (guint i = 0; i < fit->stages->stores->len; i++) {
+    const ClfxStore *store = fit->stages->stores->pdata[i];
+    kept[store->side] += store->bytes;
+    if (store->side == CLFX_ON_DEVICE && store->bytes > limits->largest_buffer)
+      return FALSE;
+  }
+  return kept[CLFX_ON_HOST] <= fit->shelf_room[CLFX_ON_HOST] && kept[CLFX_ON_DEVICE] <= fit->shelf_room[CLFX_ON_DEVICE];
+}
+
+/* Returns the side that is short of memory, or CLFX_SIDES. */
+static ClfxSide share_out(ClfxFit *fit, const ClfxLimits *limits, const size_t *budgets) {
+  const ClfxSchedule *schedule = fit->schedule;
+  size_t room[] = {budgets[CLFX_ON_HOST], budgets[CLFX_ON_DEVICE] - MIN(schedule->scratch, budgets[CLFX_ON_DEVICE])};
+  if (schedule->peak[CLFX_ON_HOST] > 16 * MIB)
+    room[CLFX_ON_HOST] = MIN(room[CLFX_ON_HOST], clfx_host_memory_available());
+  if (schedule->largest > limits->largest_buffer)
+    return CLFX_ON_DEVICE;
+  for (int side = CLFX_SIDES; side-- > 0;) {
+    if (schedule->peak[side] > room[side])
+      return (ClfxSide)side;
+    const size_t overlap = MIN(schedule->round[side] * (3 + limits->threads / 4), MOST_OVERLAP_BYTES);
+    fit->allowance[side] = MIN(schedule->peak[side] + overlap, room[side]);
+  }
+  return CLFX_SIDES;
+}
+
+static ClfxSide try_cuts(ClfxFit *fit, const ClfxLimits *limits, const size_t *budgets, gboolean keeps) {
+  ClfxSide short_side = CLFX_ON_HOST;
+  double most_work = INFINITY;
+  for (size_t i = keeps && limits->device_bytes ? 0 : 1; i < G_N_ELEMENTS(cuts); i++) {
+    ClfxCut cut = cuts[i];
+    if (limits->block_size) {
+      cut.width = MIN(cut.width, limits->block_size);
+      for (int side = 0; side < CLFX_SIDES; side++)
+        cut.rows[side] = MIN(cut.rows[side], limits->block_size);
+      cut.roomy = FALSE;
+      cut.off_grid = TRUE;
+    }
+    fit->schedule = clfx_schedule_new(fit->stages, &cut, most_work);
+    if (!fit->schedule)
+      continue;
+    most_work = MIN(most_work, MOST_REWORK * fit->schedule->work);
+    short_side = share_out(fit, limits, budgets);
+    if (short_side == CLFX_SIDES)
+      break;
+    g_clear_pointer(&fit->schedule, clfx_schedule_free);
+  }
+  return short_side;
+}
+
+gboolean clfx_fit(ClfxFit *fit, const ClfxPlan *plan, const ClfxLimits *limits, GError **error) {
+  const gboolean keeps = plan->job->keep;
+  *fit = (ClfxFit){.shelf_room = {keeps ? clfx_host_memory_total() / 8 : 0, limits->device_bytes / 2}};
+  /* A sixteenth is left for the passes' tables. */
+  const size_t shelved = keeps ? fit->shelf_room[CLFX_ON_DEVICE] : clfx_shelf_bytes(limits->shelf, CLFX_ON_DEVICE);
+  const size_t budgets[] = {host_budget(plan), (limits->device_bytes - shelved) / 16 * 15};
+  ClfxPlacing placing = {.device_bytes = MIN(budgets[CLFX_ON_DEVICE] / 2, limits->largest_buffer), .shelf = limits->shelf};
+  if (limits->device_bytes)
+    placing.device_bytes = MAX(placing.device_bytes, 1);
+
+  ClfxSide short_side = CLFX_ON_HOST;
+  for (int keeping = keeps ? CLFX_KEEP_ALL : CLFX_KEEP_NOTHING; keeping >= CLFX_KEEP_NOTHING; keeping--) {
+    placing.keeping = (ClfxKeeping)keeping;
+    fit->stages = clfx_stages_new(plan, placing);
+    if (shelf_holds(fit, limits))
+      short_side = try_cuts(fit, limits, budgets, keeps);
+    if (fit->schedule)
+      return TRUE;
+    clfx_fit_clear(fit);
+  }
+  if (short_side == CLFX_ON_DEVICE)
+    g_set_error(error, CLFX_ERROR, CLFX_ERROR_DEVICE, _("The job does not fit in %d MiB of device memory."), (int)(limits->device_bytes / MIB));
+  else
+    g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_TOO_LARGE, _("There is not enough memory for this job. Run fewer steps at a time, or close other programs."));
+  return FALSE;
+}

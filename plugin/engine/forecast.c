@@ -1,0 +1,38 @@
+#include "plugin/engine/stages.h"
+#include "plugin/engine/variants.h"
+
+/* In the unit of a node's cost, for one core with AVX2. */
+#define OPERATIONS_PER_SECOND 1e11
+
+static double cpu_seconds(const ClfxPlan *plan) {
+  g_autoptr(ClfxStages) stages = clfx_stages_new(plan, (ClfxPlacing){0});
+  double operations = 0;
+  for (guint i = 0; i < stages->stages->len; i++) {
+    const ClfxStage *stage = stages->stages->pdata[i];
+    if (clfx_stage_computes(stage))
+      operations += clfx_stage_cost(stage) * (double)clfx_rect_area(stage->extent);
+  }
+  return operations / OPERATIONS_PER_SECOND;
+}
+
+static char *device_passes(const ClfxPlan *plan) {
+  GString *names = g_string_new(NULL);
+  for (guint i = 0; i < plan->graph->nodes->len; i++) {
+    const ClfxPass *pass = ((const ClfxNode *)plan->graph->nodes->pdata[i])->pass;
+    if (pass && pass->device)
+      g_string_append_printf(names, "%s%s", names->len ? " " : "", pass->name);
+  }
+  return g_string_free(names, FALSE);
+}
+
+gboolean clfx_job_forecast(const ClfxJob *job, ClfxForecast *forecast, GError **error) {
+  const ClfxVariant *variant = clfx_variant_find(NULL);
+  g_autoptr(ClfxPlan) on_cpu = clfx_plan_new(job, variant, FALSE, error);
+  g_autoptr(ClfxPlan) on_device = on_cpu ? clfx_plan_new(job, variant, TRUE, error) : NULL;
+  if (!on_device)
+    return FALSE;
+  *forecast = (ClfxForecast){.neutral = !on_cpu->result->pass,
+                             .cpu_seconds = clfx_rect_is_empty(job->region) ? 0 : cpu_seconds(on_cpu),
+                             .passes = device_passes(on_device)};
+  return TRUE;
+}

@@ -1,0 +1,27 @@
+/* A job's recipe as a graph of passes. */
+#pragma once
+
+#include "kernels/core/variant.h"
+#include "plugin/engine/job.h"
+
+/* What the engine knows of a node besides what the filter said. */
+typedef struct {
+  const ClfxSource *source; /* where it has no pass */
+  guint64 signature;        /* under `keep`: nodes with equal ones hold equal pixels */
+  gboolean ends_step;
+} ClfxNodeFacts;
+
+typedef struct {
+  const ClfxJob *job;
+  ClfxGraph *graph;
+  const ClfxNode *result;
+  GArray *facts; /* by node */
+} ClfxPlan;
+
+ClfxPlan *clfx_plan_new(const ClfxJob *job, const ClfxVariant *variant, gboolean for_device, GError **error);
+void clfx_plan_free(ClfxPlan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxPlan, clfx_plan_free)
+
+static inline const ClfxNodeFacts *clfx_plan_facts(const ClfxPlan *plan, int node) {
+  return &g_array_index(plan->facts, ClfxNodeFacts, node);
+}
