@@ -10,24 +10,49 @@ enum { SIGMA, LOW, HIGH };
 #define BLUR_TAIL 1e-6
 
 static const ClfxParam params[] = {
-    [SIGMA] = {.name = "sigma", .type = CLFX_PARAM_NUMBER, .initial = "1.4", .label = N_("_Sigma"),
-               .help = N_("Blur before looking for edges, in pixels; more finds only the larger outlines"), .max = 100, .slider_max = 10, .digits = 2, .in_pixels = TRUE},
-    [LOW] = {.name = "low", .type = CLFX_PARAM_NUMBER, .initial = "0.08", .label = N_("_Low threshold"),
-             .help = N_("An edge is followed for as long as it is stronger than this"), .max = 2, .slider_max = 0.6, .digits = 3, .at_most = "high"},
-    [HIGH] = {.name = "high", .type = CLFX_PARAM_NUMBER, .initial = "0.2", .label = N_("H_igh threshold"),
-              .help = N_("An edge must be stronger than this somewhere; a step from black to white is 1"), .max = 2, .slider_max = 0.6, .digits = 3},
+    [SIGMA] = {.name = "sigma",
+               .type = CLFX_PARAM_NUMBER,
+               .initial = "1.4",
+               .label = N_("_Sigma"),
+               .help = N_(
+                   "Blur before looking for edges, in pixels; more finds only the larger outlines"),
+               .max = 100,
+               .slider_max = 10,
+               .digits = 2,
+               .in_pixels = TRUE},
+    [LOW] = {.name = "low",
+             .type = CLFX_PARAM_NUMBER,
+             .initial = "0.08",
+             .label = N_("_Low threshold"),
+             .help = N_("An edge is followed for as long as it is stronger than this"),
+             .max = 2,
+             .slider_max = 0.6,
+             .digits = 3,
+             .at_most = "high"},
+    [HIGH] = {.name = "high",
+              .type = CLFX_PARAM_NUMBER,
+              .initial = "0.2",
+              .label = N_("H_igh threshold"),
+              .help = N_(
+                  "An edge must be stronger than this somewhere; a step from black to white is 1"),
+              .max = 2,
+              .slider_max = 0.6,
+              .digits = 3},
 };
 
 /* The channels of a row of gradients, which is one pixel wider than the tile on each side. */
 enum { GRADIENT_X, GRADIENT_Y, STRENGTH, GRADIENT_CHANNELS };
 
 /* For the row that is `row - 1` below the tile's top. */
-static void measure_gradients(const ClfxTile *tile, ClfxReader *reader, const ClfxLines *gradients, int row) {
+static void measure_gradients(const ClfxTile *tile, ClfxReader *reader, const ClfxLines *gradients,
+                              int row) {
   const Thinning by = *(const Thinning *)tile->node->params;
   const ClfxRect rect = clfx_rect_grow(tile->rect, 1, 1);
-  const float *above = clfx_reader_row(reader, row).data, *level = clfx_reader_row(reader, row + 1).data;
+  const float *above = clfx_reader_row(reader, row).data,
+              *level = clfx_reader_row(reader, row + 1).data;
   const float *below = clfx_reader_row(reader, row + 2).data;
-  float *across = clfx_line(gradients, row % 3, GRADIENT_X), *down = clfx_line(gradients, row % 3, GRADIENT_Y);
+  float *across = clfx_line(gradients, row % 3, GRADIENT_X),
+        *down = clfx_line(gradients, row % 3, GRADIENT_Y);
   float *strengths = clfx_line(gradients, row % 3, STRENGTH);
   for (int x = 0; x < rect.width + LANES; x += LANES) {
     const Neighbors n = neighbors_at(above, level, below, x);
@@ -54,9 +79,11 @@ static void thin_cpu(ClfxTile *tile) {
   measure_gradients(tile, &reader, &gradients, 1);
   for (int row = 0; row < tile->rect.height; row++) {
     measure_gradients(tile, &reader, &gradients, row + 2);
-    const float *above = clfx_line(&gradients, row % 3, STRENGTH), *level = clfx_line(&gradients, (row + 1) % 3, STRENGTH);
+    const float *above = clfx_line(&gradients, row % 3, STRENGTH),
+                *level = clfx_line(&gradients, (row + 1) % 3, STRENGTH);
     const float *below = clfx_line(&gradients, (row + 2) % 3, STRENGTH);
-    const float *across = clfx_line(&gradients, (row + 1) % 3, GRADIENT_X), *down = clfx_line(&gradients, (row + 1) % 3, GRADIENT_Y);
+    const float *across = clfx_line(&gradients, (row + 1) % 3, GRADIENT_X),
+                *down = clfx_line(&gradients, (row + 1) % 3, GRADIENT_Y);
     float *marks = writer.row.data;
     for (int x = 0; x < width; x += LANES)
       vstore(marks + x, thin(vload(across + x + 1), vload(down + x + 1), vload(level + x + 1),
@@ -66,17 +93,23 @@ static void thin_cpu(ClfxTile *tile) {
 }
 
 static void thin_device(ClfxLaunch *launch) {
-  launch->run(launch, &(ClfxKernelCall){
-      .program = "canny", .kernel = "canny_thin", .rect = launch->rect,
-      .surfaces = {&launch->output, &launch->inputs[0]}, CLFX_PARAMS((const Thinning *)launch->node->params),
-      .item_height = THIN_ROWS, .local_pixel_bytes = 2 * sizeof(float), .halo_width = 4, .halo_height = 4});
+  launch->run(launch, &(ClfxKernelCall){.program = "canny",
+                                        .kernel = "canny_thin",
+                                        .rect = launch->rect,
+                                        .surfaces = {&launch->output, &launch->inputs[0]},
+                                        CLFX_PARAMS((const Thinning *)launch->node->params),
+                                        .item_height = THIN_ROWS,
+                                        .local_pixel_bytes = 2 * sizeof(float),
+                                        .halo_width = 4,
+                                        .halo_height = 4});
 }
 
 static const ClfxPass thin_pass = {.name = "canny_thin", .cpu = thin_cpu, .device = thin_device};
 
 static const ClfxNode *plan_marks(const ClfxPlanning *step) {
   const double sigma = step->values[SIGMA].number;
-  ClfxInput luminance = {.node = step->input, .light = CLFX_LIGHT_PERCEPTUAL, .view = CLFX_VIEW_LUMINANCE};
+  ClfxInput luminance = {
+      .node = step->input, .light = CLFX_LIGHT_PERCEPTUAL, .view = CLFX_VIEW_LUMINANCE};
   if (sigma > 0)
     luminance.node = clfx_plan_gaussian(step->graph, luminance, sigma, sigma, BLUR_TAIL);
   luminance.reach_x = luminance.reach_y = 2;
@@ -85,7 +118,8 @@ static const ClfxNode *plan_marks(const ClfxPlanning *step) {
   const double *taps = clfx_gaussian_taps(step->graph, sigma, 0, &reach);
   const Thinning by = {(float)(1 / (taps[reach] + (reach ? taps[reach + 1] : 0))),
                        (float)step->values[LOW].number, (float)step->values[HIGH].number};
-  ClfxNode *marks = clfx_graph_add(step->graph, &thin_pass, luminance, CLFX_GRAPH_COPY(step->graph, by), 60);
+  ClfxNode *marks =
+      clfx_graph_add(step->graph, &thin_pass, luminance, CLFX_GRAPH_COPY(step->graph, by), 60);
   marks->format = (ClfxFormat){CLFX_U8, 1, FALSE, CLFX_LIGHT_NONE};
   return marks;
 }
@@ -97,7 +131,8 @@ static const ClfxNode *plan(const ClfxPlanning *step) {
   if (step->input->format.alpha)
     clfx_node_add_input(node, (ClfxInput){.node = step->input, .light = CLFX_LIGHT_NONE});
   /* Black and white are the same in any light. */
-  node->format = (ClfxFormat){CLFX_FLOAT, step->input->format.colors, step->input->format.alpha, step->graph->format.light};
+  node->format = (ClfxFormat){CLFX_FLOAT, step->input->format.colors, step->input->format.alpha,
+                              step->graph->format.light};
   node->light = node->format.light;
   return node;
 }
@@ -106,7 +141,10 @@ const ClfxFilter clfx_canny = {
     .name = "canny",
     .label = N_("_Canny Edges"),
     .blurb = N_("Trace outlines as thin, connected white lines on black"),
-    .help = N_("Perceptual luminance is blurred by sigma. Its Sobel gradient, scaled so that a full step gives 1 at any sigma, is thinned along the nearest of four directions. A pixel above the low threshold stays if a path of such pixels, however long, reaches one above the high threshold."),
+    .help = N_("Perceptual luminance is blurred by sigma. Its Sobel gradient, scaled so that a "
+               "full step gives 1 at any sigma, is thinned along the nearest of four directions. A "
+               "pixel above the low threshold stays if a path of such pixels, however long, "
+               "reaches one above the high threshold."),
     CLFX_FILTER_PARAMS(params),
     .plan = plan,
 };

@@ -18,10 +18,15 @@ INLINE Real thin(Real x, Real y, Real strength, Neighbors n, Thinning by) {
   const float equal = 1e-6f;
   const Mask across = vabs(y) <= tangent * vabs(x), down = vabs(x) < tangent * vabs(y);
   const Mask falling = x * y > 0.0f;
-  const Real before = pick(across, n.left, pick(down, n.top, pick(falling, n.top_left, n.top_right)));
-  const Real after = pick(across, n.right, pick(down, n.bottom, pick(falling, n.bottom_right, n.bottom_left)));
-  const Mask stays = (strength > before + equal) & (strength >= after - equal) & (strength > by.low);
-  return pick(stays, pick(strength > by.high, splat(MARK_STRONG / 255.0f), splat(MARK_WEAK / 255.0f)), splat(0));
+  const Real before =
+      pick(across, n.left, pick(down, n.top, pick(falling, n.top_left, n.top_right)));
+  const Real after =
+      pick(across, n.right, pick(down, n.bottom, pick(falling, n.bottom_right, n.bottom_left)));
+  const Mask stays =
+      (strength > before + equal) & (strength >= after - equal) & (strength > by.low);
+  return pick(stays,
+              pick(strength > by.high, splat(MARK_STRONG / 255.0f), splat(MARK_WEAK / 255.0f)),
+              splat(0));
 }
 
 INLINE Rgba paint(Rgba mark, Rgba original, UNUSED NoParams none) {
@@ -39,7 +44,7 @@ __kernel void canny_thin(RECT, OUTPUT(out), INPUT(in), const Thinning by, __loca
   const int2 image = (int2)(in_layout.image_width, in_layout.image_height);
   __local float *strengths = staged + size.x * size.y;
   FOR_GROUP_CELLS(cell, size)
-    staged[cell.y * size.x + cell.x] = load(SURFACE(in), corner + cell).x;
+  staged[cell.y * size.x + cell.x] = load(SURFACE(in), corner + cell).x;
   barrier(CLK_LOCAL_MEM_FENCE);
   FOR_GROUP_CELLS(cell, size - 2) {
     const int index = (cell.y + 1) * size.x + cell.x + 1;
@@ -53,7 +58,8 @@ __kernel void canny_thin(RECT, OUTPUT(out), INPUT(in), const Thinning by, __loca
   for (int row = 0; row < THIN_ROWS && inside(rect, at); row++, at.y++) {
     const int index = (at.y - corner.y) * size.x + at.x - corner.x;
     const Neighbors n = NEIGHBORS(staged + index, size.x, );
-    const float mark = thin(gradient_x(n), gradient_y(n), strengths[index], NEIGHBORS(strengths + index, size.x, ), by);
+    const float mark = thin(gradient_x(n), gradient_y(n), strengths[index],
+                            NEIGHBORS(strengths + index, size.x, ), by);
     store_sample(out, CLFX_U8, index_of(out_layout, at), mark);
   }
 }

@@ -8,7 +8,7 @@
 #define FILLED 3.0f
 
 #define MOST_STEPS 4096
-#define BATCH 8       /* hypotheses weighed in one sweep of the window */
+#define BATCH 8 /* hypotheses weighed in one sweep of the window */
 
 typedef struct {
   int black_is_hole;
@@ -46,7 +46,8 @@ typedef struct {
 } Surroundings;
 
 INLINE Real exponent_of(const Surroundings *around, Rgba centre, DiscTap tap) {
-  return disc_exponent(centre, window_at(around->guide, tap.dx, tap.dy), tap.spatial, around->by.falloff);
+  return disc_exponent(centre, window_at(around->guide, tap.dx, tap.dy), tap.spatial,
+                       around->by.falloff);
 }
 
 /* The costs of BATCH hypotheses from `first` on, less a constant: leaving out limit² for every
@@ -70,7 +71,8 @@ INLINE void weigh(const Surroundings *around, Real heaviest, Real first, Real co
 
 /* The winner among the hypotheses (lowest + 0..last) · step, in steps from the lowest. */
 INLINE Real best_hypothesis(const Surroundings *around, Real heaviest, Real lowest, Real last) {
-  Real best = splat(FLT_MAX), winner = splat(-2), before = splat(0), after = splat(0), previous = splat(0);
+  Real best = splat(FLT_MAX), winner = splat(-2), before = splat(0), after = splat(0),
+       previous = splat(0);
   for (int start = -1; any_lane(last + 1.0f >= (float)start); start += BATCH) {
     Real costs[BATCH];
     weigh(around, heaviest, (lowest + (float)start) * around->by.step, costs);
@@ -85,7 +87,8 @@ INLINE Real best_hypothesis(const Surroundings *around, Real heaviest, Real lowe
     }
   }
   const Real bend = (before - best) + (after - best);
-  return winner + pick(bend > 0.0f, vclamp((before - after) / (2.0f * bend), -0.5f, 0.5f), splat(0));
+  return winner +
+         pick(bend > 0.0f, vclamp((before - after) / (2.0f * bend), -0.5f, 0.5f), splat(0));
 }
 
 INLINE Rgba refine(const Surroundings *around) {
@@ -103,17 +106,20 @@ INLINE Rgba refine(const Surroundings *around) {
   const Real lowest = vfloor(low / around->by.step);
   const Real last = vmin(-vfloor(-high / around->by.step) - lowest, splat(MOST_STEPS + 2));
   const Real steps = best_hypothesis(around, heaviest, lowest, pick(changes, last, splat(-3)));
-  const Real depth = pick(changes, vmin(vmax((lowest + steps) * around->by.step, low), high), own.r);
+  const Real depth =
+      pick(changes, vmin(vmax((lowest + steps) * around->by.step, low), high), own.r);
   const Real state = pick(own.a == HOLE, splat(FILLED), vmax(own.a, splat(REFINED)));
   return (Rgba){depth, depth, depth, pick(changes, state, own.a)};
 }
 
 #ifdef __OPENCL_VERSION__
-__kernel void depth_refine(RECT, OUTPUT(out), INPUT(depths), INPUT(guide), __global const DiscTap *restrict taps, const Refinement by) {
+__kernel void depth_refine(RECT, OUTPUT(out), INPUT(depths), INPUT(guide),
+                           __global const DiscTap *restrict taps, const Refinement by) {
   const int2 at = item_corner(rect, 1);
   if (!inside(rect, at))
     return;
-  const Surroundings around = {window_on(SURFACE(depths), at), window_on(SURFACE(guide), at), taps, by};
+  const Surroundings around = {window_on(SURFACE(depths), at), window_on(SURFACE(guide), at), taps,
+                               by};
   store(SURFACE(out), at, from_rgba(refine(&around)));
 }
 #endif

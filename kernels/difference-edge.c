@@ -1,5 +1,5 @@
-#include "kernels/core/params.h"
 #include "kernels/difference-edge.cl"
+#include "kernels/core/params.h"
 
 enum { EDGE };
 
@@ -14,7 +14,8 @@ const ClfxFilter clfx_difference_edge = {
     .name = "difference-edge",
     .label = N_("_Difference Edges"),
     .blurb = N_("Find edges by comparing opposite neighbours"),
-    .help = N_("For each channel, the largest absolute difference among the four pairs of opposite neighbours: top and bottom, left and right, and both diagonals."),
+    .help = N_("For each channel, the largest absolute difference among the four pairs of opposite "
+               "neighbours: top and bottom, left and right, and both diagonals."),
     CLFX_FILTER_PARAMS(params),
     .plan = plan,
 };

@@ -35,24 +35,28 @@ INLINE Real saturation_of(Rgba pixel) {
 INLINE Real hue_of(Rgba pixel) {
   const Mask red = pixel.r == brightest(pixel), green = pixel.g == brightest(pixel);
   const Real lean = pick(red, pixel.g - pixel.b, pick(green, pixel.b - pixel.r, pixel.r - pixel.g));
-  return pick(red, splat(0), pick(green, splat(2), splat(4))) + lean / vmax(chroma_of(pixel), splat(1e-30f));
+  return pick(red, splat(0), pick(green, splat(2), splat(4))) +
+         lean / vmax(chroma_of(pixel), splat(1e-30f));
 }
 
 INLINE Rgba replace(Rgba pixel, UNUSED Rgba same, Replacement with) {
   Real weight, amount;
   if (with.by_hue) {
     const Real turn = vabs(hue_of(pixel) - with.from_hue);
-    weight = (1.0f - ramp(vmin(turn, 6.0f - turn) * (1.0f / 3), with.distance)) * ramp(saturation_of(pixel), with.saturation);
+    weight = (1.0f - ramp(vmin(turn, 6.0f - turn) * (1.0f / 3), with.distance)) *
+             ramp(saturation_of(pixel), with.saturation);
     amount = weight * chroma_of(pixel) * with.per_chroma;
   } else {
-    const Real distance = vmax(vmax(vabs(pixel.r - with.from[0]), vabs(pixel.g - with.from[1])), vabs(pixel.b - with.from[2]));
+    const Real distance = vmax(vmax(vabs(pixel.r - with.from[0]), vabs(pixel.g - with.from[1])),
+                               vabs(pixel.b - with.from[2]));
     weight = amount = 1.0f - ramp(distance, with.distance);
   }
   if (with.output == SHOW_MASK)
     return (Rgba){weight, weight, weight, pixel.a};
   if (with.output == SHOW_TRANSPARENT)
     return (Rgba){pixel.r, pixel.g, pixel.b, pixel.a * (1.0f - weight)};
-  return (Rgba){pixel.r + amount * with.shift[0], pixel.g + amount * with.shift[1], pixel.b + amount * with.shift[2], pixel.a};
+  return (Rgba){pixel.r + amount * with.shift[0], pixel.g + amount * with.shift[1],
+                pixel.b + amount * with.shift[2], pixel.a};
 }
 
 POINT_PASS("replace-color", replace_color, Replacement, replace)

@@ -1,5 +1,5 @@
-#include "kernels/core/params.h"
 #include "kernels/surface-blur.cl"
+#include "kernels/core/params.h"
 
 enum { SIGMA_SPACE, SIGMA_COLOR, EDGE, GUIDE };
 
@@ -7,12 +7,29 @@ enum { SIGMA_SPACE, SIGMA_COLOR, EDGE, GUIDE };
 enum { MOST_TAPS = 1200 };
 
 static const ClfxParam params[] = {
-    [SIGMA_SPACE] = {.name = "sigma-space", .type = CLFX_PARAM_NUMBER, .initial = "5", .label = N_("_Spatial sigma"),
-                     .help = N_("How far the blur reaches, in pixels"), .max = 50, .slider_max = 25, .digits = 1, .in_pixels = TRUE},
-    [SIGMA_COLOR] = {.name = "sigma-color", .type = CLFX_PARAM_NUMBER, .initial = "0.1", .label = N_("Co_lour sigma"),
-                     .help = N_("How different a neighbour may be and still count; less keeps more edges"), .max = 3, .slider_max = 0.6, .digits = 3},
+    [SIGMA_SPACE] = {.name = "sigma-space",
+                     .type = CLFX_PARAM_NUMBER,
+                     .initial = "5",
+                     .label = N_("_Spatial sigma"),
+                     .help = N_("How far the blur reaches, in pixels"),
+                     .max = 50,
+                     .slider_max = 25,
+                     .digits = 1,
+                     .in_pixels = TRUE},
+    [SIGMA_COLOR] = {.name = "sigma-color",
+                     .type = CLFX_PARAM_NUMBER,
+                     .initial = "0.1",
+                     .label = N_("Co_lour sigma"),
+                     .help = N_(
+                         "How different a neighbour may be and still count; less keeps more edges"),
+                     .max = 3,
+                     .slider_max = 0.6,
+                     .digits = 3},
     [EDGE] = CLFX_EDGE_PARAM(clfx_edge_choices),
-    [GUIDE] = {.name = "guide", .type = CLFX_PARAM_GUIDE, .initial = "", .label = N_("_Guide"),
+    [GUIDE] = {.name = "guide",
+               .type = CLFX_PARAM_GUIDE,
+               .initial = "",
+               .label = N_("_Guide"),
                .help = N_("A layer whose edges are kept instead of this one's")},
 };
 
@@ -23,8 +40,8 @@ typedef struct {
 } SurfaceBlur;
 
 /* `channels` and `guided` are constants, so that each layout gets a loop of its own. */
-INLINE void blur_row(const ClfxDisc *disc, Window image, Window guide, const ClfxLines *out, int width,
-                     const gboolean guided, const int channels) {
+INLINE void blur_row(const ClfxDisc *disc, Window image, Window guide, const ClfxLines *out,
+                     int width, const gboolean guided, const int channels) {
   image.lines.channels = channels;
   for (int x = 0; x < width; x += LANES, image.x += LANES, guide.x += LANES) {
     const Rgba centre = window_at(guided ? guide : image, 0, 0);
@@ -33,7 +50,9 @@ INLINE void blur_row(const ClfxDisc *disc, Window image, Window guide, const Clf
       const DiscTap tap = disc->taps[i];
       const Rgba pixel = window_at(image, tap.dx, tap.dy);
       const Rgba seen = guided ? window_at(guide, tap.dx, tap.dy) : pixel;
-      sum = add_weighted(sum, pixel, pixel.a * exp2_weight(disc_exponent(centre, seen, tap.spatial, disc->falloff)));
+      sum = add_weighted(sum, pixel,
+                         pixel.a *
+                             exp2_weight(disc_exponent(centre, seen, tap.spatial, disc->falloff)));
     }
     clfx_lines_set_pixel(out, 0, x, mean_of(sum, window_at(image, 0, 0)));
   }
@@ -46,11 +65,13 @@ static void surface_blur_cpu(ClfxTile *tile) {
   Window image = {clfx_read_window(tile, 0), disc->radius, disc->radius};
   Window guide = {guided ? clfx_read_window(tile, 1) : image.lines, disc->radius, disc->radius};
   ClfxWriter writer = clfx_writer_new(tile);
-  for (int row = 0; row < tile->rect.height && !g_atomic_int_get(tile->stop); row++, image.row++, guide.row++) {
+  for (int row = 0; row < tile->rect.height && !g_atomic_int_get(tile->stop);
+       row++, image.row++, guide.row++) {
     if (guided)
       blur_row(disc, image, guide, &writer.row, width, TRUE, image.lines.channels);
     else
-      WITH_CONSTANT_CHANNELS(image.lines.channels, blur_row, disc, image, guide, &writer.row, width, FALSE)
+      WITH_CONSTANT_CHANNELS(image.lines.channels, blur_row, disc, image, guide, &writer.row, width,
+                             FALSE)
     clfx_writer_store(&writer, row);
   }
 }
@@ -59,14 +80,19 @@ static void surface_blur_device(ClfxLaunch *launch) {
   const SurfaceBlur *blur = launch->node->params;
   const ClfxSurface image = clfx_launch_decode(launch, 0, 1);
   const ClfxSurface guide = blur->pair.guided ? clfx_launch_decode(launch, 1, 1) : image;
-  launch->run(launch, &(ClfxKernelCall){
-      .program = "surface-blur", .kernel = "surface_blur", .rect = launch->rect,
-      .surfaces = {&launch->output, &image, &guide},
-      .buffers = {launch->table(launch, blur->pair_taps, blur->pair.count * sizeof(PairTap))},
-      CLFX_PARAMS(&blur->pair), .item_height = 2});
+  launch->run(launch,
+              &(ClfxKernelCall){.program = "surface-blur",
+                                .kernel = "surface_blur",
+                                .rect = launch->rect,
+                                .surfaces = {&launch->output, &image, &guide},
+                                .buffers = {launch->table(launch, blur->pair_taps,
+                                                          blur->pair.count * sizeof(PairTap))},
+                                CLFX_PARAMS(&blur->pair),
+                                .item_height = 2});
 }
 
-static const ClfxPass surface_blur_pass = {.name = "surface_blur", .cpu = surface_blur_cpu, .device = surface_blur_device};
+static const ClfxPass surface_blur_pass = {
+    .name = "surface_blur", .cpu = surface_blur_cpu, .device = surface_blur_device};
 
 /* Merges the disc with itself one row lower; both are in reading order. */
 static void pair_up(ClfxGraph *graph, SurfaceBlur *blur) {
@@ -91,11 +117,14 @@ static const ClfxNode *plan(const ClfxPlanning *step) {
   const ClfxValue *values = step->values;
   if (values[SIGMA_SPACE].number == 0 || values[SIGMA_COLOR].number == 0)
     return step->input;
-  SurfaceBlur blur = {.disc = clfx_disc_new(step->graph, values[SIGMA_SPACE].number, values[SIGMA_COLOR].number, MOST_TAPS)};
+  SurfaceBlur blur = {.disc = clfx_disc_new(step->graph, values[SIGMA_SPACE].number,
+                                            values[SIGMA_COLOR].number, MOST_TAPS)};
   blur.pair = (PairDisc){0, blur.disc.falloff, step->guide != NULL, step->input->format.alpha};
   pair_up(step->graph, &blur);
-  ClfxInput input = {step->input, CLFX_LIGHT_PERCEPTUAL, CLFX_VIEW_STRAIGHT, values[EDGE].choice, blur.disc.radius, blur.disc.radius};
-  ClfxNode *node = clfx_graph_add(step->graph, &surface_blur_pass, input, CLFX_GRAPH_COPY(step->graph, blur), 25.0 * blur.disc.count);
+  ClfxInput input = {step->input,         CLFX_LIGHT_PERCEPTUAL, CLFX_VIEW_STRAIGHT,
+                     values[EDGE].choice, blur.disc.radius,      blur.disc.radius};
+  ClfxNode *node = clfx_graph_add(step->graph, &surface_blur_pass, input,
+                                  CLFX_GRAPH_COPY(step->graph, blur), 25.0 * blur.disc.count);
   input.node = step->guide;
   if (step->guide)
     clfx_node_add_input(node, input);
@@ -109,7 +138,11 @@ const ClfxFilter clfx_surface_blur = {
     .name = "surface-blur",
     .label = N_("Sur_face Blur"),
     .blurb = N_("Smooth surfaces and noise, and keep the edges"),
-    .help = N_("The bilateral filter: the alpha-weighted mean over the disc of radius ⌈2 · sigma-space⌉, with weights exp(−d²/2·sigma-space²) · exp(−SAD²/2·sigma-color²). SAD is |ΔR| + |ΔG| + |ΔB| from the centre pixel, taken from the guide if there is one. Above a sigma-space of 9 the disc is sampled, so that the cost stops growing."),
+    .help =
+        N_("The bilateral filter: the alpha-weighted mean over the disc of radius ⌈2 · "
+           "sigma-space⌉, with weights exp(−d²/2·sigma-space²) · exp(−SAD²/2·sigma-color²). SAD is "
+           "|ΔR| + |ΔG| + |ΔB| from the centre pixel, taken from the guide if there is one. Above "
+           "a sigma-space of 9 the disc is sampled, so that the cost stops growing."),
     CLFX_FILTER_PARAMS(params),
     .plan = plan,
 };

@@ -15,7 +15,8 @@ typedef struct {
 
 /* A sum holds weighted colour, and in `a` the weight. */
 INLINE Rgba add_weighted(Rgba sum, Rgba pixel, Real weight) {
-  return (Rgba){sum.r + weight * pixel.r, sum.g + weight * pixel.g, sum.b + weight * pixel.b, sum.a + weight};
+  return (Rgba){sum.r + weight * pixel.r, sum.g + weight * pixel.g, sum.b + weight * pixel.b,
+                sum.a + weight};
 }
 
 INLINE Rgba mean_of(Rgba sum, Rgba centre) {
@@ -26,8 +27,8 @@ INLINE Rgba mean_of(Rgba sum, Rgba centre) {
 }
 
 #ifdef __OPENCL_VERSION__
-INLINE void sum_pair(Window image, Window guide, __global const float4 *restrict taps, PairDisc disc,
-                     Rgba *upper, Rgba *lower, const bool plain) {
+INLINE void sum_pair(Window image, Window guide, __global const float4 *restrict taps,
+                     PairDisc disc, Rgba *upper, Rgba *lower, const bool plain) {
   const Rgba upper_centre = window_at(guide, 0, 0), lower_centre = window_at(guide, 0, 1);
 #pragma unroll 4
   for (int i = 0; i < disc.count; i++) {
@@ -36,12 +37,15 @@ INLINE void sum_pair(Window image, Window guide, __global const float4 *restrict
     const Rgba pixel = window_at(image, offset.x, offset.y);
     const Rgba seen = plain ? pixel : window_at(guide, offset.x, offset.y);
     const float alpha = plain ? 1 : pixel.a;
-    *upper = add_weighted(*upper, pixel, alpha * exp2_weight(disc_exponent(upper_centre, seen, tap.y, disc.falloff)));
-    *lower = add_weighted(*lower, pixel, alpha * exp2_weight(disc_exponent(lower_centre, seen, tap.z, disc.falloff)));
+    *upper = add_weighted(
+        *upper, pixel, alpha * exp2_weight(disc_exponent(upper_centre, seen, tap.y, disc.falloff)));
+    *lower = add_weighted(
+        *lower, pixel, alpha * exp2_weight(disc_exponent(lower_centre, seen, tap.z, disc.falloff)));
   }
 }
 
-__kernel void surface_blur(RECT, OUTPUT(out), INPUT(in), INPUT(guide), __global const float4 *restrict taps, const PairDisc disc) {
+__kernel void surface_blur(RECT, OUTPUT(out), INPUT(in), INPUT(guide),
+                           __global const float4 *restrict taps, const PairDisc disc) {
   int2 at = item_corner(rect, (int2)(1, 2));
   if (!inside(rect, at))
     return;

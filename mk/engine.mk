@@ -48,6 +48,9 @@ $(BUILD)/programs.c: tools/embed-programs.awk $(PROGRAM_SOURCES) \
 $(BUILD)/programs.o: $(BUILD)/programs.c
 	$(COMPILE)
 
+# VkFFT's 30,000 lines only write kernels, once. Optimising or checking them takes minutes.
+$(BUILD)/obj/plugin/opencl/fft.o: EXTRA_CFLAGS = -O0 -U_FORTIFY_SOURCE -fno-sanitize=all
+
 ENGINE_SOURCES := $(wildcard kernels/core/*.c $(patsubst %,plugin/%/*.c,engine opencl recipe runner))
 LIBRARY := $(BUILD)/libclfx.a
 $(LIBRARY): $(call objects,$(ENGINE_SOURCES)) $(VARIANTS:%=$(BUILD)/variant-%.o) $(BUILD)/programs.o

@@ -5,7 +5,8 @@ ClfxAxis *clfx_axis_new(ClfxGraph *graph, int size, int taps) {
   axis->size = size;
   axis->taps = taps;
   axis->entries = clfx_graph_allocate(graph, size * sizeof *axis->entries);
-  axis->weights = clfx_graph_own(graph, g_array_new(FALSE, TRUE, sizeof(float)), (GDestroyNotify)g_array_unref);
+  axis->weights =
+      clfx_graph_own(graph, g_array_new(FALSE, TRUE, sizeof(float)), (GDestroyNotify)g_array_unref);
   return axis;
 }
 

@@ -24,7 +24,8 @@ ClfxFootprint clfx_footprint(const ClfxNode *node, int input, ClfxRect rect) {
   const Span y = fold(window.y, window.height, from->height, node->inputs[input].edge);
   ClfxFootprint footprint = {.rect = {x.start, y.start, x.length, y.length}};
   for (int i = 0; i < 4; i++) {
-    const ClfxRect moved = {x.start - i % 2 * from->width, y.start - i / 2 * from->height, x.length, y.length};
+    const ClfxRect moved = {x.start - i % 2 * from->width, y.start - i / 2 * from->height, x.length,
+                            y.length};
     const ClfxRect part = clfx_rect_intersect(moved, clfx_node_bounds(from));
     if (!clfx_rect_is_empty(part))
       footprint.parts[footprint.n_parts++] = part;

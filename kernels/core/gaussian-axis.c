@@ -139,7 +139,8 @@ static ClfxAxis *coarse_blur_axis(ClfxGraph *graph, const CoarseBlur *blur, cons
   ClfxAxis *axis = clfx_axis_new(graph, size, MIN(2 * reach + 1, size));
   const int margin = reach + seam;
   for (int output = 0; output < size; output++) {
-    const int start = wraps && axis->taps < size ? output - reach : CLAMP(output - reach, 0, size - axis->taps);
+    const int start =
+        wraps && axis->taps < size ? output - reach : CLAMP(output - reach, 0, size - axis->taps);
     if (output > margin && output < size - margin)
       clfx_axis_repeat(axis, output, start, margin);
     else
@@ -149,7 +150,8 @@ static ClfxAxis *coarse_blur_axis(ClfxGraph *graph, const CoarseBlur *blur, cons
 }
 
 /* NULL stands for all ones. */
-static const double *apply_axis(ClfxGraph *graph, const ClfxAxis *axis, const double *values, int count) {
+static const double *apply_axis(ClfxGraph *graph, const ClfxAxis *axis, const double *values,
+                                int count) {
   double *result = clfx_graph_allocate(graph, axis->size * sizeof *result);
   for (int output = 0; output < axis->size; output++) {
     const int start = axis->entries[output].start;
@@ -176,13 +178,18 @@ ClfxGaussianAxis clfx_gaussian_axis(ClfxGraph *graph, int size, double sigma, Cl
   }
   if (!ones) {
     int reach;
-    const double *taps = clfx_gaussian_taps(graph, sigma, clfx_gaussian_tail(CLFX_LIGHT_LINEAR), &reach);
+    const double *taps =
+        clfx_gaussian_taps(graph, sigma, clfx_gaussian_tail(CLFX_LIGHT_LINEAR), &reach);
     result.blur = clfx_axis_uniform(graph, size, taps, reach);
     return result;
   }
   const double mirrored_period = edge == CLFX_EDGE_MIRROR ? 2.0 * (size - 1) : 0;
-  const CoarseBlur blur = {grid, size, edge, edge == CLFX_EDGE_WRAP ? size : mirrored_period,
-                           sqrt(sigma * sigma - 2 * grid.variance), sqrt(sigma * sigma - grid.variance)};
+  const CoarseBlur blur = {grid,
+                           size,
+                           edge,
+                           edge == CLFX_EDGE_WRAP ? size : mirrored_period,
+                           sqrt(sigma * sigma - 2 * grid.variance),
+                           sqrt(sigma * sigma - grid.variance)};
   result.blur = coarse_blur_axis(graph, &blur, ones);
   return result;
 }

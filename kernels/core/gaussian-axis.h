@@ -9,7 +9,7 @@
 #define CLFX_MAX_BLUR_LEVELS 4
 
 typedef struct {
-  int levels; /* 0 for a small sigma */
+  int levels;                              /* 0 for a small sigma */
   ClfxAxis *shrink[CLFX_MAX_BLUR_LEVELS];  /* finest first; their input needs no edge rule */
   ClfxAxis *blur;                          /* its input takes the blur's edge rule */
   ClfxAxis *enlarge[CLFX_MAX_BLUR_LEVELS]; /* enlarge[i] undoes shrink[i] */

@@ -34,14 +34,14 @@ typedef struct {
 struct ClfxNode {
   int index; /* in the graph; inputs come first */
   int width, height;
-  ClfxFormat format; /* as stored */
+  ClfxFormat format;    /* as stored */
   const ClfxPass *pass; /* NULL for a source */
   ClfxInput inputs[CLFX_MAX_INPUTS];
   int n_inputs;
   const void *params;
-  ClfxLight light;   /* of the values that the pass computes */
-  ClfxFinish finish; /* what is done to them as they are stored */
-  double cost;       /* arithmetic operations per pixel, roughly */
+  ClfxLight light;             /* of the values that the pass computes */
+  ClfxFinish finish;           /* what is done to them as they are stored */
+  double cost;                 /* arithmetic operations per pixel, roughly */
   int tile_width, tile_height; /* what suits the pass on the CPU; 0: no preference */
   size_t scratch_per_pixel;    /* device bytes per pixel of the first input's window */
   size_t scratch_fixed;        /* and whatever the size */
@@ -62,7 +62,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxGraph, clfx_graph_free)
 /* Memory and objects that live as long as the graph. */
 void *clfx_graph_own(ClfxGraph *graph, void *object, GDestroyNotify destroy);
 void *clfx_graph_allocate(ClfxGraph *graph, size_t bytes); /* zeroed */
-#define CLFX_GRAPH_COPY(graph, value) clfx_graph_own(graph, g_memdup2(&(value), sizeof(value)), g_free)
+#define CLFX_GRAPH_COPY(graph, value)                                                              \
+  clfx_graph_own(graph, g_memdup2(&(value), sizeof(value)), g_free)
 
 ClfxNode *clfx_graph_add_source(ClfxGraph *graph, int width, int height, ClfxFormat format);
 

@@ -46,10 +46,16 @@ struct ClfxLaunch {
 
 /* A scratch surface of floats for `rect`, which may leave the image: no edge rule applies to it.
  * It has one channel for grey without alpha, and otherwise four. */
-static inline ClfxSurface clfx_launch_surface(ClfxLaunch *launch, ClfxRect rect, ClfxFormat format) {
+static inline ClfxSurface clfx_launch_surface(ClfxLaunch *launch, ClfxRect rect,
+                                              ClfxFormat format) {
   const gboolean single = clfx_format_channels(format) == 1;
   return (ClfxSurface){
       launch->scratch(launch, clfx_rect_area(rect) * sizeof(float) * (single ? 1 : 4)),
-      {.x = rect.x, .y = rect.y, .width = rect.width, .height = rect.height,
-       .type = CLFX_FLOAT, .colors = single ? 1 : 3, .alpha = !single}};
+      {.x = rect.x,
+       .y = rect.y,
+       .width = rect.width,
+       .height = rect.height,
+       .type = CLFX_FLOAT,
+       .colors = single ? 1 : 3,
+       .alpha = !single}};
 }

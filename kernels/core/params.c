@@ -10,4 +10,5 @@
 
 const ClfxChoice clfx_edge_choices[] = {EDGE_CHOICES, {0}};
 const ClfxChoice clfx_edge_or_keep_choices[] = {EDGE_CHOICES, {"keep", N_("Leave unchanged")}, {0}};
-const ClfxChoice clfx_light_choices[] = {{"linear", N_("Linear")}, {"perceptual", N_("Perceptual")}, {0}};
+const ClfxChoice clfx_light_choices[] = {
+    {"linear", N_("Linear")}, {"perceptual", N_("Perceptual")}, {0}};

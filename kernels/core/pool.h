@@ -18,7 +18,8 @@ void clfx_pool_free(ClfxPool *pool); /* once everything has been given back */
 /* What a request for `bytes` really takes. */
 size_t clfx_pool_size(size_t bytes);
 
-/* Spare buffers are released to stay within `limit`, and when the last few jobs had no use for them. */
+/* Spare buffers are released to stay within `limit`, and when the last few jobs had no use for
+ * them. */
 void clfx_pool_begin_job(ClfxPool *pool, size_t limit);
 
 /* The most that it has held, spares included, since the job began. */

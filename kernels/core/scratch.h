@@ -11,7 +11,8 @@ typedef struct {
 
 /* Aligned to 64 bytes. Its content is left over from earlier use. */
 void *clfx_scratch_take(ClfxScratch *scratch, size_t bytes);
-#define CLFX_TAKE(scratch, type, count) ((type *)clfx_scratch_take(scratch, sizeof(type) * (size_t)(count)))
+#define CLFX_TAKE(scratch, type, count)                                                            \
+  ((type *)clfx_scratch_take(scratch, sizeof(type) * (size_t)(count)))
 
 void clfx_scratch_empty(ClfxScratch *scratch);
 void clfx_scratch_clear(ClfxScratch *scratch);

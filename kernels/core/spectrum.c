@@ -19,20 +19,24 @@ static void make_plans(ClfxSpectrum *spectrum) {
   const int pairs[] = {spectrum->height, (int)spectrum->stride / 2};
   float *plane = spectrum->values;
   G_LOCK(planner);
-  spectrum->forward = fftwf_plan_many_dft_r2c(2, size, 1, plane, real, 1, 0, (fftwf_complex *)plane, pairs, 1, 0, FFTW_ESTIMATE);
-  spectrum->backward = fftwf_plan_many_dft_c2r(2, size, 1, (fftwf_complex *)plane, pairs, 1, 0, plane, real, 1, 0, FFTW_ESTIMATE);
+  spectrum->forward = fftwf_plan_many_dft_r2c(2, size, 1, plane, real, 1, 0, (fftwf_complex *)plane,
+                                              pairs, 1, 0, FFTW_ESTIMATE);
+  spectrum->backward = fftwf_plan_many_dft_c2r(2, size, 1, (fftwf_complex *)plane, pairs, 1, 0,
+                                               plane, real, 1, 0, FFTW_ESTIMATE);
   G_UNLOCK(planner);
 }
 
-const ClfxSpectrum *clfx_spectrum_new(ClfxGraph *graph, int width, int height, const double *weights,
-                                      int matrix_width, int matrix_height) {
+const ClfxSpectrum *clfx_spectrum_new(ClfxGraph *graph, int width, int height,
+                                      const double *weights, int matrix_width, int matrix_height) {
   ClfxSpectrum *spectrum = g_new(ClfxSpectrum, 1);
-  *spectrum = (ClfxSpectrum){.width = width, .height = height, .stride = clfx_round_up(width + 2, 32) + 16};
+  *spectrum =
+      (ClfxSpectrum){.width = width, .height = height, .stride = clfx_round_up(width + 2, 32) + 16};
   spectrum->values = g_aligned_alloc0(spectrum->stride * height, sizeof(float), 64);
   make_plans(spectrum);
   for (int y = 0; y < matrix_height; y++)
     for (int x = 0; x < matrix_width; x++)
-      spectrum->values[y * spectrum->stride + x] = (float)(weights[y * matrix_width + x] / width / height);
+      spectrum->values[y * spectrum->stride + x] =
+          (float)(weights[y * matrix_width + x] / width / height);
   fftwf_execute(spectrum->forward);
   for (size_t i = 1; i < spectrum->stride * height; i += 2)
     spectrum->values[i] = -spectrum->values[i];

@@ -13,8 +13,8 @@ typedef struct {
 } ClfxSpectrum;
 
 /* Owned by the graph. */
-const ClfxSpectrum *clfx_spectrum_new(ClfxGraph *graph, int width, int height, const double *weights,
-                                      int matrix_width, int matrix_height);
+const ClfxSpectrum *clfx_spectrum_new(ClfxGraph *graph, int width, int height,
+                                      const double *weights, int matrix_width, int matrix_height);
 
 /* The smallest size of at least `least` that transforms quickly. */
 int clfx_spectrum_size(int least);

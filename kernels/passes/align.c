@@ -19,15 +19,19 @@ static void align_cpu(ClfxTile *tile) {
 }
 
 static void align_device(ClfxLaunch *launch) {
-  launch->run(launch, &(ClfxKernelCall){.program = "align", .kernel = "align", .rect = launch->rect,
+  launch->run(launch, &(ClfxKernelCall){.program = "align",
+                                        .kernel = "align",
+                                        .rect = launch->rect,
                                         .surfaces = {&launch->output, &launch->inputs[0]},
                                         CLFX_PARAMS((const ClfxRect *)launch->node->params)});
 }
 
-static const ClfxPass align_pass = {.name = "align", .cpu = align_cpu, .device = align_device, .window = align_window};
+static const ClfxPass align_pass = {
+    .name = "align", .cpu = align_cpu, .device = align_device, .window = align_window};
 
 const ClfxNode *clfx_plan_align(ClfxGraph *graph, const ClfxNode *source, ClfxRect place) {
-  if (place.x == 0 && place.y == 0 && place.width == source->width && place.height == source->height)
+  if (place.x == 0 && place.y == 0 && place.width == source->width &&
+      place.height == source->height)
     return source;
   const ClfxInput input = {.node = source, .light = CLFX_LIGHT_NONE, .view = CLFX_VIEW_COLOR};
   ClfxNode *node = clfx_graph_add(graph, &align_pass, input, CLFX_GRAPH_COPY(graph, place), 20);

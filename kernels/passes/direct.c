@@ -37,17 +37,24 @@ static void direct_cpu(ClfxTile *tile) {
 
 static void direct_device(ClfxLaunch *launch) {
   const Direct *matrix = launch->node->params;
-  launch->run(launch, &(ClfxKernelCall){
-      .program = "direct", .kernel = launch->node->pass->name, .rect = launch->rect,
-      .surfaces = {&launch->output, &launch->inputs[0], launch->original},
-      .buffers = {launch->table(launch, matrix->piece_weights, matrix->piece_bytes)},
-      CLFX_PARAMS(&matrix->pieces), .item_height = DIRECT_ROWS, .local_pixel_bytes = 16,
-      .halo_width = matrix->side - 1, .halo_height = matrix->side - 1});
+  launch->run(launch,
+              &(ClfxKernelCall){
+                  .program = "direct",
+                  .kernel = launch->node->pass->name,
+                  .rect = launch->rect,
+                  .surfaces = {&launch->output, &launch->inputs[0], launch->original},
+                  .buffers = {launch->table(launch, matrix->piece_weights, matrix->piece_bytes)},
+                  CLFX_PARAMS(&matrix->pieces),
+                  .item_height = DIRECT_ROWS,
+                  .local_pixel_bytes = 16,
+                  .halo_width = matrix->side - 1,
+                  .halo_height = matrix->side - 1});
 }
 
 static void cut_into_pieces(ClfxGraph *graph, Direct *matrix, const double *weights) {
   const int longer = MAX(matrix->width, matrix->height), side = longer <= 5 ? MAX(longer, 3) : 11;
-  const DirectPieces pieces = {matrix->width / 2, matrix->height / 2, clfx_divide_up(matrix->width, side),
+  const DirectPieces pieces = {matrix->width / 2, matrix->height / 2,
+                               clfx_divide_up(matrix->width, side),
                                clfx_divide_up(matrix->height, side)};
   matrix->side = side;
   matrix->pieces = pieces;
@@ -56,7 +63,8 @@ static void cut_into_pieces(ClfxGraph *graph, Direct *matrix, const double *weig
   for (int y = 0; y < matrix->height; y++)
     for (int x = 0; x < matrix->width; x++) {
       const int piece = y / side * pieces.pieces_across + x / side;
-      matrix->piece_weights[(piece * side + x % side) * side + y % side] = (float)weights[y * matrix->width + x];
+      matrix->piece_weights[(piece * side + x % side) * side + y % side] =
+          (float)weights[y * matrix->width + x];
     }
 }
 
@@ -72,8 +80,10 @@ ClfxNode *clfx_plan_direct(ClfxGraph *graph, ClfxInput input, const double *weig
         matrix.weights[matrix.count++] = (float)weights[y * matrix.width + x];
       }
   cut_into_pieces(graph, &matrix, weights);
-  const ClfxPass pass = {.name = clfx_graph_own(graph, g_strdup_printf("direct_%d", matrix.side), g_free),
-                         .cpu = direct_cpu, .device = direct_device};
+  const ClfxPass pass = {
+      .name = clfx_graph_own(graph, g_strdup_printf("direct_%d", matrix.side), g_free),
+      .cpu = direct_cpu,
+      .device = direct_device};
   return clfx_graph_add(graph, CLFX_GRAPH_COPY(graph, pass), input, CLFX_GRAPH_COPY(graph, matrix),
                         8.0 * (graph->for_device ? (double)area : matrix.count));
 }

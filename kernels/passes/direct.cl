@@ -11,8 +11,9 @@ typedef struct {
 #include "kernels/pixel/surface.cl"
 
 /* `weights` go piece by piece, and within a piece column by column. */
-INLINE void direct(RECT, OUTPUT(out), INPUT(in), INPUT(original), __global const float *restrict weights,
-                   DirectPieces matrix, __local float4 *staged, const int side) {
+INLINE void direct(RECT, OUTPUT(out), INPUT(in), INPUT(original),
+                   __global const float *restrict weights, DirectPieces matrix,
+                   __local float4 *staged, const int side) {
   const int2 item = (int2)(1, DIRECT_ROWS);
   const int2 corner = group_corner(rect, item) - (int2)(matrix.reach_x, matrix.reach_y);
   float4 sums[DIRECT_ROWS] = {0};

@@ -32,11 +32,14 @@ ClfxDisc clfx_disc_new(ClfxGraph *graph, double sigma_space, double sigma_color,
   for (int dy = -radius; dy <= radius; dy++)
     for (int dx = -radius; dx <= radius; dx++) {
       const double distance = dx * dx + dy * dy;
-      const double exponent = distance ? MAX(-distance / (2 * sigma_space * sigma_space), -1e20) : 0;
+      const double exponent =
+          distance ? MAX(-distance / (2 * sigma_space * sigma_space), -1e20) : 0;
       /* The centre stands for itself alone: it matches itself better than its neighbours would. */
-      const double chance = distance && generosity < DBL_MAX ? density(exp(exponent), generosity) : 1;
+      const double chance =
+          distance && generosity < DBL_MAX ? density(exp(exponent), generosity) : 1;
       if (distance <= radius * radius && dither(dx, dy) <= chance)
-        disc.taps[disc.count++] = (DiscTap){(short)dx, (short)dy, (float)(exponent * LOG2_E - log2(chance))};
+        disc.taps[disc.count++] =
+            (DiscTap){(short)dx, (short)dy, (float)(exponent * LOG2_E - log2(chance))};
     }
   return disc;
 }
@@ -44,8 +47,11 @@ ClfxDisc clfx_disc_new(ClfxGraph *graph, double sigma_space, double sigma_color,
 ClfxSurface clfx_launch_decode(ClfxLaunch *launch, int input, int extra_rows) {
   ClfxRect window = clfx_node_window(launch->node, input, launch->rect);
   window.height += extra_rows;
-  const ClfxSurface decoded = clfx_launch_surface(launch, window, (ClfxFormat){.colors = 3, .alpha = TRUE});
-  launch->run(launch, &(ClfxKernelCall){.program = "disc", .kernel = "decode", .rect = window,
+  const ClfxSurface decoded =
+      clfx_launch_surface(launch, window, (ClfxFormat){.colors = 3, .alpha = TRUE});
+  launch->run(launch, &(ClfxKernelCall){.program = "disc",
+                                        .kernel = "decode",
+                                        .rect = window,
                                         .surfaces = {&decoded, &launch->inputs[input]}});
   return decoded;
 }

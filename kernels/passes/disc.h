@@ -33,7 +33,8 @@ typedef struct {
 } Window;
 
 INLINE Window window_on(INPUT(decoded), int2 at) {
-  return (Window){(__global const float4 *)decoded + index_of(decoded_layout, at), decoded_layout.width};
+  return (Window){(__global const float4 *)decoded + index_of(decoded_layout, at),
+                  decoded_layout.width};
 }
 
 INLINE Rgba window_at(Window window, int dx, int dy) {

@@ -19,7 +19,7 @@ static void fourier_cpu(ClfxTile *tile) {
   const ClfxSpectrum *spectrum = tile->node->params;
   const size_t stride = spectrum->stride, plane_size = stride * spectrum->height;
   ClfxReader reader = clfx_reader_new(tile, 0, 1);
-  float *planes = CLFX_TAKE(tile->scratch, float, plane_size * reader.channels);
+  float *planes = CLFX_TAKE(tile->scratch, float, plane_size *reader.channels);
   for (int row = 0; row < spectrum->height; row++) {
     const size_t filled = row < reader.window.height ? reader.window.width : 0;
     const ClfxLines lines = clfx_reader_row(&reader, MIN(row, reader.window.height - 1));
@@ -50,31 +50,48 @@ static size_t device_bytes(int planes) {
 
 static void launch_tile(ClfxLaunch *launch, ClfxRect rect, void *buffer, int planes) {
   const ClfxSpectrum *spectrum = launch->node->params;
-  const ClfxRect window = clfx_node_window(launch->node, 0, rect), square = {0, 0, FOURIER_SIDE, FOURIER_SIDE};
-  const FourierTile tile = {window.x, window.y, window.width, window.height, planes, (int)spectrum->stride / 2};
-  void *factors = launch->table(launch, spectrum->values, spectrum->stride * spectrum->height * sizeof(float));
-  launch->run(launch, &(ClfxKernelCall){.program = "fourier", .kernel = "fourier_gather", .rect = square,
-                                        .surfaces = {&launch->inputs[0]}, .buffers = {buffer}, CLFX_PARAMS(&tile)});
+  const ClfxRect window = clfx_node_window(launch->node, 0, rect),
+                 square = {0, 0, FOURIER_SIDE, FOURIER_SIDE};
+  const FourierTile tile = {window.x,      window.y, window.width,
+                            window.height, planes,   (int)spectrum->stride / 2};
+  void *factors =
+      launch->table(launch, spectrum->values, spectrum->stride * spectrum->height * sizeof(float));
+  launch->run(launch, &(ClfxKernelCall){.program = "fourier",
+                                        .kernel = "fourier_gather",
+                                        .rect = square,
+                                        .surfaces = {&launch->inputs[0]},
+                                        .buffers = {buffer},
+                                        CLFX_PARAMS(&tile)});
   launch->fft(launch, buffer, FOURIER_SIDE, planes, FALSE);
-  launch->run(launch, &(ClfxKernelCall){.program = "fourier", .kernel = "fourier_multiply", .rect = square,
-                                        .buffers = {buffer, factors}, CLFX_PARAMS(&tile)});
+  launch->run(launch, &(ClfxKernelCall){.program = "fourier",
+                                        .kernel = "fourier_multiply",
+                                        .rect = square,
+                                        .buffers = {buffer, factors},
+                                        CLFX_PARAMS(&tile)});
   launch->fft(launch, buffer, FOURIER_SIDE, planes, TRUE);
-  launch->run(launch, &(ClfxKernelCall){.program = "fourier", .kernel = "fourier_scatter", .rect = rect,
-                                        .surfaces = {&launch->output, launch->original}, .buffers = {buffer}, CLFX_PARAMS(&tile)});
+  launch->run(launch, &(ClfxKernelCall){.program = "fourier",
+                                        .kernel = "fourier_scatter",
+                                        .rect = rect,
+                                        .surfaces = {&launch->output, launch->original},
+                                        .buffers = {buffer},
+                                        CLFX_PARAMS(&tile)});
 }
 
 static void fourier_device(ClfxLaunch *launch) {
   const ClfxNode *node = launch->node;
   const ClfxRect all = launch->rect;
   const int planes = node->format.colors == 1 ? 1 : 2;
-  const int width = FOURIER_SIDE - 2 * node->inputs[0].reach_x, height = FOURIER_SIDE - 2 * node->inputs[0].reach_y;
+  const int width = FOURIER_SIDE - 2 * node->inputs[0].reach_x,
+            height = FOURIER_SIDE - 2 * node->inputs[0].reach_y;
   void *buffer = launch->scratch(launch, device_bytes(planes));
   for (int y = all.y; y < all.y + all.height; y += height)
     for (int x = all.x; x < all.x + all.width; x += width)
-      launch_tile(launch, clfx_rect_intersect((ClfxRect){x, y, width, height}, all), buffer, planes);
+      launch_tile(launch, clfx_rect_intersect((ClfxRect){x, y, width, height}, all), buffer,
+                  planes);
 }
 
-static const ClfxPass fourier_pass = {.name = "fourier", .cpu = fourier_cpu, .device = fourier_device};
+static const ClfxPass fourier_pass = {
+    .name = "fourier", .cpu = fourier_cpu, .device = fourier_device};
 
 ClfxNode *clfx_plan_fourier(ClfxGraph *graph, ClfxInput input, const double *weights) {
   const int halo_x = 2 * input.reach_x, halo_y = 2 * input.reach_y;
@@ -83,9 +100,10 @@ ClfxNode *clfx_plan_fourier(ClfxGraph *graph, ClfxInput input, const double *wei
     width = clfx_spectrum_size(MIN(input.node->width, 400) + halo_x);
     height = clfx_spectrum_size(MIN(input.node->height, CPU_TILE_HEIGHT) + halo_y);
   }
-  ClfxNode *node = clfx_graph_add(graph, &fourier_pass, input,
-                                  clfx_spectrum_new(graph, width, height, weights, halo_x + 1, halo_y + 1),
-                                  1000.0 * width * height / (width - halo_x) / (height - halo_y));
+  ClfxNode *node =
+      clfx_graph_add(graph, &fourier_pass, input,
+                     clfx_spectrum_new(graph, width, height, weights, halo_x + 1, halo_y + 1),
+                     1000.0 * width * height / (width - halo_x) / (height - halo_y));
   node->tile_width = width - halo_x;
   node->tile_height = MIN(height - halo_y, CPU_TILE_HEIGHT);
   node->scratch_fixed = 2 * device_bytes(2);

@@ -10,7 +10,8 @@ static const ClfxAxis *or_unchanged(ClfxGraph *graph, const ClfxAxis *axis, int 
 }
 
 /* An axis that is NULL has fewer levels than the other, and stays as it is. */
-static ClfxNode *plan_level(ClfxGraph *graph, ClfxInput input, const ClfxAxis *across, const ClfxAxis *down) {
+static ClfxNode *plan_level(ClfxGraph *graph, ClfxInput input, const ClfxAxis *across,
+                            const ClfxAxis *down) {
   return clfx_plan_resample(graph, input, or_unchanged(graph, across, input.node->width),
                             or_unchanged(graph, down, input.node->height));
 }
@@ -22,15 +23,18 @@ static ClfxNode *plan_coarse(ClfxGraph *graph, ClfxInput input, double sigma_x, 
   const ClfxEdge edge = input.edge;
   input.edge = CLFX_EDGE_CLAMP;
   for (int level = 0; level < levels; level++)
-    input = (ClfxInput){.node = plan_level(graph, input, x.shrink[level], y.shrink[level]), .light = input.light};
+    input = (ClfxInput){.node = plan_level(graph, input, x.shrink[level], y.shrink[level]),
+                        .light = input.light};
   input.edge = edge;
   ClfxNode *node = plan_level(graph, input, x.blur, y.blur);
   for (int level = levels - 1; level >= 0; level--)
-    node = plan_level(graph, (ClfxInput){.node = node, .light = input.light}, x.enlarge[level], y.enlarge[level]);
+    node = plan_level(graph, (ClfxInput){.node = node, .light = input.light}, x.enlarge[level],
+                      y.enlarge[level]);
   return node;
 }
 
-const ClfxNode *clfx_plan_gaussian(ClfxGraph *graph, ClfxInput input, double sigma_x, double sigma_y, double tail) {
+const ClfxNode *clfx_plan_gaussian(ClfxGraph *graph, ClfxInput input, double sigma_x,
+                                   double sigma_y, double tail) {
   ClfxNode *node;
   input.reach_x = input.reach_y = 0;
   if (MAX(sigma_x, sigma_y) < CLFX_LEAST_COARSE_SIGMA) {

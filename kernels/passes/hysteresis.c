@@ -84,7 +84,8 @@ static void hysteresis_cpu(ClfxTile *tile) {
 }
 
 static void hysteresis_device(ClfxLaunch *launch) {
-  const size_t pixels = clfx_rect_area(launch->rect), per_row = (size_t)ITEMS_PER_ROW * MARKS_PER_ITEM;
+  const size_t pixels = clfx_rect_area(launch->rect),
+               per_row = (size_t)ITEMS_PER_ROW * MARKS_PER_ITEM;
   ClfxKernelCall call = {.program = "hysteresis",
                          .rect = {0, 0, ITEMS_PER_ROW, (int)((pixels + per_row - 1) / per_row)},
                          .surfaces = {&launch->inputs[0]},
@@ -100,7 +101,8 @@ static void hysteresis_device(ClfxLaunch *launch) {
   launch->run(launch, &call);
 }
 
-static const ClfxPass hysteresis_pass = {.name = "hysteresis", .cpu = hysteresis_cpu, .device = hysteresis_device, .whole = TRUE};
+static const ClfxPass hysteresis_pass = {
+    .name = "hysteresis", .cpu = hysteresis_cpu, .device = hysteresis_device, .whole = TRUE};
 
 const ClfxNode *clfx_plan_hysteresis(ClfxGraph *graph, const ClfxNode *marks) {
   ClfxNode *node = clfx_graph_add(graph, &hysteresis_pass, (ClfxInput){.node = marks}, NULL, 40);

@@ -52,7 +52,8 @@ INLINE uint load_marks(RECT, INPUT(marks)) {
   if (first + MARKS_PER_ITEM <= count)
     four = *(__global const uchar4 *)(marks + first);
   else if (first < count)
-    four.xyz = (uchar3)(marks[first], first + 1 < count ? marks[first + 1] : 0, first + 2 < count ? marks[first + 2] : 0);
+    four.xyz = (uchar3)(marks[first], first + 1 < count ? marks[first + 1] : 0,
+                        first + 2 < count ? marks[first + 2] : 0);
   return four.x | four.y << 8 | four.z << 16 | (uint)four.w << 24;
 }
 
@@ -62,7 +63,7 @@ INLINE uint load_marks(RECT, INPUT(marks)) {
 
 __kernel void hysteresis_seed(RECT, INPUT(marks), __global uint *parents) {
   FOR_WEAK_PIXELS(pixel, load_marks(rect, SURFACE(marks)))
-    parents[pixel + 1] = pixel + 1;
+  parents[pixel + 1] = pixel + 1;
 }
 
 __kernel void hysteresis_join(RECT, INPUT(marks), volatile __global uint *parents) {
@@ -82,8 +83,8 @@ __kernel void hysteresis_mark(RECT, OUTPUT(out), INPUT(marks), volatile __global
   const uint first = first_pixel(rect), count = pixel_count(marks_layout);
   uint result = load_marks(rect, SURFACE(marks));
   FOR_WEAK_PIXELS(pixel, result)
-    if (find(parents, pixel + 1) == 0)
-      result |= (uint)MARK_STRONG << 8 * (pixel - first);
+  if (find(parents, pixel + 1) == 0)
+    result |= (uint)MARK_STRONG << 8 * (pixel - first);
   if (!inside(rect, item_corner(rect, 1)))
     return;
   if (first + MARKS_PER_ITEM <= count)

@@ -10,8 +10,9 @@
   __kernel void name(RECT, OUTPUT(out), INPUT(first), INPUT(last), const Params params) {          \
     const int2 at = item_corner(rect, 1);                                                          \
     if (inside(rect, at))                                                                          \
-      store(SURFACE(out), at, from_rgba(function(as_rgba(load(SURFACE(first), at)),                \
-                                                 as_rgba(load(SURFACE(last), at)), params)));      \
+      store(SURFACE(out), at,                                                                      \
+            from_rgba(function(as_rgba(load(SURFACE(first), at)),                                  \
+                               as_rgba(load(SURFACE(last), at)), params)));                        \
   }
 
 #else
@@ -20,12 +21,15 @@
 
 /* Defines a pass whose one kernel takes the output, the first and last inputs, and the params.
  * The rest are further fields of its ClfxKernelCall. */
-#define SIMPLE_PASS(program_name, id, Params, ...)                                               \
-  static void id##_device(ClfxLaunch *launch) {                                                  \
+#define SIMPLE_PASS(program_name, id, Params, ...)                                                 \
+  static void id##_device(ClfxLaunch *launch) {                                                    \
     launch->run(launch, &(ClfxKernelCall){                                                         \
-                            .program = (program_name), .kernel = #id, .rect = launch->rect,      \
+                            .program = (program_name),                                             \
+                            .kernel = #id,                                                         \
+                            .rect = launch->rect,                                                  \
                             .surfaces = {&launch->output, &launch->inputs[0], launch->original},   \
-                            CLFX_PARAMS((const Params *)launch->node->params), __VA_ARGS__});                   \
+                            CLFX_PARAMS((const Params *)launch->node->params),                     \
+                            __VA_ARGS__});                                                         \
   }                                                                                                \
   static const ClfxPass id##_pass = {.name = #id, .cpu = id##_cpu, .device = id##_device};
 
@@ -40,8 +44,8 @@
     for (int row = 0; row < tile->rect.height; row++) {                                            \
       const ClfxLines a = clfx_reader_row(&first, row), b = clfx_reader_row(&last, row);           \
       for (int x = 0; x < width; x += LANES)                                                       \
-        clfx_lines_set_pixel(&out, 0, x,                                                           \
-            function(clfx_lines_pixel(&a, 0, x), clfx_lines_pixel(&b, 0, x), params));             \
+        clfx_lines_set_pixel(                                                                      \
+            &out, 0, x, function(clfx_lines_pixel(&a, 0, x), clfx_lines_pixel(&b, 0, x), params)); \
       clfx_writer_store(&writer, row);                                                             \
     }                                                                                              \
   }                                                                                                \

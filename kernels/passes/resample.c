@@ -14,7 +14,8 @@ static ClfxRect resample_window(const ClfxNode *node, int input, ClfxRect rect) 
   if (input != 0)
     return rect;
   const Resample *params = node->params;
-  const ClfxAxisEntry *columns = params->across->entries + rect.x, *rows = params->down->entries + rect.y;
+  const ClfxAxisEntry *columns = params->across->entries + rect.x,
+                      *rows = params->down->entries + rect.y;
   return (ClfxRect){columns[0].start, rows[0].start,
                     columns[rect.width - 1].start + params->across->taps - columns[0].start,
                     rows[rect.height - 1].start + params->down->taps - rows[0].start};
@@ -68,10 +69,13 @@ static void flush_across(Across *across) {
   across->lines = 0;
 }
 
-static ClfxLines resample_across(ClfxTile *tile, ClfxRect window, const ClfxLines *from, int rows, int channels) {
+static ClfxLines resample_across(ClfxTile *tile, ClfxRect window, const ClfxLines *from, int rows,
+                                 int channels) {
   const Resample *params = tile->node->params;
   const ClfxLines to = clfx_lines_new(tile->scratch, tile->rect.width, rows, channels);
-  Across across = {.axis = params->across, .rect = tile->rect, .window = window,
+  Across across = {.axis = params->across,
+                   .rect = tile->rect,
+                   .window = window,
                    .columns = CLFX_TAKE(tile->scratch, Real, window.width + LANES)};
   for (int row = 0; row < rows; row++)
     for (int channel = 0; channel < channels; channel++) {
@@ -90,19 +94,23 @@ static void down_then_across(ClfxTile *tile) {
   const ClfxAxis *axis = ((const Resample *)tile->node->params)->down;
   const ClfxRect rect = tile->rect;
   ClfxReader reader = clfx_reader_new(tile, 0, axis->taps);
-  const ClfxLines sums = clfx_lines_new(tile->scratch, reader.window.width, rect.height, reader.channels);
+  const ClfxLines sums =
+      clfx_lines_new(tile->scratch, reader.window.width, rect.height, reader.channels);
   const float **rows = CLFX_TAKE(tile->scratch, const float *, axis->taps);
   for (int row = 0; row < rect.height; row++) {
     for (int i = 0; i < axis->taps; i++)
-      rows[i] = clfx_reader_row(&reader, axis->entries[rect.y + row].start - reader.window.y + i).data;
+      rows[i] =
+          clfx_reader_row(&reader, axis->entries[rect.y + row].start - reader.window.y + i).data;
     for (int channel = 0; channel < reader.channels; channel++)
       clfx_weighted_sum(clfx_line(&sums, row, channel), rows, channel * reader.lines.stride,
                         clfx_axis_weights(axis, rect.y + row), axis->taps, reader.window.width);
   }
-  const ClfxLines result = resample_across(tile, reader.window, &sums, rect.height, reader.channels);
+  const ClfxLines result =
+      resample_across(tile, reader.window, &sums, rect.height, reader.channels);
   ClfxWriter writer = clfx_writer_new(tile);
   for (int row = 0; row < rect.height; row++) {
-    memcpy(writer.row.data, clfx_line(&result, row, 0), result.stride * result.channels * sizeof(float));
+    memcpy(writer.row.data, clfx_line(&result, row, 0),
+           result.stride * result.channels * sizeof(float));
     clfx_writer_store(&writer, row);
   }
 }
@@ -119,8 +127,9 @@ static void across_then_down(ClfxTile *tile) {
   ClfxWriter writer = clfx_writer_new(tile);
   for (int row = 0; row < rect.height; row++) {
     for (int channel = 0; channel < channels; channel++)
-      clfx_weighted_sum(clfx_line(&writer.row, 0, channel), rows + (axis->entries[rect.y + row].start - window.y),
-                        channel * sums.stride, clfx_axis_weights(axis, rect.y + row), axis->taps, rect.width);
+      clfx_weighted_sum(
+          clfx_line(&writer.row, 0, channel), rows + (axis->entries[rect.y + row].start - window.y),
+          channel * sums.stride, clfx_axis_weights(axis, rect.y + row), axis->taps, rect.width);
     clfx_writer_store(&writer, row);
   }
 }
@@ -149,22 +158,32 @@ static void resample_device(ClfxLaunch *launch) {
   const ClfxRect rect = launch->rect, window = clfx_node_window(launch->node, 0, rect);
   const ClfxRect between = down_first ? (ClfxRect){window.x, rect.y, window.width, rect.height}
                                       : (ClfxRect){rect.x, window.y, rect.width, window.height};
-  const ClfxSurface sums = clfx_launch_surface(launch, between, clfx_input_format(&launch->node->inputs[0]));
-  launch_axis(launch, (ClfxKernelCall){.kernel = "resample_first", .rect = between,
-                                       .surfaces = {&sums, &launch->inputs[0]}}, down_first);
-  launch_axis(launch, (ClfxKernelCall){.kernel = "resample_second", .rect = rect,
-                                       .surfaces = {&launch->output, &sums, launch->original}}, !down_first);
+  const ClfxSurface sums =
+      clfx_launch_surface(launch, between, clfx_input_format(&launch->node->inputs[0]));
+  launch_axis(launch,
+              (ClfxKernelCall){.kernel = "resample_first",
+                               .rect = between,
+                               .surfaces = {&sums, &launch->inputs[0]}},
+              down_first);
+  launch_axis(launch,
+              (ClfxKernelCall){.kernel = "resample_second",
+                               .rect = rect,
+                               .surfaces = {&launch->output, &sums, launch->original}},
+              !down_first);
 }
 
-static const ClfxPass resample_pass = {.name = "resample", .cpu = resample_cpu, .device = resample_device, .window = resample_window};
+static const ClfxPass resample_pass = {
+    .name = "resample", .cpu = resample_cpu, .device = resample_device, .window = resample_window};
 
-ClfxNode *clfx_plan_resample(ClfxGraph *graph, ClfxInput input, const ClfxAxis *across, const ClfxAxis *down) {
+ClfxNode *clfx_plan_resample(ClfxGraph *graph, ClfxInput input, const ClfxAxis *across,
+                             const ClfxAxis *down) {
   const Resample params = {across, down, down->size <= input.node->height};
   const double widening = (double)across->size / input.node->width;
   const double heightening = (double)down->size / input.node->height;
   const double taps = params.down_first ? down->taps / widening + across->taps
                                         : across->taps / heightening + down->taps;
-  ClfxNode *node = clfx_graph_add(graph, &resample_pass, input, CLFX_GRAPH_COPY(graph, params), 10 * taps);
+  ClfxNode *node =
+      clfx_graph_add(graph, &resample_pass, input, CLFX_GRAPH_COPY(graph, params), 10 * taps);
   node->width = across->size;
   node->height = down->size;
   node->scratch_per_pixel = (size_t)ceil(16 * (params.down_first ? heightening : widening));

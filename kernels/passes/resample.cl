@@ -6,7 +6,9 @@ typedef struct {
 #ifdef __OPENCL_VERSION__
 #include "kernels/pixel/surface.cl"
 
-#define AXIS __global const int2 *restrict entries, __global const float *restrict weights, const ResampleStep step
+#define AXIS                                                                                       \
+  __global const int2 *restrict entries, __global const float *restrict weights,                   \
+      const ResampleStep step
 
 __kernel void resample_first(RECT, OUTPUT(out), INPUT(in), AXIS) {
   const int2 at = item_corner(rect, 1);

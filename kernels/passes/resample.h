@@ -4,4 +4,5 @@
 #include "kernels/core/axis.h"
 
 /* Not yet finished. */
-ClfxNode *clfx_plan_resample(ClfxGraph *graph, ClfxInput input, const ClfxAxis *across, const ClfxAxis *down);
+ClfxNode *clfx_plan_resample(ClfxGraph *graph, ClfxInput input, const ClfxAxis *across,
+                             const ClfxAxis *down);

@@ -29,7 +29,8 @@ static void restore_samples(ClfxSampleType type, void *to, const void *restrict 
 static void restore_part(const ClfxTile *tile, const ClfxBlock *result, const ClfxBlock *source) {
   const ClfxFormat format = tile->node->format, source_format = tile->node->inputs[1].node->format;
   const size_t bytes = clfx_pixel_bytes(format), source_bytes = clfx_pixel_bytes(source_format);
-  const ClfxRect part = clfx_rect_intersect(tile->rect, clfx_rect_intersect(result->rect, source->rect));
+  const ClfxRect part =
+      clfx_rect_intersect(tile->rect, clfx_rect_intersect(result->rect, source->rect));
   /* Where the result gained alpha, the pixels are compared one by one. */
   const int step = bytes == source_bytes ? part.width : 1;
   if (bytes != source_bytes)
@@ -49,7 +50,8 @@ static void restore_cpu(ClfxTile *tile) {
 
 static const ClfxPass restore_pass = {.name = "restore", .cpu = restore_cpu};
 
-const ClfxNode *clfx_plan_restore(ClfxGraph *graph, const ClfxNode *result, const ClfxNode *source) {
+const ClfxNode *clfx_plan_restore(ClfxGraph *graph, const ClfxNode *result,
+                                  const ClfxNode *source) {
   if (clfx_sample_bytes(result->format.type) < 4)
     return result;
   ClfxNode *node = clfx_graph_add(graph, &restore_pass, (ClfxInput){.node = result}, NULL, 20);

@@ -47,11 +47,13 @@ static void separable_cpu(ClfxTile *tile) {
     for (int i = 0; i < count; i++)
       rows[i] = clfx_reader_row(&reader, top + i).data;
     for (int channel = 0; channel < reader.channels; channel++)
-      sum_down(&sums, channel, rows, channel * reader.lines.stride, params->down, count, reader.window.width);
+      sum_down(&sums, channel, rows, channel * reader.lines.stride, params->down, count,
+               reader.window.width);
     for (int row = 0; row < height; row++) {
       for (int channel = 0; channel < reader.channels; channel++)
-        clfx_weighted_sum(clfx_line(&writer.row, 0, channel), columns, clfx_line(&sums, row, channel) - sums.data,
-                          params->across, params->taps_across, tile->rect.width);
+        clfx_weighted_sum(clfx_line(&writer.row, 0, channel), columns,
+                          clfx_line(&sums, row, channel) - sums.data, params->across,
+                          params->taps_across, tile->rect.width);
       clfx_writer_store(&writer, top + row);
     }
   }
@@ -60,21 +62,32 @@ static void separable_cpu(ClfxTile *tile) {
 static void separable_device(ClfxLaunch *launch) {
   const Separable *params = launch->node->params;
   const ClfxRect tall = clfx_rect_grow(launch->rect, 0, params->taps_down / 2);
-  const ClfxSurface sums = clfx_launch_surface(launch, tall, clfx_input_format(&launch->node->inputs[0]));
-  launch->run(launch, &(ClfxKernelCall){
-      .program = "separable", .kernel = "separable_across", .rect = tall,
-      .surfaces = {&sums, &launch->inputs[0]},
-      .buffers = {launch->table(launch, params->across, params->taps_across * sizeof(float))},
-      CLFX_PARAMS(&params->taps_across), .wide_groups = TRUE,
-      .local_pixel_bytes = 16, .halo_width = params->taps_across - 1});
-  launch->run(launch, &(ClfxKernelCall){
-      .program = "separable", .kernel = "separable_down", .rect = launch->rect,
-      .surfaces = {&launch->output, &sums, launch->original},
-      .buffers = {launch->table(launch, params->down, (params->taps_down + 2 * PADDING) * sizeof(float))},
-      CLFX_PARAMS(&params->taps_down), .item_height = ROWS});
+  const ClfxSurface sums =
+      clfx_launch_surface(launch, tall, clfx_input_format(&launch->node->inputs[0]));
+  launch->run(launch,
+              &(ClfxKernelCall){.program = "separable",
+                                .kernel = "separable_across",
+                                .rect = tall,
+                                .surfaces = {&sums, &launch->inputs[0]},
+                                .buffers = {launch->table(launch, params->across,
+                                                          params->taps_across * sizeof(float))},
+                                CLFX_PARAMS(&params->taps_across),
+                                .wide_groups = TRUE,
+                                .local_pixel_bytes = 16,
+                                .halo_width = params->taps_across - 1});
+  launch->run(launch, &(ClfxKernelCall){.program = "separable",
+                                        .kernel = "separable_down",
+                                        .rect = launch->rect,
+                                        .surfaces = {&launch->output, &sums, launch->original},
+                                        .buffers = {launch->table(
+                                            launch, params->down,
+                                            (params->taps_down + 2 * PADDING) * sizeof(float))},
+                                        CLFX_PARAMS(&params->taps_down),
+                                        .item_height = ROWS});
 }
 
-static const ClfxPass separable_pass = {.name = "separable", .cpu = separable_cpu, .device = separable_device};
+static const ClfxPass separable_pass = {
+    .name = "separable", .cpu = separable_cpu, .device = separable_device};
 
 static float *padded_floats(ClfxGraph *graph, const double *values, int count, int padding) {
   float *floats = clfx_graph_allocate(graph, (count + 2 * padding) * sizeof(float));
@@ -83,7 +96,8 @@ static float *padded_floats(ClfxGraph *graph, const double *values, int count, i
   return floats;
 }
 
-ClfxNode *clfx_plan_separable(ClfxGraph *graph, ClfxInput input, const double *across, const double *down) {
+ClfxNode *clfx_plan_separable(ClfxGraph *graph, ClfxInput input, const double *across,
+                              const double *down) {
   Separable params = {.taps_across = 2 * input.reach_x + 1, .taps_down = 2 * input.reach_y + 1};
   params.across = padded_floats(graph, across, params.taps_across, 0);
   params.down = padded_floats(graph, down, params.taps_down, PADDING);

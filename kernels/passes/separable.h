@@ -4,4 +4,5 @@
 #include "kernels/core/graph.h"
 
 /* `input`'s reaches give the number of weights: twice the reach, and one. Not yet finished. */
-ClfxNode *clfx_plan_separable(ClfxGraph *graph, ClfxInput input, const double *across, const double *down);
+ClfxNode *clfx_plan_separable(ClfxGraph *graph, ClfxInput input, const double *across,
+                              const double *down);

@@ -51,11 +51,12 @@ static void seen_free(void *seen) {
   g_free(seen);
 }
 
-const ClfxNode *clfx_plan_span_check(ClfxGraph *graph, const ClfxNode *image, double step, int most_steps,
-                                     char *(*describe)(double span, double step)) {
+const ClfxNode *clfx_plan_span_check(ClfxGraph *graph, const ClfxNode *image, double step,
+                                     int most_steps, char *(*describe)(double span, double step)) {
   Seen *seen = g_new(Seen, 1);
   *seen = (Seen){.low = FLT_MAX, .high = -FLT_MAX};
   g_mutex_init(&seen->lock);
   const SpanCheck check = {step, most_steps, describe, clfx_graph_own(graph, seen, seen_free)};
-  return clfx_graph_add(graph, &span_pass, (ClfxInput){.node = image}, CLFX_GRAPH_COPY(graph, check), 20);
+  return clfx_graph_add(graph, &span_pass, (ClfxInput){.node = image},
+                        CLFX_GRAPH_COPY(graph, check), 20);
 }

@@ -11,11 +11,13 @@ typedef struct {
 
 /* Sobel's masks, scaled so that a step from 0 to 1 gives 1. */
 INLINE Real gradient_x(Neighbors n) {
-  return 0.25f * ((n.top_right - n.top_left) + (n.bottom_right - n.bottom_left)) + 0.5f * (n.right - n.left);
+  return 0.25f * ((n.top_right - n.top_left) + (n.bottom_right - n.bottom_left)) +
+         0.5f * (n.right - n.left);
 }
 
 INLINE Real gradient_y(Neighbors n) {
-  return 0.25f * ((n.bottom_left - n.top_left) + (n.bottom_right - n.top_right)) + 0.5f * (n.bottom - n.top);
+  return 0.25f * ((n.bottom_left - n.top_left) + (n.bottom_right - n.top_right)) +
+         0.5f * (n.bottom - n.top);
 }
 
 #ifdef __OPENCL_VERSION__
@@ -43,9 +45,9 @@ INLINE Real gradient_y(Neighbors n) {
 
 /* Around column x + 1 of three lines. */
 INLINE Neighbors neighbors_at(const float *above, const float *level, const float *below, int x) {
-  return (Neighbors){vload(above + x), vload(above + x + 1), vload(above + x + 2),
-                     vload(level + x), vload(level + x + 2),
-                     vload(below + x), vload(below + x + 1), vload(below + x + 2)};
+  return (Neighbors){vload(above + x),     vload(above + x + 1), vload(above + x + 2),
+                     vload(level + x),     vload(level + x + 2), vload(below + x),
+                     vload(below + x + 1), vload(below + x + 2)};
 }
 
 #define STENCIL_PASS(program, name, Params, function)                                              \
@@ -62,7 +64,8 @@ INLINE Neighbors neighbors_at(const float *above, const float *level, const floa
         float *out = clfx_line(&writer.row, 0, channel);                                           \
         for (int x = 0; x < width; x += LANES)                                                     \
           vstore(out + x, function(neighbors_at(rows[0].data + shift, rows[1].data + shift,        \
-                                                rows[2].data + shift, x), params));                \
+                                                rows[2].data + shift, x),                          \
+                                   params));                                                       \
       }                                                                                            \
       clfx_writer_store(&writer, row);                                                             \
     }                                                                                              \

@@ -56,7 +56,8 @@ INLINE void store_bytes(guint8 *to, Words pixels, int channels) {
   else if (channels == 2)
     _mm256_storeu_si256((void *)to, _mm512_cvtepi32_epi16((__m512i)pixels));
   else
-    _mm512_mask_storeu_epi32(to, 0x0fff,
+    _mm512_mask_storeu_epi32(
+        to, 0x0fff,
         _mm512_permutexvar_epi32((__m512i)gather, _mm512_shuffle_epi8((__m512i)pixels, three)));
 #elif LANES == 8
   if (channels == 3) {

@@ -10,7 +10,8 @@ enum { BATCH = 128 };
 INLINE void unpack_byte_vector(const guint8 *from, float *planes, size_t stride, int channels) {
   const Words pixels = load_bytes(from, channels);
   for (int channel = 0; channel < channels; channel++)
-    vstore(planes + channel * stride, to_real((Ints)(pixels >> (8 * channel) & 255)) * (1.0f / 255));
+    vstore(planes + channel * stride,
+           to_real((Ints)(pixels >> (8 * channel) & 255)) * (1.0f / 255));
 }
 
 INLINE void unpack_bytes(const guint8 *from, float *planes, size_t stride, size_t count,
@@ -80,7 +81,8 @@ static void widen(ClfxSampleType type, const void *from, float *restrict to, siz
   } else if (type == CLFX_DOUBLE) {
     for (size_t i = 0; i < count; i++) {
       const double size = fabs(doubles[i]);
-      to[i] = (float)(size > FLT_MAX && size <= DBL_MAX ? copysign(FLT_MAX, doubles[i]) : doubles[i]);
+      to[i] =
+          (float)(size > FLT_MAX && size <= DBL_MAX ? copysign(FLT_MAX, doubles[i]) : doubles[i]);
     }
   } else {
     guint16 padded[4 * BATCH] = {0};
@@ -107,7 +109,8 @@ static void narrow(ClfxSampleType type, float *restrict from, void *to, size_t c
     return;
   }
   for (size_t i = 0; i < count; i += LANES)
-    vstore(from + i, type == CLFX_U32 ? vclamp(vload(from + i), 0, 1) : storable(vload(from + i), FLT_MAX));
+    vstore(from + i,
+           type == CLFX_U32 ? vclamp(vload(from + i), 0, 1) : storable(vload(from + i), FLT_MAX));
   if (type == CLFX_FLOAT) {
     memcpy(to, from, count * sizeof *from);
   } else if (type == CLFX_DOUBLE) {
@@ -120,7 +123,8 @@ static void narrow(ClfxSampleType type, float *restrict from, void *to, size_t c
 }
 
 INLINE void deinterleave(const float *restrict from, float *restrict first, float *restrict second,
-                         float *restrict third, float *restrict fourth, size_t count, int channels) {
+                         float *restrict third, float *restrict fourth, size_t count,
+                         int channels) {
   for (size_t x = 0; x < count; x++) {
     first[x] = from[x * channels];
     if (channels > 1)
@@ -147,8 +151,9 @@ INLINE void unpack(ClfxSampleType type, const guint8 *from, float *planes, size_
       samples = widened;
     }
     float *to = planes + x;
-    deinterleave(samples, to, channels > 1 ? to + stride : NULL, channels > 2 ? to + 2 * stride : NULL,
-                 channels > 3 ? to + 3 * stride : NULL, batch, channels);
+    deinterleave(samples, to, channels > 1 ? to + stride : NULL,
+                 channels > 2 ? to + 2 * stride : NULL, channels > 3 ? to + 3 * stride : NULL,
+                 batch, channels);
   }
 }
 
@@ -171,7 +176,8 @@ INLINE void pack(ClfxSampleType type, const float *const *planes, guint8 *to, si
 
 void clfx_unpack(ClfxFormat format, const guint8 *from, float *planes, size_t plane_stride,
                  int count) {
-  WITH_CONSTANT_CHANNELS(clfx_format_channels(format), unpack, format.type, from, planes, plane_stride, (size_t)count)
+  WITH_CONSTANT_CHANNELS(clfx_format_channels(format), unpack, format.type, from, planes,
+                         plane_stride, (size_t)count)
 }
 
 void clfx_pack(ClfxFormat format, const float *const *planes, guint8 *to, int count) {

@@ -23,7 +23,10 @@ INLINE Real power_of_two(Real rounded) {
 INLINE Real exp2_precise(Real x) {
   const Real rounded = x + ROUNDER;
   const Real f = x - (rounded - ROUNDER);
-  return power_of_two(rounded) * (1.0f + f * (0.693146978f + f * (0.240222421f + f * (0.0555073374f + f * (0.00967151265f + f * 0.00132647271f)))));
+  return power_of_two(rounded) *
+         (1.0f + f * (0.693146978f +
+                      f * (0.240222421f +
+                           f * (0.0555073374f + f * (0.00967151265f + f * 0.00132647271f)))));
 }
 
 /* For x up to 0, to 1e-4 of the result. The CPU stops at 2^-80: subnormals are slow there. */
@@ -43,7 +46,12 @@ INLINE Real log2_precise(Real x) {
   const int root_half = 0x3f3504f3;
   const Ints offset = bits_of(x) - root_half;
   const Real m = from_bits((offset & 0x007fffff) + root_half) - 1.0f;
-  return to_real(offset >> 23) + m * (1.44269973f + m * (-0.721375871f + m * (0.480465033f + m * (-0.358961852f + m * (0.2972626f + m * (-0.27269791f + m * 0.170634436f))))));
+  return to_real(offset >> 23) +
+         m * (1.44269973f +
+              m * (-0.721375871f +
+                   m * (0.480465033f +
+                        m * (-0.358961852f +
+                             m * (0.2972626f + m * (-0.27269791f + m * 0.170634436f))))));
 }
 
 INLINE Real to_linear(Real value) {

@@ -18,7 +18,7 @@ typedef struct {
 static inline ClfxLines clfx_lines_new(ClfxScratch *scratch, int width, int rows, int channels) {
   /* An odd number of cache lines keeps a column out of a single cache set. */
   const size_t stride = (size_t)clfx_round_up(width + LINE_STEP, 32) + 16;
-  return (ClfxLines){CLFX_TAKE(scratch, float, stride * rows * channels), stride, channels};
+  return (ClfxLines){CLFX_TAKE(scratch, float, stride *rows *channels), stride, channels};
 }
 
 INLINE float *clfx_line(const ClfxLines *lines, int row, int channel) {
@@ -30,7 +30,8 @@ INLINE Rgba clfx_lines_pixel(const ClfxLines *lines, int row, int x) {
   const gboolean grey = lines->channels < 3;
   return (Rgba){vload(clfx_line(lines, row, 0) + x), vload(clfx_line(lines, row, grey ? 0 : 1) + x),
                 vload(clfx_line(lines, row, grey ? 0 : 2) + x),
-                lines->channels % 2 ? splat(1) : vload(clfx_line(lines, row, lines->channels - 1) + x)};
+                lines->channels % 2 ? splat(1)
+                                    : vload(clfx_line(lines, row, lines->channels - 1) + x)};
 }
 
 INLINE void clfx_lines_set_pixel(const ClfxLines *lines, int row, int x, Rgba pixel) {
@@ -44,8 +45,8 @@ INLINE void clfx_lines_set_pixel(const ClfxLines *lines, int row, int x, Rgba pi
 }
 
 /* to[x] = Σ weights[i] · from[i][shift + x] */
-INLINE void clfx_weighted_sum(float *to, const float *const *from, size_t shift, const float *weights,
-                              int count, int width) {
+INLINE void clfx_weighted_sum(float *to, const float *const *from, size_t shift,
+                              const float *weights, int count, int width) {
   for (size_t x = 0; x < (size_t)width; x += LINE_STEP) {
     Real sums[4] = {0};
     for (int i = 0; i < count; i++)

@@ -130,12 +130,19 @@ INLINE Real vfloor(Real value) {
 }
 
 /* Calls an INLINE function with `channels` last, so that each count gets loops of its own. */
-#define WITH_CONSTANT_CHANNELS(channels, function, ...)                                              \
-  switch (channels) {                                                          \
-  case 1: function(__VA_ARGS__, 1); break;                                                         \
-  case 2: function(__VA_ARGS__, 2); break;                                                         \
-  case 3: function(__VA_ARGS__, 3); break;                                                         \
-  default: function(__VA_ARGS__, 4);                                                               \
+#define WITH_CONSTANT_CHANNELS(channels, function, ...)                                            \
+  switch (channels) {                                                                              \
+  case 1:                                                                                          \
+    function(__VA_ARGS__, 1);                                                                      \
+    break;                                                                                         \
+  case 2:                                                                                          \
+    function(__VA_ARGS__, 2);                                                                      \
+    break;                                                                                         \
+  case 3:                                                                                          \
+    function(__VA_ARGS__, 3);                                                                      \
+    break;                                                                                         \
+  default:                                                                                         \
+    function(__VA_ARGS__, 4);                                                                      \
   }
 
 #endif

@@ -64,7 +64,8 @@ INLINE void store_sample(__global uchar *pixels, int type, uint index, float val
   }
 }
 
-INLINE float4 load_pixel(__global const uchar *pixels, int type, int colors, int alpha, uint index) {
+INLINE float4 load_pixel(__global const uchar *pixels, int type, int colors, int alpha,
+                         uint index) {
   const uint channels = colors + alpha;
   if (channels == 4 && type == CLFX_U8)
     return convert_float4(((__global const uchar4 *)pixels)[index]) * (1.0f / 255);
@@ -80,7 +81,8 @@ INLINE float4 load_pixel(__global const uchar *pixels, int type, int colors, int
   return pixel;
 }
 
-INLINE void store_pixel(__global uchar *pixels, int type, int colors, int alpha, uint index, float4 pixel) {
+INLINE void store_pixel(__global uchar *pixels, int type, int colors, int alpha, uint index,
+                        float4 pixel) {
   const uint channels = colors + alpha;
   if (channels == 4 && type == CLFX_U8) {
     ((__global uchar4 *)pixels)[index] = (uchar4)(quantize(pixel.x, 255), quantize(pixel.y, 255),
@@ -88,8 +90,9 @@ INLINE void store_pixel(__global uchar *pixels, int type, int colors, int alpha,
     return;
   }
   if (channels == 4 && type == CLFX_FLOAT) {
-    ((__global float4 *)pixels)[index] = (float4)(storable(pixel.x, FLT_MAX), storable(pixel.y, FLT_MAX),
-                 storable(pixel.z, FLT_MAX), storable(pixel.w, FLT_MAX));
+    ((__global float4 *)pixels)[index] =
+        (float4)(storable(pixel.x, FLT_MAX), storable(pixel.y, FLT_MAX), storable(pixel.z, FLT_MAX),
+                 storable(pixel.w, FLT_MAX));
     return;
   }
   index *= channels;

@@ -15,7 +15,8 @@ INLINE int2 item_corner(RECT, int2 size) {
 }
 
 INLINE int2 group_corner(RECT, int2 size) {
-  return rect.xy + (int2)(get_group_id(0) * get_local_size(0), get_group_id(1) * get_local_size(1)) * size;
+  return rect.xy +
+         (int2)(get_group_id(0) * get_local_size(0), get_group_id(1) * get_local_size(1)) * size;
 }
 
 INLINE bool inside(RECT, int2 at) {
@@ -57,8 +58,9 @@ INLINE float4 load(INPUT(image), int2 at) {
     at.x = clfx_edge_position(at.x, layout.image_width, layout.edge);
     at.y = clfx_edge_position(at.y, layout.image_height, layout.edge);
   }
-  const uint index = held_position(at.y, layout.y, layout.height, layout.image_height) * layout.width +
-                     held_position(at.x, layout.x, layout.width, layout.image_width);
+  const uint index =
+      held_position(at.y, layout.y, layout.height, layout.image_height) * layout.width +
+      held_position(at.x, layout.x, layout.width, layout.image_width);
   float4 pixel = load_pixel(image, layout.type, layout.colors, layout.alpha, index);
   if (layout.type > CLFX_U32 && layout.view != CLFX_VIEW_RAW)
     pixel = (float4)(finite_or_zero(pixel.x), finite_or_zero(pixel.y), finite_or_zero(pixel.z),
@@ -132,7 +134,7 @@ INLINE int2 group_size(int2 size) {
 /* The whole work-group decodes a rectangle into local memory, once. Returns its stride. */
 INLINE int stage(INPUT(image), int2 corner, int2 size, __local float4 *staged) {
   FOR_GROUP_CELLS(cell, size)
-    staged[cell.y * size.x + cell.x] = load(SURFACE(image), corner + cell);
+  staged[cell.y * size.x + cell.x] = load(SURFACE(image), corner + cell);
   barrier(CLK_LOCAL_MEM_FENCE);
   return size.x;
 }

@@ -22,7 +22,8 @@ struct ClfxEngine {
 /* GLib counts every processor, even those that this process may not use. */
 static int usable_processors(void) {
   cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : (int)g_get_num_processors();
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                             : (int)g_get_num_processors();
 }
 
 ClfxEngine *clfx_engine_new(const ClfxEngineOptions *given) {
@@ -38,12 +39,14 @@ ClfxEngine *clfx_engine_new(const ClfxEngineOptions *given) {
   engine->scratches = g_new0(ClfxScratch, clfx_most_workers(options->threads));
   if (options->device) {
     const ClfxDeviceInfo *info = clfx_device_info(options->device);
-    options->device_memory = options->device_memory ? MIN(options->device_memory, info->memory) : info->memory / 2;
+    options->device_memory =
+        options->device_memory ? MIN(options->device_memory, info->memory) : info->memory / 2;
     engine->pools[CLFX_ON_DEVICE] = clfx_pool_new(clfx_device_supply(options->device));
     engine->name = g_strdup_printf("opencl (%s)", info->name);
   } else {
     options->device_memory = 0;
-    engine->name = g_strdup_printf("cpu (%s, %d %s)", engine->variant->name, options->threads, options->threads == 1 ? "thread" : "threads");
+    engine->name = g_strdup_printf("cpu (%s, %d %s)", engine->variant->name, options->threads,
+                                   options->threads == 1 ? "thread" : "threads");
   }
   return engine;
 }
@@ -67,8 +70,10 @@ static void prepare_memory(ClfxEngine *engine, const ClfxFit *fit) {
   const ClfxPlan *plan = fit->stages->plan;
   if (plan->job->keep)
     clfx_shelf_make_room(engine->shelf, plan, fit->stages->stores, fit->shelf_room);
-  const size_t shelved = MAX(fit->shelf_room[CLFX_ON_HOST], clfx_shelf_bytes(engine->shelf, CLFX_ON_HOST));
-  clfx_pool_begin_job(engine->pools[CLFX_ON_HOST], shelved + fit->allowance[CLFX_ON_HOST] + SPARE_HOST_BYTES);
+  const size_t shelved =
+      MAX(fit->shelf_room[CLFX_ON_HOST], clfx_shelf_bytes(engine->shelf, CLFX_ON_HOST));
+  clfx_pool_begin_job(engine->pools[CLFX_ON_HOST],
+                      shelved + fit->allowance[CLFX_ON_HOST] + SPARE_HOST_BYTES);
   if (engine->options.device)
     clfx_pool_begin_job(engine->pools[CLFX_ON_DEVICE], engine->options.device_memory);
 }
@@ -90,7 +95,8 @@ static void count(const ClfxEngine *engine, const ClfxFit *fit, ClfxStatistics *
     statistics->device_peak = clfx_pool_peak(engine->pools[CLFX_ON_DEVICE]);
 }
 
-gboolean clfx_engine_run(ClfxEngine *engine, const ClfxJob *job, GCancellable *cancellable, ClfxStatistics *statistics, GError **error) {
+gboolean clfx_engine_run(ClfxEngine *engine, const ClfxJob *job, GCancellable *cancellable,
+                         ClfxStatistics *statistics, GError **error) {
   const ClfxEngineOptions *options = &engine->options;
   ClfxStatistics unwanted;
   statistics = statistics ? statistics : &unwanted;
@@ -98,13 +104,15 @@ gboolean clfx_engine_run(ClfxEngine *engine, const ClfxJob *job, GCancellable *c
   g_autoptr(ClfxPlan) plan = clfx_plan_new(job, engine->variant, options->device != NULL, error);
   if (!plan || clfx_rect_is_empty(job->region))
     return plan != NULL;
-  const ClfxLimits limits = {options->device_memory, options->device ? clfx_device_largest_buffer(options->device) : 0,
+  const ClfxLimits limits = {options->device_memory,
+                             options->device ? clfx_device_largest_buffer(options->device) : 0,
                              options->threads, options->block_size, engine->shelf};
   g_auto(ClfxFit) fit = {0};
   if (!clfx_fit(&fit, plan, &limits, error))
     return FALSE;
   prepare_memory(engine, &fit);
-  if (!clfx_execute(&fit, &(ClfxMeans){options, engine->pools, engine->scratches}, cancellable, statistics, error))
+  if (!clfx_execute(&fit, &(ClfxMeans){options, engine->pools, engine->scratches}, cancellable,
+                    statistics, error))
     return FALSE;
   for (guint i = 0; i < fit.stages->stores->len; i++)
     if (((const ClfxStore *)fit.stages->stores->pdata[i])->signature)

@@ -22,10 +22,11 @@ typedef struct {
   const ClfxMeans *means;
   const ClfxJob *job;
   ClfxCompute *compute;
-  int stop; /* atomic */
+  int stop;     /* atomic */
   GMutex mutex; /* for all that follows, the tasks and their stores */
   Lane lanes[LANES];
-  guint oldest, admitted; /* tasks: the first that is not done, and the first that is not admitted */
+  guint oldest,
+      admitted; /* tasks: the first that is not done, and the first that is not admitted */
   size_t reserved[CLFX_SIDES];
   double work_done;
   GError *error;
@@ -115,7 +116,8 @@ static void on_cancelled(G_GNUC_UNUSED GCancellable *cancellable, void *data) {
 
 static void give_back(const Run *run, ClfxStore *store) {
   if (store->memory)
-    clfx_pool_give_back(run->means->pools[store->side], g_steal_pointer(&store->memory), store->bytes);
+    clfx_pool_give_back(run->means->pools[store->side], g_steal_pointer(&store->memory),
+                        store->bytes);
 }
 
 static void finish_with(Run *run, ClfxStore *store) {
@@ -156,7 +158,8 @@ static void do_part(const Worker *worker, ClfxTask *task) {
     lane->busy_since = g_get_monotonic_time();
   g_mutex_unlock(&run->mutex);
 
-  const ClfxWorkplace place = {run->fit->stages->plan, worker->scratch, options->device, run->compute, &run->stop};
+  const ClfxWorkplace place = {run->fit->stages->plan, worker->scratch, options->device,
+                               run->compute, &run->stop};
   const gboolean done = clfx_task_run_part(task, part, &place, &error);
   if (options->heartbeat)
     options->heartbeat(options->heartbeat_data);
@@ -211,7 +214,9 @@ static GArray *choose_workers(Run *run) {
   for (int lane = 0; lane < LANES; lane++) {
     const gint64 wanted = lane == TRANSPORT && run->job->progress ? 1 : run->lanes[lane].parts;
     for (int i = 0; i < MIN(wanted, most[lane]); i++) {
-      const Worker worker = {run, (LaneKind)lane, workers->len == 0, &run->means->scratches[workers->len], NULL, g_get_monotonic_time()};
+      const Worker worker = {
+          run,  (LaneKind)lane,        workers->len == 0, &run->means->scratches[workers->len],
+          NULL, g_get_monotonic_time()};
       g_array_append_val(workers, worker);
     }
   }
@@ -244,7 +249,8 @@ static void give_everything_back(const Run *run) {
       give_back(run, task_at(run, i)->output);
 }
 
-gboolean clfx_execute(const ClfxFit *fit, const ClfxMeans *means, GCancellable *cancellable, ClfxStatistics *statistics, GError **error) {
+gboolean clfx_execute(const ClfxFit *fit, const ClfxMeans *means, GCancellable *cancellable,
+                      ClfxStatistics *statistics, GError **error) {
   const ClfxEngineOptions *options = means->options;
   Run run = {.fit = fit, .means = means, .job = fit->stages->plan->job};
   g_mutex_init(&run.mutex);
@@ -256,15 +262,18 @@ gboolean clfx_execute(const ClfxFit *fit, const ClfxMeans *means, GCancellable *
     run.lanes[lane_of(task)].parts += task->parts;
   }
   if (options->device)
-    run.compute = clfx_compute_new(options->device, means->pools[CLFX_ON_DEVICE], &run.stop, options->heartbeat, options->heartbeat_data);
+    run.compute = clfx_compute_new(options->device, means->pools[CLFX_ON_DEVICE], &run.stop,
+                                   options->heartbeat, options->heartbeat_data);
   advance(&run);
 
-  const gulong handler = cancellable ? g_cancellable_connect(cancellable, G_CALLBACK(on_cancelled), &run, NULL) : 0;
+  const gulong handler =
+      cancellable ? g_cancellable_connect(cancellable, G_CALLBACK(on_cancelled), &run, NULL) : 0;
   run_workers(&run);
   g_cancellable_disconnect(cancellable, handler);
 
   statistics->transfer_seconds = (double)run.lanes[BUS].busy_microseconds / G_USEC_PER_SEC;
-  statistics->kernel_seconds = (double)run.lanes[options->device ? KERNELS : PROCESSORS].busy_microseconds / G_USEC_PER_SEC;
+  statistics->kernel_seconds =
+      (double)run.lanes[options->device ? KERNELS : PROCESSORS].busy_microseconds / G_USEC_PER_SEC;
   if (run.compute) {
     statistics->longest_launch_seconds = clfx_compute_longest_launch(run.compute);
     clfx_compute_free(run.compute);

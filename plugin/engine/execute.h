@@ -17,4 +17,5 @@ static inline int clfx_most_workers(int threads) {
 }
 
 /* Stores that outlast the job have their memory afterwards, if it succeeds. Nothing else does. */
-gboolean clfx_execute(const ClfxFit *fit, const ClfxMeans *means, GCancellable *cancellable, ClfxStatistics *statistics, GError **error);
+gboolean clfx_execute(const ClfxFit *fit, const ClfxMeans *means, GCancellable *cancellable,
+                      ClfxStatistics *statistics, GError **error);

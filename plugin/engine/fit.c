@@ -42,7 +42,8 @@ static size_t host_budget(const ClfxPlan *plan) {
     const ClfxPass *pass = ((const ClfxNode *)plan->graph->nodes->pdata[i])->pass;
     any_whole |= pass && pass->whole;
   }
-  return HOST_BASE_BYTES + area * clfx_pixel_bytes(plan->graph->format) * 3 / 2 + (any_whole ? area * WHOLE_PASS_BYTES_PER_PIXEL : 0);
+  return HOST_BASE_BYTES + area * clfx_pixel_bytes(plan->graph->format) * 3 / 2 +
+         (any_whole ? area * WHOLE_PASS_BYTES_PER_PIXEL : 0);
 }
 
 static gboolean shelf_holds(const ClfxFit *fit, const ClfxLimits *limits) {
@@ -53,13 +54,15 @@ static gboolean shelf_holds(const ClfxFit *fit, const ClfxLimits *limits) {
     if (store->side == CLFX_ON_DEVICE && store->bytes > limits->largest_buffer)
       return FALSE;
   }
-  return kept[CLFX_ON_HOST] <= fit->shelf_room[CLFX_ON_HOST] && kept[CLFX_ON_DEVICE] <= fit->shelf_room[CLFX_ON_DEVICE];
+  return kept[CLFX_ON_HOST] <= fit->shelf_room[CLFX_ON_HOST] &&
+         kept[CLFX_ON_DEVICE] <= fit->shelf_room[CLFX_ON_DEVICE];
 }
 
 /* Returns the side that is short of memory, or CLFX_SIDES. */
 static ClfxSide share_out(ClfxFit *fit, const ClfxLimits *limits, const size_t *budgets) {
   const ClfxSchedule *schedule = fit->schedule;
-  size_t room[] = {budgets[CLFX_ON_HOST], budgets[CLFX_ON_DEVICE] - MIN(schedule->scratch, budgets[CLFX_ON_DEVICE])};
+  size_t room[] = {budgets[CLFX_ON_HOST],
+                   budgets[CLFX_ON_DEVICE] - MIN(schedule->scratch, budgets[CLFX_ON_DEVICE])};
   if (schedule->peak[CLFX_ON_HOST] > 16 * MIB)
     room[CLFX_ON_HOST] = MIN(room[CLFX_ON_HOST], clfx_host_memory_available());
   if (schedule->largest > limits->largest_buffer)
@@ -67,13 +70,15 @@ static ClfxSide share_out(ClfxFit *fit, const ClfxLimits *limits, const size_t *
   for (int side = CLFX_SIDES; side-- > 0;) {
     if (schedule->peak[side] > room[side])
       return (ClfxSide)side;
-    const size_t overlap = MIN(schedule->round[side] * (3 + limits->threads / 4), MOST_OVERLAP_BYTES);
+    const size_t overlap =
+        MIN(schedule->round[side] * (3 + limits->threads / 4), MOST_OVERLAP_BYTES);
     fit->allowance[side] = MIN(schedule->peak[side] + overlap, room[side]);
   }
   return CLFX_SIDES;
 }
 
-static ClfxSide try_cuts(ClfxFit *fit, const ClfxLimits *limits, const size_t *budgets, gboolean keeps) {
+static ClfxSide try_cuts(ClfxFit *fit, const ClfxLimits *limits, const size_t *budgets,
+                         gboolean keeps) {
   ClfxSide short_side = CLFX_ON_HOST;
   double most_work = INFINITY;
   for (size_t i = keeps && limits->device_bytes ? 0 : 1; i < G_N_ELEMENTS(cuts); i++) {
@@ -99,16 +104,20 @@ static ClfxSide try_cuts(ClfxFit *fit, const ClfxLimits *limits, const size_t *b
 
 gboolean clfx_fit(ClfxFit *fit, const ClfxPlan *plan, const ClfxLimits *limits, GError **error) {
   const gboolean keeps = plan->job->keep;
-  *fit = (ClfxFit){.shelf_room = {keeps ? clfx_host_memory_total() / 8 : 0, limits->device_bytes / 2}};
+  *fit =
+      (ClfxFit){.shelf_room = {keeps ? clfx_host_memory_total() / 8 : 0, limits->device_bytes / 2}};
   /* A sixteenth is left for the passes' tables. */
-  const size_t shelved = keeps ? fit->shelf_room[CLFX_ON_DEVICE] : clfx_shelf_bytes(limits->shelf, CLFX_ON_DEVICE);
+  const size_t shelved =
+      keeps ? fit->shelf_room[CLFX_ON_DEVICE] : clfx_shelf_bytes(limits->shelf, CLFX_ON_DEVICE);
   const size_t budgets[] = {host_budget(plan), (limits->device_bytes - shelved) / 16 * 15};
-  ClfxPlacing placing = {.device_bytes = MIN(budgets[CLFX_ON_DEVICE] / 2, limits->largest_buffer), .shelf = limits->shelf};
+  ClfxPlacing placing = {.device_bytes = MIN(budgets[CLFX_ON_DEVICE] / 2, limits->largest_buffer),
+                         .shelf = limits->shelf};
   if (limits->device_bytes)
     placing.device_bytes = MAX(placing.device_bytes, 1);
 
   ClfxSide short_side = CLFX_ON_HOST;
-  for (int keeping = keeps ? CLFX_KEEP_ALL : CLFX_KEEP_NOTHING; keeping >= CLFX_KEEP_NOTHING; keeping--) {
+  for (int keeping = keeps ? CLFX_KEEP_ALL : CLFX_KEEP_NOTHING; keeping >= CLFX_KEEP_NOTHING;
+       keeping--) {
     placing.keeping = (ClfxKeeping)keeping;
     fit->stages = clfx_stages_new(plan, placing);
     if (shelf_holds(fit, limits))
@@ -118,8 +127,12 @@ gboolean clfx_fit(ClfxFit *fit, const ClfxPlan *plan, const ClfxLimits *limits, 
     clfx_fit_clear(fit);
   }
   if (short_side == CLFX_ON_DEVICE)
-    g_set_error(error, CLFX_ERROR, CLFX_ERROR_DEVICE, _("The job does not fit in %d MiB of device memory."), (int)(limits->device_bytes / MIB));
+    g_set_error(error, CLFX_ERROR, CLFX_ERROR_DEVICE,
+                _("The job does not fit in %d MiB of device memory."),
+                (int)(limits->device_bytes / MIB));
   else
-    g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_TOO_LARGE, _("There is not enough memory for this job. Run fewer steps at a time, or close other programs."));
+    g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_TOO_LARGE,
+                        _("There is not enough memory for this job. Run fewer steps at a time, or "
+                          "close other programs."));
   return FALSE;
 }

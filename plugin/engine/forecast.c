@@ -31,8 +31,9 @@ gboolean clfx_job_forecast(const ClfxJob *job, ClfxForecast *forecast, GError **
   g_autoptr(ClfxPlan) on_device = on_cpu ? clfx_plan_new(job, variant, TRUE, error) : NULL;
   if (!on_device)
     return FALSE;
-  *forecast = (ClfxForecast){.neutral = !on_cpu->result->pass,
-                             .cpu_seconds = clfx_rect_is_empty(job->region) ? 0 : cpu_seconds(on_cpu),
-                             .passes = device_passes(on_device)};
+  *forecast =
+      (ClfxForecast){.neutral = !on_cpu->result->pass,
+                     .cpu_seconds = clfx_rect_is_empty(job->region) ? 0 : cpu_seconds(on_cpu),
+                     .passes = device_passes(on_device)};
   return TRUE;
 }

@@ -23,7 +23,8 @@ static size_t kernel_figure(const char *path, const char *key, size_t otherwise)
 }
 
 size_t clfx_host_memory_available(void) {
-  const size_t available = kernel_figure("/proc/meminfo", "MemAvailable:", clfx_host_memory_total());
+  const size_t available =
+      kernel_figure("/proc/meminfo", "MemAvailable:", clfx_host_memory_total());
   struct rlimit limit;
   if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
     return available;
@@ -43,9 +44,11 @@ static void *allocate_ordinary(size_t bytes) {
 
 static void *allocate(void *data, size_t bytes, GError **error) {
   const ClfxAllocator *allocator = data;
-  void *memory = allocator->allocate ? allocator->allocate(allocator->data, bytes) : allocate_ordinary(bytes);
+  void *memory =
+      allocator->allocate ? allocator->allocate(allocator->data, bytes) : allocate_ordinary(bytes);
   if (!memory)
-    g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_TOO_LARGE, _("The computer ran out of memory. Close other programs and try again."));
+    g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_TOO_LARGE,
+                        _("The computer ran out of memory. Close other programs and try again."));
   return memory;
 }
 

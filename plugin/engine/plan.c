@@ -34,33 +34,43 @@ static const ClfxNode *add_source(ClfxPlan *plan, const ClfxSource *source) {
   for (guint i = 0; i < plan->facts->len; i++)
     if (clfx_plan_facts(plan, (int)i)->source == source)
       return plan->graph->nodes->pdata[i];
-  const ClfxNode *node = clfx_graph_add_source(plan->graph, source->width, source->height, source->format);
+  const ClfxNode *node =
+      clfx_graph_add_source(plan->graph, source->width, source->height, source->format);
   note_new_nodes(plan, clfx_signature_of_source(source), source);
   return node;
 }
 
-static const ClfxNode *add_guide(ClfxPlan *plan, const ClfxVariant *variant, const char *name, GError **error) {
+static const ClfxNode *add_guide(ClfxPlan *plan, const ClfxVariant *variant, const char *name,
+                                 GError **error) {
   const ClfxJob *job = plan->job;
-  for (const ClfxGuide *guide = job->guides; guide && guide < job->guides + job->n_guides; guide++) {
+  for (const ClfxGuide *guide = job->guides; guide && guide < job->guides + job->n_guides;
+       guide++) {
     if (!g_str_equal(guide->name, name))
       continue;
     const ClfxNode *source = add_source(plan, &guide->source);
-    const ClfxNode *aligned = variant->align(plan->graph, source, (ClfxRect){-guide->x, -guide->y, job->source.width, job->source.height});
-    note_new_nodes(plan, clfx_signature_add(clfx_signature_add(signature_of(plan, source), guide->x), guide->y), NULL);
+    const ClfxNode *aligned =
+        variant->align(plan->graph, source,
+                       (ClfxRect){-guide->x, -guide->y, job->source.width, job->source.height});
+    note_new_nodes(
+        plan,
+        clfx_signature_add(clfx_signature_add(signature_of(plan, source), guide->x), guide->y),
+        NULL);
     return aligned;
   }
   g_set_error(error, CLFX_ERROR, CLFX_ERROR_INPUT, _("The guide “%s” was not found."), name);
   return NULL;
 }
 
-static gboolean find_guide(ClfxPlan *plan, const ClfxVariant *variant, const ClfxStep *step, const ClfxNode **guide, GError **error) {
+static gboolean find_guide(ClfxPlan *plan, const ClfxVariant *variant, const ClfxStep *step,
+                           const ClfxNode **guide, GError **error) {
   for (int i = 0; i < step->filter->n_params; i++) {
     if (step->values[i].guide) {
       *guide = add_guide(plan, variant, step->values[i].guide, error);
       return *guide != NULL;
     }
     if (step->filter->params[i].required) {
-      g_set_error(error, CLFX_ERROR, CLFX_ERROR_INPUT, _("%s needs a guide. Choose a layer."), step->filter->name);
+      g_set_error(error, CLFX_ERROR, CLFX_ERROR_INPUT, _("%s needs a guide. Choose a layer."),
+                  step->filter->name);
       return FALSE;
     }
   }
@@ -74,12 +84,14 @@ static const ClfxFilter *filter_in(const ClfxVariant *variant, const ClfxFilter 
   return variant->filters[index];
 }
 
-static gboolean add_step(ClfxPlan *plan, const ClfxVariant *variant, const ClfxStep *step, GError **error) {
+static gboolean add_step(ClfxPlan *plan, const ClfxVariant *variant, const ClfxStep *step,
+                         GError **error) {
   ClfxPlanning planning = {plan->graph, step->values, plan->result, NULL};
   if (!clfx_step_check(step, error) || !find_guide(plan, variant, step, &planning.guide, error))
     return FALSE;
   const ClfxNode *last = filter_in(variant, step->filter)->plan(&planning);
-  const guint64 inputs = clfx_signature_add(signature_of(plan, planning.input), signature_of(plan, planning.guide));
+  const guint64 inputs =
+      clfx_signature_add(signature_of(plan, planning.input), signature_of(plan, planning.guide));
   note_new_nodes(plan, plan->job->keep ? clfx_signature_add_step(inputs, step) : 0, NULL);
   if (last != plan->result) {
     ClfxNode *node = plan->graph->nodes->pdata[last->index];
@@ -101,7 +113,8 @@ static void finish(ClfxPlan *plan, const ClfxVariant *variant, const ClfxNode *s
   note_new_nodes(plan, 0, NULL);
 }
 
-ClfxPlan *clfx_plan_new(const ClfxJob *job, const ClfxVariant *variant, gboolean for_device, GError **error) {
+ClfxPlan *clfx_plan_new(const ClfxJob *job, const ClfxVariant *variant, gboolean for_device,
+                        GError **error) {
   g_autoptr(ClfxPlan) plan = g_new(ClfxPlan, 1);
   *plan = (ClfxPlan){.job = job,
                      .graph = clfx_graph_new(job->source.format, for_device),

@@ -18,7 +18,8 @@ typedef struct {
   GArray *facts; /* by node */
 } ClfxPlan;
 
-ClfxPlan *clfx_plan_new(const ClfxJob *job, const ClfxVariant *variant, gboolean for_device, GError **error);
+ClfxPlan *clfx_plan_new(const ClfxJob *job, const ClfxVariant *variant, gboolean for_device,
+                        GError **error);
 void clfx_plan_free(ClfxPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxPlan, clfx_plan_free)
 

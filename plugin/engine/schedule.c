@@ -38,25 +38,31 @@ void clfx_schedule_free(ClfxSchedule *schedule) {
 
 static ClfxRect blocks_under(const Grid *grid, ClfxRect rect) {
   const int x = rect.x / grid->width, y = rect.y / grid->height;
-  return (ClfxRect){x, y, (rect.x + rect.width - 1) / grid->width - x + 1, (rect.y + rect.height - 1) / grid->height - y + 1};
+  return (ClfxRect){x, y, (rect.x + rect.width - 1) / grid->width - x + 1,
+                    (rect.y + rect.height - 1) / grid->height - y + 1};
 }
 
 /* A block of a shrunken image covers about as much of the picture as any other. */
 static int scaled_side(int side, int size, int full_size) {
-  return size >= full_size || side >= full_size ? side : MAX(MIN(side, LEAST_COARSE_SIDE), (int)((gint64)side * size / full_size));
+  return size >= full_size || side >= full_size
+             ? side
+             : MAX(MIN(side, LEAST_COARSE_SIDE), (int)((gint64)side * size / full_size));
 }
 
 static gboolean is_transported(const ClfxStages *stages, const ClfxStage *stage) {
   const ClfxStage *first = stages->stages->pdata[0];
-  return stage->work == CLFX_WORK_READ || (first->work == CLFX_WORK_WRITE && (stage == first || stage == first->inputs[0]));
+  return stage->work == CLFX_WORK_READ ||
+         (first->work == CLFX_WORK_WRITE && (stage == first || stage == first->inputs[0]));
 }
 
-static void choose_block(Grid *grid, const ClfxStages *stages, const ClfxStage *stage, const ClfxCut *cut) {
+static void choose_block(Grid *grid, const ClfxStages *stages, const ClfxStage *stage,
+                         const ClfxCut *cut) {
   const ClfxNode *node = stage->node;
   const ClfxSource *source = &stages->plan->job->source;
   const gboolean scales = node->pass != NULL;
   grid->width = scaled_side(cut->width, scales ? node->width : source->width, source->width);
-  grid->height = scaled_side(cut->rows[stage->side], scales ? node->height : source->height, source->height);
+  grid->height =
+      scaled_side(cut->rows[stage->side], scales ? node->height : source->height, source->height);
   if (stage->work == CLFX_WORK_CPU && cut->roomy)
     grid->height = MAX(grid->height, node->tile_height);
   if (stage->work == CLFX_WORK_UPLOAD && stage->store)
@@ -76,10 +82,13 @@ static Grid lay_grid(const ClfxStages *stages, const ClfxStage *stage, const Clf
   choose_block(&grid, stages, stage, cut);
   grid.span = blocks_under(&grid, stage->extent);
   grid.cells = g_new0(Cell, clfx_rect_area(grid.span));
-  const int columns = cut->panel_columns ? MIN(cut->panel_columns + 2, grid.span.width) : grid.span.width;
+  const int columns =
+      cut->panel_columns ? MIN(cut->panel_columns + 2, grid.span.width) : grid.span.width;
   grid.patience = cut->forgetful && !stage->store ? PATIENCE_ROWS * columns : G_MAXINT;
   if (!stage->store)
-    grid.bytes = clfx_pool_size((size_t)MIN(grid.width, stage->extent.width) * MIN(grid.height, stage->extent.height) * clfx_pixel_bytes(stage->node->format));
+    grid.bytes = clfx_pool_size((size_t)MIN(grid.width, stage->extent.width) *
+                                MIN(grid.height, stage->extent.height) *
+                                clfx_pixel_bytes(stage->node->format));
   return grid;
 }
 
@@ -106,7 +115,9 @@ static void ensure_input(Scheduler *scheduler, ClfxTask *task, int input) {
   for (int i = 0; i < footprint.n_parts; i++) {
     const ClfxRect span = blocks_under(grid, footprint.parts[i]);
     for (int row = span.y; row < span.y + span.height; row++)
-      for (int column = span.x; column < span.x + span.width && scheduler->schedule->work <= scheduler->most_work; column++) {
+      for (int column = span.x;
+           column < span.x + span.width && scheduler->schedule->work <= scheduler->most_work;
+           column++) {
         Cell *cell = ensure(scheduler, from, column, row);
         g_ptr_array_add(cells, cell);
         g_ptr_array_add(task->after, cell->task);
@@ -119,12 +130,16 @@ static void ensure_input(Scheduler *scheduler, ClfxTask *task, int input) {
 
 static Cell *ensure(Scheduler *scheduler, const ClfxStage *stage, int column, int row) {
   Grid *grid = &scheduler->grids[stage->index];
-  Cell *cell = &grid->cells[(size_t)(row - grid->span.y) * grid->span.width + (column - grid->span.x)];
+  Cell *cell =
+      &grid->cells[(size_t)(row - grid->span.y) * grid->span.width + (column - grid->span.x)];
   if (cell->task && grid->clock - cell->last_use <= grid->patience)
     return cell;
   const ClfxRect block = {column * grid->width, row * grid->height, grid->width, grid->height};
   ClfxTask *task = g_new(ClfxTask, 1);
-  *task = (ClfxTask){.stage = stage, .rect = clfx_rect_intersect(block, stage->extent), .output = stage->store, .after = g_ptr_array_new()};
+  *task = (ClfxTask){.stage = stage,
+                     .rect = clfx_rect_intersect(block, stage->extent),
+                     .output = stage->store,
+                     .after = g_ptr_array_new()};
   for (int i = 0; i < stage->n_inputs; i++)
     ensure_input(scheduler, task, i);
   if (!task->output) {
@@ -141,13 +156,16 @@ static Cell *ensure(Scheduler *scheduler, const ClfxStage *stage, int column, in
 /* Inputs that lie in several blocks are first copied into one. */
 static void measure_kernel(ClfxSchedule *schedule, const ClfxTask *task) {
   const ClfxNode *node = task->stage->node;
-  const size_t own = node->scratch_per_pixel * clfx_rect_area(clfx_node_window(node, 0, task->rect));
+  const size_t own =
+      node->scratch_per_pixel * clfx_rect_area(clfx_node_window(node, 0, task->rect));
   size_t scratch = node->scratch_fixed + (own ? clfx_pool_size(own) : 0);
   schedule->largest = MAX(schedule->largest, own);
   for (int i = 0; i < node->n_inputs; i++) {
     if (task->inputs[i]->len == 1)
       continue;
-    const size_t gathered = clfx_pool_size(clfx_rect_area(clfx_footprint(node, i, task->rect).rect) * clfx_pixel_bytes(node->inputs[i].node->format));
+    const size_t gathered =
+        clfx_pool_size(clfx_rect_area(clfx_footprint(node, i, task->rect).rect) *
+                       clfx_pixel_bytes(node->inputs[i].node->format));
     schedule->largest = MAX(schedule->largest, gathered);
     scratch += gathered;
   }
@@ -181,16 +199,21 @@ static void measure(ClfxSchedule *schedule) {
 
 static void ensure_result(Scheduler *scheduler, const ClfxStage *result, const ClfxCut *cut) {
   const ClfxRect span = scheduler->grids[result->index].span;
-  const int panel = cut->panel_columns ? cut->panel_columns : span.width, right = span.x + span.width;
+  const int panel = cut->panel_columns ? cut->panel_columns : span.width,
+            right = span.x + span.width;
   for (int left = span.x; left < right; left += panel)
     for (int row = span.y; row < span.y + span.height; row++)
-      for (int column = left; column < MIN(left + panel, right) && scheduler->schedule->work <= scheduler->most_work; column++)
+      for (int column = left;
+           column < MIN(left + panel, right) && scheduler->schedule->work <= scheduler->most_work;
+           column++)
         ensure(scheduler, result, column, row);
 }
 
 ClfxSchedule *clfx_schedule_new(const ClfxStages *stages, const ClfxCut *cut, double most_work) {
   g_autoptr(ClfxSchedule) schedule = g_new(ClfxSchedule, 1);
-  *schedule = (ClfxSchedule){.stages = stages, .tasks = g_ptr_array_new_with_free_func(task_free), .stores = g_ptr_array_new_with_free_func(g_free)};
+  *schedule = (ClfxSchedule){.stages = stages,
+                             .tasks = g_ptr_array_new_with_free_func(task_free),
+                             .stores = g_ptr_array_new_with_free_func(g_free)};
   g_autofree Grid *grids = g_new(Grid, stages->stages->len);
   for (guint i = 0; i < stages->stages->len; i++) {
     const ClfxStage *stage = stages->stages->pdata[i];

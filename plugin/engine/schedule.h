@@ -1,4 +1,5 @@
-/* Stages cut into blocks: a list of tasks that can run one after another, and what memory it takes. */
+/* Stages cut into blocks: a list of tasks that can run one after another, and what memory it takes.
+ */
 #pragma once
 
 #include "plugin/engine/stages.h"

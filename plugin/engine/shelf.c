@@ -44,10 +44,12 @@ size_t clfx_shelf_bytes(const ClfxShelf *shelf, ClfxSide side) {
   return bytes;
 }
 
-const ClfxStore *clfx_shelf_find(const ClfxShelf *shelf, guint64 signature, ClfxSide side, ClfxRect rect) {
+const ClfxStore *clfx_shelf_find(const ClfxShelf *shelf, guint64 signature, ClfxSide side,
+                                 ClfxRect rect) {
   for (guint i = 0; i < shelf->entries->len; i++) {
     const ClfxStore *store = &entry_at(shelf, i)->store;
-    if (store->signature == signature && store->side == side && clfx_rect_contains(store->rect, rect))
+    if (store->signature == signature && store->side == side &&
+        clfx_rect_contains(store->rect, rect))
       return store;
   }
   return NULL;
@@ -81,13 +83,15 @@ static void drop_obsolete(ClfxShelf *shelf, const ClfxPlan *plan, const GPtrArra
     } else if (is_planned(plan, &entry)) {
       entry.misses = 0;
       g_array_append_val(g_array_remove_index(shelf->entries, i), entry);
-    } else if (entry.origin == clfx_plan_facts(plan, 0)->signature && ++entry_at(shelf, i)->misses > 1) {
+    } else if (entry.origin == clfx_plan_facts(plan, 0)->signature &&
+               ++entry_at(shelf, i)->misses > 1) {
       drop(shelf, i);
     }
   }
 }
 
-void clfx_shelf_make_room(ClfxShelf *shelf, const ClfxPlan *plan, const GPtrArray *stores, const size_t *room) {
+void clfx_shelf_make_room(ClfxShelf *shelf, const ClfxPlan *plan, const GPtrArray *stores,
+                          const size_t *room) {
   drop_obsolete(shelf, plan, stores);
   size_t coming[CLFX_SIDES] = {0};
   for (guint i = 0; i < stores->len; i++) {
@@ -96,7 +100,8 @@ void clfx_shelf_make_room(ClfxShelf *shelf, const ClfxPlan *plan, const GPtrArra
   }
   for (guint i = 0; i < shelf->entries->len;) {
     const ClfxSide side = entry_at(shelf, i)->store.side;
-    const gboolean crowded = shelf->entries->len > MOST_ENTRIES || clfx_shelf_bytes(shelf, side) + coming[side] > room[side];
+    const gboolean crowded = shelf->entries->len > MOST_ENTRIES ||
+                             clfx_shelf_bytes(shelf, side) + coming[side] > room[side];
     if (crowded && role_of(entry_at(shelf, i), stores) != IN_USE)
       drop(shelf, i);
     else

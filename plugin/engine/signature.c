@@ -29,7 +29,8 @@ guint64 clfx_signature_add_step(guint64 signature, const ClfxStep *step) {
   for (int i = 0; i < step->filter->n_params; i++) {
     const ClfxValue *value = &step->values[i];
     const ClfxMatrix *matrix = value->matrix;
-    const double fields[] = {value->number, value->choice, value->color[0], value->color[1], value->color[2], matrix ? matrix->width : 0};
+    const double fields[] = {value->number,   value->choice,   value->color[0],
+                             value->color[1], value->color[2], matrix ? matrix->width : 0};
     signature = add_numbers(signature, fields, G_N_ELEMENTS(fields));
     if (matrix)
       signature = add_numbers(signature, matrix->cells, (size_t)matrix->width * matrix->height);
@@ -39,5 +40,6 @@ guint64 clfx_signature_add_step(guint64 signature, const ClfxStep *step) {
 
 guint64 clfx_signature_of_source(const ClfxSource *source) {
   const double size[] = {source->width, source->height};
-  return clfx_signature_add_format(add_numbers(clfx_signature_add(0, source->revision), size, 2), source->format);
+  return clfx_signature_add_format(add_numbers(clfx_signature_add(0, source->revision), size, 2),
+                                   source->format);
 }

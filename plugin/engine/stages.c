@@ -22,7 +22,8 @@ double clfx_stage_cost(const ClfxStage *stage) {
 }
 
 ClfxFootprint clfx_stage_footprint(const ClfxStage *stage, int input, ClfxRect rect) {
-  return clfx_stage_computes(stage) ? clfx_footprint(stage->node, input, rect) : clfx_footprint_of_rect(rect);
+  return clfx_stage_computes(stage) ? clfx_footprint(stage->node, input, rect)
+                                    : clfx_footprint_of_rect(rect);
 }
 
 static ClfxSide home_of(const Builder *builder, const ClfxNode *node) {
@@ -30,7 +31,8 @@ static ClfxSide home_of(const Builder *builder, const ClfxNode *node) {
   if (!room || !node->pass || !node->pass->device)
     return CLFX_ON_HOST;
   /* Its output, its input in blocks and in one piece, and its scratch. */
-  const size_t whole_bytes = clfx_rect_area(clfx_node_bounds(node)) * (3 * clfx_pixel_bytes(node->format) + node->scratch_per_pixel);
+  const size_t whole_bytes = clfx_rect_area(clfx_node_bounds(node)) *
+                             (3 * clfx_pixel_bytes(node->format) + node->scratch_per_pixel);
   return node->pass->whole && whole_bytes > room ? CLFX_ON_HOST : CLFX_ON_DEVICE;
 }
 
@@ -78,7 +80,8 @@ static gboolean is_worth_keeping(const Builder *builder, const ClfxStage *stage)
 static void keep(Builder *builder, ClfxStage *stage) {
   const ClfxNode *node = stage->node;
   const guint64 signature = clfx_plan_facts(builder->result->plan, node->index)->signature;
-  const ClfxStore *kept = clfx_shelf_find(builder->placing.shelf, signature, stage->side, stage->extent);
+  const ClfxStore *kept =
+      clfx_shelf_find(builder->placing.shelf, signature, stage->side, stage->extent);
   if (kept) {
     stage->work = CLFX_WORK_NONE;
     give_store(builder, stage, *kept);
@@ -91,9 +94,14 @@ static void keep(Builder *builder, ClfxStage *stage) {
     has_margin |= later->store && later->store->signature && feeds_a_pass(builder, later);
   }
   const int margin = !node->pass ? SOURCE_MARGIN : has_margin ? 0 : STEP_MARGIN;
-  stage->extent = clfx_rect_intersect(clfx_rect_grow(stage->extent, margin, margin), clfx_node_bounds(node));
-  const size_t bytes = clfx_pool_size(clfx_rect_area(stage->extent) * clfx_pixel_bytes(node->format));
-  give_store(builder, stage, (ClfxStore){.side = stage->side, .rect = stage->extent, .bytes = bytes, .signature = signature});
+  stage->extent =
+      clfx_rect_intersect(clfx_rect_grow(stage->extent, margin, margin), clfx_node_bounds(node));
+  const size_t bytes =
+      clfx_pool_size(clfx_rect_area(stage->extent) * clfx_pixel_bytes(node->format));
+  give_store(
+      builder, stage,
+      (ClfxStore){
+          .side = stage->side, .rect = stage->extent, .bytes = bytes, .signature = signature});
 }
 
 static void want_inputs(Builder *builder, ClfxStage *stage) {
@@ -102,7 +110,8 @@ static void want_inputs(Builder *builder, ClfxStage *stage) {
     stage->inputs[stage->n_inputs++] = want(builder, node, home_of(builder, node), stage->extent);
   for (int i = 0; clfx_stage_computes(stage) && i < node->n_inputs; i++) {
     const ClfxFootprint footprint = clfx_footprint(node, i, stage->extent);
-    stage->inputs[stage->n_inputs++] = want(builder, node->inputs[i].node, stage->side, clfx_footprint_bounds(&footprint));
+    stage->inputs[stage->n_inputs++] =
+        want(builder, node->inputs[i].node, stage->side, clfx_footprint_bounds(&footprint));
   }
 }
 
@@ -117,7 +126,8 @@ static void settle(Builder *builder, ClfxStage *stage) {
     stage->work = on_host ? CLFX_WORK_CPU : CLFX_WORK_KERNEL;
     stage->extent = node->pass->whole ? clfx_node_bounds(node) : stage->extent;
   } else if (source->pixels) {
-    give_store(builder, stage, (ClfxStore){.rect = clfx_node_bounds(node), .memory = (void *)source->pixels});
+    give_store(builder, stage,
+               (ClfxStore){.rect = clfx_node_bounds(node), .memory = (void *)source->pixels});
   } else {
     stage->work = CLFX_WORK_READ;
   }
@@ -148,8 +158,11 @@ static void want_result(Builder *builder) {
     want(builder, plan->result, home_of(builder, plan->result), job->region);
     return;
   }
-  const ClfxStage write = {.node = plan->result, .work = CLFX_WORK_WRITE, .extent = job->region,
-                           .inputs = {want(builder, plan->result, CLFX_ON_HOST, job->region)}, .n_inputs = 1};
+  const ClfxStage write = {.node = plan->result,
+                           .work = CLFX_WORK_WRITE,
+                           .extent = job->region,
+                           .inputs = {want(builder, plan->result, CLFX_ON_HOST, job->region)},
+                           .n_inputs = 1};
   ClfxStage *stage = g_memdup2(&write, sizeof write);
   give_store(builder, stage, (ClfxStore){.rect = job->region, .memory = job->sink.pixels});
   append(builder, stage);
@@ -159,11 +172,13 @@ ClfxStages *clfx_stages_new(const ClfxPlan *plan, ClfxPlacing placing) {
   const GPtrArray *nodes = plan->graph->nodes;
   g_autofree ClfxStage **wanted = g_new0(ClfxStage *, (size_t)nodes->len * CLFX_SIDES);
   Builder builder = {g_new(ClfxStages, 1), placing, wanted};
-  *builder.result = (ClfxStages){plan, g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free)};
+  *builder.result = (ClfxStages){plan, g_ptr_array_new_with_free_func(g_free),
+                                 g_ptr_array_new_with_free_func(g_free)};
   want_result(&builder);
   for (guint i = nodes->len; i-- > 0;) {
     const ClfxNode *node = nodes->pdata[i];
-    const ClfxSide home = home_of(&builder, node), away = home == CLFX_ON_HOST ? CLFX_ON_DEVICE : CLFX_ON_HOST;
+    const ClfxSide home = home_of(&builder, node),
+                   away = home == CLFX_ON_HOST ? CLFX_ON_DEVICE : CLFX_ON_HOST;
     if (*slot_of(&builder, node, away))
       settle(&builder, *slot_of(&builder, node, away));
     if (*slot_of(&builder, node, home))

@@ -15,7 +15,8 @@ typedef struct {
 } ClfxStore;
 
 static inline ClfxBlock clfx_store_block(const ClfxStore *store, ClfxFormat format) {
-  return (ClfxBlock){store->rect, store->memory, (size_t)store->rect.width * clfx_pixel_bytes(format)};
+  return (ClfxBlock){store->rect, store->memory,
+                     (size_t)store->rect.width * clfx_pixel_bytes(format)};
 }
 
 /* Whether it goes back to the pool after its last user. */

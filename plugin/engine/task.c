@@ -6,7 +6,8 @@
 #include <xmmintrin.h>
 #endif
 
-/* Wide enough for the prefetcher, and narrow enough that a few rows stay in the first-level cache. */
+/* Wide enough for the prefetcher, and narrow enough that a few rows stay in the first-level cache.
+ */
 enum { TILE_WIDTH = 1024, TILE_HEIGHT = 128, TILE_ALIGNMENT = 64 };
 
 /* Equal parts of at most `most`. */
@@ -20,7 +21,8 @@ static ClfxRect part_shape(const ClfxTask *task) {
   const ClfxWork work = task->stage->work;
   ClfxRect part = task->rect;
   if (work == CLFX_WORK_CPU && !node->pass->whole) {
-    part.width = even_side(part.width, node->tile_width ? node->tile_width : TILE_WIDTH, TILE_ALIGNMENT);
+    part.width =
+        even_side(part.width, node->tile_width ? node->tile_width : TILE_WIDTH, TILE_ALIGNMENT);
     part.height = even_side(part.height, node->tile_height ? node->tile_height : TILE_HEIGHT, 4);
   } else if (work == CLFX_WORK_UPLOAD || work == CLFX_WORK_DOWNLOAD) {
     const int pixels = (int)(CLFX_TRANSFER_BYTES / clfx_pixel_bytes(node->format));
@@ -32,7 +34,8 @@ static ClfxRect part_shape(const ClfxTask *task) {
 
 int clfx_task_count_parts(const ClfxTask *task) {
   const ClfxRect shape = part_shape(task);
-  return clfx_divide_up(task->rect.width, shape.width) * clfx_divide_up(task->rect.height, shape.height);
+  return clfx_divide_up(task->rect.width, shape.width) *
+         clfx_divide_up(task->rect.height, shape.height);
 }
 
 static ClfxRect part_rect(const ClfxTask *task, int part) {
@@ -75,9 +78,14 @@ static void run_without_subnormals(ClfxTile *tile) {
 #endif
 }
 
-static gboolean compute_on_cpu(const ClfxTask *task, ClfxRect rect, const ClfxWorkplace *place, GError **error) {
+static gboolean compute_on_cpu(const ClfxTask *task, ClfxRect rect, const ClfxWorkplace *place,
+                               GError **error) {
   const ClfxNode *node = task->stage->node;
-  ClfxTile tile = {.node = node, .rect = rect, .output = clfx_store_block(task->output, node->format), .scratch = place->scratch, .stop = place->stop};
+  ClfxTile tile = {.node = node,
+                   .rect = rect,
+                   .output = clfx_store_block(task->output, node->format),
+                   .scratch = place->scratch,
+                   .stop = place->stop};
   for (int i = 0; i < node->n_inputs; i++)
     tile.inputs[i] = host_blocks(task, i, place->scratch);
   run_without_subnormals(&tile);
@@ -86,15 +94,19 @@ static gboolean compute_on_cpu(const ClfxTask *task, ClfxRect rect, const ClfxWo
   return !tile.error;
 }
 
-static gboolean compute_on_device(const ClfxTask *task, const ClfxWorkplace *place, GError **error) {
+static gboolean compute_on_device(const ClfxTask *task, const ClfxWorkplace *place,
+                                  GError **error) {
   ClfxDeviceBlocks inputs[CLFX_MAX_INPUTS];
   for (int i = 0; i < task->stage->n_inputs; i++)
     inputs[i] = device_blocks(task, i, place->scratch);
-  return clfx_compute_run(place->compute, task->stage->node, task->rect, device_block(task->output), inputs, error);
+  return clfx_compute_run(place->compute, task->stage->node, task->rect, device_block(task->output),
+                          inputs, error);
 }
 
-static gboolean transport(ClfxTransfer transfer, void *data, const ClfxBlock *block, ClfxRect rect, ClfxFormat format, GError **error) {
-  return transfer(data, rect, clfx_block_at(block, rect.x, rect.y, clfx_pixel_bytes(format)), block->stride, error);
+static gboolean transport(ClfxTransfer transfer, void *data, const ClfxBlock *block, ClfxRect rect,
+                          ClfxFormat format, GError **error) {
+  return transfer(data, rect, clfx_block_at(block, rect.x, rect.y, clfx_pixel_bytes(format)),
+                  block->stride, error);
 }
 
 static gboolean write_result(const ClfxTask *task, const ClfxWorkplace *place, GError **error) {
@@ -105,13 +117,15 @@ static gboolean write_result(const ClfxTask *task, const ClfxWorkplace *place, G
   for (const ClfxBlock *block = from.blocks; block < from.blocks + from.count; block++) {
     if (sink->pixels)
       clfx_block_copy(&memory, block, task->rect, clfx_pixel_bytes(format));
-    else if (!transport(sink->write, sink->data, block, clfx_rect_intersect(task->rect, block->rect), format, error))
+    else if (!transport(sink->write, sink->data, block,
+                        clfx_rect_intersect(task->rect, block->rect), format, error))
       return FALSE;
   }
   return TRUE;
 }
 
-gboolean clfx_task_run_part(const ClfxTask *task, int part, const ClfxWorkplace *place, GError **error) {
+gboolean clfx_task_run_part(const ClfxTask *task, int part, const ClfxWorkplace *place,
+                            GError **error) {
   const ClfxNode *node = task->stage->node;
   const ClfxSource *source = clfx_plan_facts(place->plan, node->index)->source;
   const ClfxRect rect = part_rect(task, part);
@@ -128,8 +142,10 @@ gboolean clfx_task_run_part(const ClfxTask *task, int part, const ClfxWorkplace 
   case CLFX_WORK_KERNEL:
     return compute_on_device(task, place, error);
   case CLFX_WORK_UPLOAD:
-    return clfx_upload(place->device, device_block(task->output), host_blocks(task, 0, place->scratch), rect, pixel_bytes, error);
+    return clfx_upload(place->device, device_block(task->output),
+                       host_blocks(task, 0, place->scratch), rect, pixel_bytes, error);
   default:
-    return clfx_download(place->device, &output, device_blocks(task, 0, place->scratch), rect, pixel_bytes, error);
+    return clfx_download(place->device, &output, device_blocks(task, 0, place->scratch), rect,
+                         pixel_bytes, error);
   }
 }

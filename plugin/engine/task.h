@@ -16,4 +16,5 @@ typedef struct {
 int clfx_task_count_parts(const ClfxTask *task);
 
 /* The task's stores have their memory. */
-gboolean clfx_task_run_part(const ClfxTask *task, int part, const ClfxWorkplace *place, GError **error);
+gboolean clfx_task_run_part(const ClfxTask *task, int part, const ClfxWorkplace *place,
+                            GError **error);

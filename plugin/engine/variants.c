@@ -3,14 +3,17 @@
 #include "plugin/engine/engine.h"
 
 #ifdef __x86_64__
-static const ClfxVariant *const variants[] = {&clfx_variant_avx512, &clfx_variant_avx2, &clfx_variant_baseline};
+static const ClfxVariant *const variants[] = {&clfx_variant_avx512, &clfx_variant_avx2,
+                                              &clfx_variant_baseline};
 static const char *const names[] = {"avx512", "avx2", "baseline", NULL};
 
 static size_t best_variant(void) {
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
     return 2;
   return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") ? 0 : 1;
+                 __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")
+             ? 0
+             : 1;
 }
 #else
 static const ClfxVariant *const variants[] = {&clfx_variant_baseline};

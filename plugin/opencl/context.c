@@ -1,0 +1,95 @@
+#include "plugin/opencl/context.h"
+
+#include "kernels/core/error.h"
+#include "kernels/core/i18n.h"
+#include "plugin/opencl/fft.h"
+
+static void release_kernel(void *kernel) {
+  clfx_opencl()->ReleaseKernel(kernel);
+}
+
+static void release_program(void *program) {
+  clfx_opencl()->ReleaseProgram(program);
+}
+
+ClfxChannel *clfx_channel_take(ClfxDevice *device, ClfxChannelUse use, GError **error) {
+  g_mutex_lock(&device->mutex);
+  ClfxChannel *channel = g_queue_pop_head(&device->idle[use]);
+  g_mutex_unlock(&device->mutex);
+  if (channel)
+    return channel;
+  cl_int status;
+  cl_command_queue queue =
+      clfx_opencl()->CreateCommandQueue(device->context, device->listed->id, 0, &status);
+  if (!clfx_opencl_check(status, "clCreateCommandQueue", error))
+    return NULL;
+  channel = g_new(ClfxChannel, 1);
+  *channel = (ClfxChannel){
+      .queue = queue,
+      .kernels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_kernel)};
+  return channel;
+}
+
+void clfx_channel_give_back(ClfxDevice *device, ClfxChannelUse use, ClfxChannel *channel) {
+  g_mutex_lock(&device->mutex);
+  g_queue_push_head(&device->idle[use], channel);
+  g_mutex_unlock(&device->mutex);
+}
+
+static void channel_free(void *data) {
+  ClfxChannel *channel = data;
+  const ClfxOpenCl *cl = clfx_opencl();
+  if (channel->staging && cl->EnqueueUnmapMemObject(channel->queue, channel->pinned,
+                                                    channel->staging, 0, NULL, NULL) == CL_SUCCESS)
+    cl->Finish(channel->queue);
+  if (channel->pinned)
+    cl->ReleaseMemObject(channel->pinned);
+  g_clear_pointer(&channel->fft, clfx_fft_free);
+  g_hash_table_unref(channel->kernels);
+  cl->ReleaseCommandQueue(channel->queue);
+  g_free(channel);
+}
+
+ClfxDevice *clfx_device_open(int index, GError **error) {
+  g_autofree char *why_none = NULL;
+  g_autoptr(GPtrArray) devices = clfx_device_list(&why_none, error);
+  if (!devices)
+    return NULL;
+  if ((guint)index >= devices->len) {
+    g_set_error(error, CLFX_ERROR, CLFX_ERROR_DEVICE, _("There is no opencl:%d."), index);
+    return NULL;
+  }
+  const ClfxListedDevice *listed = devices->pdata[index];
+  const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                              (cl_context_properties)listed->platform, 0};
+  cl_int status;
+  cl_context context =
+      clfx_opencl()->CreateContext(properties, 1, &listed->id, NULL, NULL, &status);
+  if (!clfx_opencl_check(status, "clCreateContext", error))
+    return NULL;
+  ClfxDevice *device = g_new(ClfxDevice, 1);
+  *device = (ClfxDevice){
+      .listed = g_ptr_array_steal_index(devices, (guint)index),
+      .context = context,
+      .programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_program),
+      .safe_works = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+  g_mutex_init(&device->building);
+  g_mutex_init(&device->mutex);
+  return device;
+}
+
+void clfx_device_close(ClfxDevice *device) {
+  for (int use = 0; use < CLFX_CHANNEL_USES; use++)
+    g_queue_clear_full(&device->idle[use], channel_free);
+  g_hash_table_unref(device->programs);
+  g_hash_table_unref(device->safe_works);
+  clfx_opencl()->ReleaseContext(device->context);
+  clfx_device_info_free(&device->listed->info);
+  g_mutex_clear(&device->building);
+  g_mutex_clear(&device->mutex);
+  g_free(device);
+}
+
+const ClfxDeviceInfo *clfx_device_info(const ClfxDevice *device) {
+  return &device->listed->info;
+}

@@ -1,0 +1,14 @@
+/* What this folder knows of a listed device, beyond what it tells the user. */
+#pragma once
+
+#include "plugin/opencl/api.h"
+#include "plugin/opencl/device.h"
+
+/* Each ClfxDeviceInfo from clfx_device_list() starts one of these. */
+typedef struct {
+  ClfxDeviceInfo info;
+  cl_platform_id platform;
+  cl_device_id id;
+  cl_ulong largest_buffer, local_bytes;
+  size_t most_items[2]; /* in a work-group, across and down */
+} ClfxListedDevice;

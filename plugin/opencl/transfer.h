@@ -1,0 +1,36 @@
+/* A device's buffers, and moving pixels to and from them. Thread-safe. */
+#pragma once
+
+#include "kernels/core/pool.h"
+#include "kernels/core/tile.h"
+#include "plugin/opencl/device.h"
+
+/* The most that one transfer moves. */
+#define CLFX_TRANSFER_BYTES ((size_t)2 << 20)
+
+/* Stored pixels on a device, rows packed. */
+typedef struct {
+  ClfxRect rect;
+  void *buffer;
+} ClfxDeviceBlock;
+
+typedef struct {
+  const ClfxDeviceBlock *blocks;
+  int count;
+} ClfxDeviceBlocks;
+
+ClfxPoolSupply clfx_device_supply(ClfxDevice *device);
+size_t clfx_device_largest_buffer(const ClfxDevice *device);
+
+/* Both move `rect`, and return when it has arrived. */
+gboolean clfx_upload(ClfxDevice *device, ClfxDeviceBlock to, ClfxBlocks from, ClfxRect rect,
+                     size_t pixel_bytes, GError **error);
+gboolean clfx_download(ClfxDevice *device, const ClfxBlock *to, ClfxDeviceBlocks from,
+                       ClfxRect rect, size_t pixel_bytes, GError **error);
+
+/* An OpenCL origin or region: bytes across, then rows. */
+#define CLFX_ORIGIN(part, holder, pixel_bytes)                                                     \
+  ((const size_t[]){(size_t)((part).x - (holder).x) * (pixel_bytes),                               \
+                    (size_t)((part).y - (holder).y), 0})
+#define CLFX_REGION(part, pixel_bytes)                                                             \
+  ((const size_t[]){(size_t)(part).width * (pixel_bytes), (size_t)(part).height, 1})
