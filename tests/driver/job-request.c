@@ -5,6 +5,7 @@
 #include "tests/driver/transport.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* An image is its numbers, then its file: TYPE,COLORS,ALPHA,LIGHT,WIDTH,HEIGHT,REVISION,X,Y,PATH.
  */
@@ -154,7 +155,8 @@ gboolean job_request_run(char ***words, JobRunner run, void *data, GString *answ
   add_statistics(answer, &statistics);
   json_add_number(answer, "off_grid_writes", request.traffic.off_grid_writes);
   json_add_number(answer, "progress", request.progress);
+  unlink(request.output); /* replacing a file would wait for the disk */
   return g_file_set_contents_full(request.output, (const char *)sink->pixels,
-                                  (gssize)(area * sink->pixel_bytes), G_FILE_SET_CONTENTS_NONE,
-                                  0600, error);
+                                  (gssize)(area * sink->pixel_bytes),
+                                  G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
 }
