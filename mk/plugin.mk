@@ -4,6 +4,7 @@ PLUGIN_PACKAGES := gimpui-2.0 lcms2
 PLUGIN_CFLAGS := $(call package_cflags,$(PLUGIN_PACKAGES))
 PLUGIN_OBJECTS := $(call objects,$(wildcard plugin/gimp/*.c ui/*.c ui/*/*.c))
 
+all: $(PLUGIN)
 $(PLUGIN_OBJECTS): EXTRA_CFLAGS = $(PLUGIN_CFLAGS)
 $(PLUGIN): private EXTRA_LIBS = -Wl,--as-needed $(call package_libs,$(PLUGIN_PACKAGES))
 $(PLUGIN): $(PLUGIN_OBJECTS) $(LIBRARY)
