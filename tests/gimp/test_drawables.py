@@ -48,6 +48,7 @@ def test_a_floating_selection(gimp):
     image, layer = gimp.load(scene(200, 150, "rgba", "u16-perceptual"))
     gimp.call("gimp-image-select-ellipse", image, REPLACE, 20, 10, 160, 130)
     floating = gimp.call("gimp-selection-float", layer, 5, -3)
+    gimp.call("gimp-layer-set-lock-alpha", floating, False)  # GIMP locks it on floating
     source, below = Image(gimp.read(floating)), gimp.read(layer)
     reference.assert_matches_reference(gimp.apply(floating, BLUR), BLUR, source)
     assert np.array_equal(gimp.read(layer), below)

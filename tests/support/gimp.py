@@ -173,7 +173,7 @@ class Gimp:
     def start(self, code):
         """Begins to evaluate `code`, which may be several expressions. finish() gives its value."""
         self.process.stdin.write(
-            f'(let ((value (begin {code}\n))) (display "<<value>>") (write value))\n'
+            f'(let ((value (begin {code}\n))) (display "<<value>>") (write value) (newline))\n'
             '(begin (display "<<end>>") (newline))\n'.encode()
         )
         self.process.stdin.flush()
