@@ -1,32 +1,41 @@
 # Style and static checks. ruff and mypy come from PyPI; .ci/run installs them.
-.PHONY: lint lint-format lint-tidy lint-shell lint-python format
+# `make lint ONLY='ui tests/ui'` checks just those paths.
+.PHONY: lint lint-format lint-tidy lint-shell lint-python lint-types format
 RUFF ?= ruff
 MYPY ?= mypy
 
 # What git tracks or could, so that a new file is checked before it is added.
-FILES = $(wildcard $(shell git ls-files --cached --others --exclude-standard 2>/dev/null))
+FILES = $(wildcard $(shell git ls-files --cached --others --exclude-standard -- $(ONLY)))
 C_FILES = $(filter %.c %.h %.cl,$(FILES))
+PYTHON_FILES = $(filter %.py,$(FILES))
 SCRIPTS = $(shell awk 'FNR == 1 && /^\#!.*\/(env )?(ba)?sh/ { print FILENAME } { nextfile }' \
   $(FILES) </dev/null)
 
-lint: lint-format lint-shell lint-python lint-tidy
+# $(call on_files,COMMAND,FILES[,XARGS OPTIONS]) names the tool, and runs it if there are files.
+on_files = $(if $(FILES),,$(error No files to check; this needs a git checkout)) \
+  @echo "$(notdir $(firstword $(1))): $(words $(2)) files"; \
+  $(if $(2),printf '%s\n' $(2) | xargs $(3) $(1))
+
+lint: lint-format lint-shell lint-python lint-types lint-tidy
 
 lint-format:
-	@echo clang-format; clang-format --dry-run --Werror $(C_FILES) </dev/null
-
-format:
-	@clang-format -i $(C_FILES) </dev/null
-	$(RUFF) format --quiet
+	$(call on_files,clang-format --dry-run --Werror,$(C_FILES))
 
 lint-tidy:
-	@echo clang-tidy; printf '%s\n' $(filter %.c,$(FILES)) | xargs -P $(shell nproc) -I {} \
-	  clang-tidy --quiet {} -- $(PROJECT_CFLAGS) $(PLUGIN_CFLAGS) -DCLFX_VARIANT=baseline \
-	  -fno-caret-diagnostics
+	$(call on_files,clang-tidy --quiet {} -- $(PROJECT_CFLAGS) $(PLUGIN_CFLAGS) \
+	  -DCLFX_VARIANT=baseline -fno-caret-diagnostics,$(filter %.c,$(FILES)),-P $(shell nproc) -I {})
 
 lint-shell:
-	shellcheck $(SCRIPTS)
+	$(call on_files,shellcheck,$(SCRIPTS))
 
 lint-python:
-	$(RUFF) check --quiet
-	$(RUFF) format --check --quiet
-	$(MYPY) $(filter-out tests/%,$(filter %.py,$(FILES)))
+	$(call on_files,$(RUFF) check --quiet,$(PYTHON_FILES))
+	$(call on_files,$(RUFF) format --check --quiet,$(PYTHON_FILES))
+
+# The C compiler checks the rest, with WERROR=-Werror.
+lint-types:
+	$(call on_files,$(MYPY),$(filter-out tests/%,$(PYTHON_FILES)))
+
+format:
+	$(call on_files,clang-format -i,$(C_FILES))
+	$(call on_files,$(RUFF) format --quiet,$(PYTHON_FILES))

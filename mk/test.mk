@@ -19,7 +19,10 @@ test-packages:
 
 # The build is a second make, since flags come from the packages that were just installed.
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
-test-slow: MARKS := -m slow
+# A file's tests share a worker, and with it their reference results. Slow tests need the memory.
+test: PYTEST_MODE = --numprocesses=$(shell nproc) --maxprocesses=4 --dist=loadfile
+test-slow: PYTEST_MODE = -m slow
 test test-slow: test-packages
-	$(MAKE) $(JOBS) test-programs
-	BUILD=$(BUILD) CLFX_TEST_STRICT=1 $(PYTHON) -m pytest -q $(MARKS) $(PYTEST_FLAGS)
+	$(MAKE) --silent $(JOBS) test-programs
+	BUILD=$(BUILD) CLFX_TEST_STRICT=1 OPENBLAS_NUM_THREADS=1 \
+	  $(PYTHON) -m pytest -q $(PYTEST_MODE) $(PYTEST_FLAGS)

@@ -27,6 +27,17 @@ def pytest_report_header():
     return f"back ends: {', '.join(engines.parity_back_ends())}"
 
 
+def pytest_sessionfinish(session):
+    """Under pytest-xdist, each worker tells the reporting process which engines it used."""
+    if hasattr(session.config, "workeroutput"):
+        session.config.workeroutput["engines"] = sorted(engines.names_seen)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_testnodedown(node):
+    engines.names_seen.update(getattr(node, "workeroutput", {}).get("engines", ()))
+
+
 def pytest_terminal_summary(terminalreporter):
     for name in sorted(engines.names_seen):
         terminalreporter.write_line(f"engine used: {name}")

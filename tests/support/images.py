@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from support.libraries import cv2
 from support.programs import missing
 
 # In the order of ClfxSampleType and ClfxLight.
@@ -107,7 +108,5 @@ def sample_file(name):
 
 
 def photograph(name):
-    import cv2
-
     pixels = np.atleast_3d(cv2.imread(str(sample_file(name)), cv2.IMREAD_ANYCOLOR))
     return Image(np.ascontiguousarray(pixels[..., ::-1]))

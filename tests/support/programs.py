@@ -1,5 +1,6 @@
 """The programs that `make test-programs` builds, and a way to talk to the drivers among them."""
 
+import fcntl
 import json
 import os
 import select
@@ -96,11 +97,13 @@ def comma_locale():
     """The environment of a German user. The locale is compiled once, so none need be installed."""
     folder = BUILD / "test-cache" / "locales"
     name = "de_DE.UTF-8"
-    if not (folder / name / "LC_NUMERIC").exists():
-        if not shutil.which("localedef") or not Path("/usr/share/i18n/locales/de_DE").exists():
-            missing("localedef and the locales package")
-        folder.mkdir(parents=True, exist_ok=True)
-        subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / name], check=True)
+    folder.mkdir(parents=True, exist_ok=True)
+    with open(folder / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # Another worker may be compiling it.
+        if not (folder / name / "LC_NUMERIC").exists():
+            if not shutil.which("localedef") or not Path("/usr/share/i18n/locales/de_DE").exists():
+                missing("localedef and the locales package")
+            subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / name], check=True)
     environment = {"LOCPATH": str(folder), "LC_ALL": name}
     mark = subprocess.check_output(["locale", "decimal_point"], env=os.environ | environment)
     assert mark == b",\n"

@@ -8,9 +8,9 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import ndimage, signal
 
 from support.images import relight, to_linear, to_perceptual
+from support.libraries import ndimage, signal
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 import functools
 
 import numpy as np
-from scipy import ndimage
 
 from support.images import photograph, sample_file, store
+from support.libraries import ndimage
 
 
 @functools.cache
