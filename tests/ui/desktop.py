@@ -12,7 +12,7 @@ import numpy as np
 
 from support.programs import missing
 
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = int(os.environ.get("CLFX_TEST_PATIENCE", "60"))
 POLL_SECONDS = 0.03
 
 

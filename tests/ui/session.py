@@ -70,7 +70,8 @@ class Session(Gimp):
         dialog.keys(key)
         results = self.finish()
         dialog.wait_until_closed()
-        assert "(clfx:" not in (messages := self.messages()), messages  # GLib's warnings
+        warnings = [line for line in self.messages().splitlines() if line.startswith("(clfx:")]
+        assert not [line for line in warnings if "theme engine" not in line]  # an optional package
         return results
 
     def accept(self, dialog):

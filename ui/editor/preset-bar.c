@@ -66,7 +66,9 @@ static void show_match(ClfxPresetBar *bar) {
 static void reload(ClfxPresetBar *bar, const char *name) {
   GimpIntComboBox *combo = GIMP_INT_COMBO_BOX(bar->combo);
   bar->showing = TRUE;
-  gtk_list_store_clear(GTK_LIST_STORE(gtk_combo_box_get_model(GTK_COMBO_BOX(combo))));
+  /* A GimpIntStore that is cleared loses track of its "(Empty)" row. */
+  g_autoptr(GtkListStore) store = gimp_int_store_new();
+  gtk_combo_box_set_model(GTK_COMBO_BOX(combo), GTK_TREE_MODEL(store));
   g_clear_pointer(&bar->presets, g_ptr_array_unref);
   bar->presets = clfx_preset_list();
   gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, NONE, GIMP_INT_STORE_LABEL,
