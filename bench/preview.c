@@ -1,7 +1,7 @@
 /* Times a preview, from a parameter change to the finished frame, through the dialogs' own
  * rendering path: a 1920x1080 view of the middle of an image at 100%, near default settings.
  *
- *   preview IMAGE.ppm [ZOOM]
+ *   preview IMAGE.ppm [ZOOM [FILTER]]
  *
  * Prints, for each filter: name, median ms to the first frame, median ms to the settled one,
  * device.
@@ -131,10 +131,12 @@ static gboolean time_filter(const ClfxFilter *filter, const ClfxPixels *image, C
 
 int main(int argc, char **argv) {
   clfx_runner_main(argc, argv);
-  const double zoom = argc == 3 ? g_ascii_strtod(argv[2], NULL) : 1;
+  const double zoom = argc > 2 ? g_ascii_strtod(argv[2], NULL) : 1;
   g_auto(ClfxPixels) image = {0};
-  if (argc < 2 || argc > 3 || !(zoom >= 0.01 && zoom <= 32) || !read_ppm(argv[1], &image)) {
-    g_printerr("usage: preview IMAGE.ppm [ZOOM]\nThe image is a binary PPM of 8 bits.\n");
+  const ClfxFilter *only = argc > 3 ? clfx_filter_find(argv[3]) : NULL;
+  if (argc < 2 || argc > (only ? 4 : 3) || !(zoom >= 0.01 && zoom <= 32) ||
+      !read_ppm(argv[1], &image)) {
+    g_printerr("usage: preview IMAGE.ppm [ZOOM [FILTER]]\nThe image is a binary PPM of 8 bits.\n");
     return EXIT_FAILURE;
   }
   const ClfxRect whole = clfx_rect_scale(image.rect, zoom);
@@ -143,6 +145,7 @@ int main(int argc, char **argv) {
   const ClfxView view = {zoom, clfx_rect_intersect(window, whole)};
   gboolean succeeded = TRUE;
   for (int i = 0; i < clfx_filter_count(); i++)
-    succeeded &= time_filter(clfx_filter_at(i), &image, view);
+    if (!only || only == clfx_filter_at(i))
+      succeeded &= time_filter(clfx_filter_at(i), &image, view);
   return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -47,7 +47,8 @@ static void add_option(Dialog *dialog, const char *choice, const char *name, con
   dialog->first_button = dialog->first_button ? dialog->first_button : button;
   GtkLabel *label = GTK_LABEL(gtk_bin_get_child(GTK_BIN(button)));
   gimp_label_set_attributes(label, PANGO_ATTR_WEIGHT, PANGO_WEIGHT_BOLD, -1);
-  gtk_label_set_ellipsize(label, PANGO_ELLIPSIZE_END);
+  gtk_label_set_line_wrap(label, TRUE);
+  gtk_widget_set_size_request(GTK_WIDGET(label), TEXT_WIDTH, -1);
   g_object_set_data_full(G_OBJECT(button), "choice", g_strdup(choice), g_free);
   gtk_widget_set_sensitive(button, !problem);
 

@@ -119,7 +119,6 @@ static GtkWidget *color_row(Field *field) {
   GtkWidget *row = labelled(field, button, "color-changed", G_CALLBACK(on_color));
 
   field->picker = gtk_radio_button_new_from_widget(GTK_RADIO_BUTTON(editor->first_picker));
-  gtk_toggle_button_set_mode(GTK_TOGGLE_BUTTON(field->picker), FALSE);
   gtk_container_add(GTK_CONTAINER(field->picker),
                     gtk_image_new_from_icon_name(GIMP_ICON_TOOL_COLOR_PICKER, GTK_ICON_SIZE_MENU));
   gtk_widget_set_tooltip_text(field->picker, _("A click in the preview picks this colour"));
