@@ -115,6 +115,11 @@ static void finish(ClfxPlan *plan, const ClfxVariant *variant, const ClfxNode *s
 
 ClfxPlan *clfx_plan_new(const ClfxJob *job, const ClfxVariant *variant, gboolean for_device,
                         GError **error) {
+  if (job->source.format.light == CLFX_LIGHT_NONE && clfx_recipe_adds_alpha(job->recipe)) {
+    g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_INPUT,
+                        _("A mask or a channel cannot be made transparent. Choose a layer."));
+    return NULL;
+  }
   g_autoptr(ClfxPlan) plan = g_new(ClfxPlan, 1);
   *plan = (ClfxPlan){.job = job,
                      .graph = clfx_graph_new(job->source.format, for_device),

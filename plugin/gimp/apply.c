@@ -105,12 +105,6 @@ gboolean clfx_apply_recipe(ClfxRunner *runner, const ClfxRecipe *recipe, gint32 
     return TRUE;
   }
 
-  const gboolean gains_alpha = !job.source.format.alpha && clfx_recipe_adds_alpha(recipe);
-  if (gains_alpha && job.source.format.light == CLFX_LIGHT_NONE)
-    return refuse(error, _("A mask or a channel cannot be made transparent. Choose a layer."));
-  if (gains_alpha)
-    return run_adding_alpha(runner, job, drawable, outcome, error);
-
   ClfxForecast forecast;
   if (!clfx_job_forecast(&job, &forecast, error))
     return FALSE;
@@ -119,6 +113,8 @@ gboolean clfx_apply_recipe(ClfxRunner *runner, const ClfxRecipe *recipe, gint32 
     outcome->device = g_strdup("cpu (neutral settings)");
     return TRUE;
   }
+  if (!job.source.format.alpha && clfx_recipe_adds_alpha(recipe))
+    return run_adding_alpha(runner, job, drawable, outcome, error);
   return clfx_runner_run(runner, &job, NULL, outcome, error) &&
          merge_shadow(drawable, job.region, error);
 }

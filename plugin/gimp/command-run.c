@@ -5,17 +5,12 @@
 #include "plugin/gimp/batch-events.h"
 #include "plugin/gimp/batch-inputs.h"
 #include "plugin/gimp/headless-gimp.h"
+#include "plugin/gimp/script-string.h"
 #include "plugin/gimp/staging.h"
 
 #include <glib-unix.h>
 #include <glib/gstdio.h>
 #include <string.h>
-
-/* Every argument reaches Script-Fu as a variable's value, never as code. */
-#define SCRIPT                                                                                     \
-  "(let ((get (lambda (name) (car (gimp-getenv (string-append \"CLFX_COMMAND_\" name))))))"        \
-  "  (plug-in-clfx-batch RUN-NONINTERACTIVE (get \"INPUT\") (get \"OUTPUT\") (get \"RECIPE\")"     \
-  "    (get \"EXTENSION\") (string->number (get \"OVERWRITE\"))))"
 
 #define LEAST_START_SECONDS 120 /* a first start queries every plug-in */
 #define QUIT_SECONDS 10
@@ -149,19 +144,16 @@ static GSubprocess *start_gimp(Run *run, GError **error) {
 
   g_autofree char *folder = clfx_batch_path(command->settings.output);
   g_autofree char *folder_uri = g_filename_to_uri(folder, NULL, NULL);
-  char *variables[] = {
-      g_strconcat("CLFX_COMMAND_INPUT=@", run->list_path, NULL),
-      g_strconcat("CLFX_COMMAND_RECIPE=@", run->recipe_path, NULL),
-      g_strconcat("CLFX_COMMAND_OUTPUT=", folder_uri, NULL),
-      g_strconcat("CLFX_COMMAND_EXTENSION=", command->settings.extension, NULL),
-      g_strdup_printf("CLFX_COMMAND_OVERWRITE=%d", command->settings.overwrite),
-      g_strdup_printf(CLFX_BATCH_FROM_VARIABLE "=%u", run->next),
-      NULL,
-  };
-  GSubprocess *gimp = clfx_headless_gimp_start(SCRIPT, (const char *const *)variables, error);
-  for (char **variable = variables; *variable; variable++)
-    g_free(*variable);
-  return gimp;
+  g_autofree char *list_argument = g_strconcat("@", run->list_path, NULL);
+  g_autofree char *recipe_argument = g_strconcat("@", run->recipe_path, NULL);
+  const char *const texts[] = {list_argument, folder_uri, recipe_argument,
+                               command->settings.extension};
+  g_autoptr(GString) script = g_string_new("(plug-in-clfx-batch RUN-NONINTERACTIVE");
+  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+    clfx_script_append_string(g_string_append(script, " "), texts[i]);
+  g_string_append_printf(script, " %d)", command->settings.overwrite);
+  g_autofree char *first_file = g_strdup_printf("%u", run->next);
+  return clfx_headless_gimp_start(script->str, CLFX_BATCH_FROM_VARIABLE, first_file, error);
 }
 
 static void follow(Run *run, GSubprocess *gimp) {

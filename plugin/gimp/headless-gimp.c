@@ -43,7 +43,9 @@ static char *make_profile(GError **error) {
   g_autofree char *name = g_strdup_printf("gimp-%.12s", hash);
   g_autofree char *profile = g_build_filename(g_get_user_cache_dir(), "clfx", name, NULL);
   g_autofree char *plug_ins = g_build_filename(profile, "plug-ins", NULL);
-  if (link_into(plug_ins, program) && (!settings || link_into(profile, settings)))
+  g_autofree char *gradients = g_build_filename(profile, "gradients", NULL); /* or GIMP complains */
+  if (g_mkdir_with_parents(gradients, 0700) == 0 && link_into(plug_ins, program) &&
+      (!settings || link_into(profile, settings)))
     return g_steal_pointer(&profile);
 
   const int code = errno;
@@ -60,7 +62,7 @@ static void tie_to_parent(G_GNUC_UNUSED void *data) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-GSubprocess *clfx_headless_gimp_start(const char *script, const char *const *variables,
+GSubprocess *clfx_headless_gimp_start(const char *script, const char *variable, const char *value,
                                       GError **error) {
   g_autofree char *gimp = find_gimp(error);
   g_autofree char *profile = gimp ? make_profile(error) : NULL;
@@ -72,10 +74,7 @@ GSubprocess *clfx_headless_gimp_start(const char *script, const char *const *var
   g_subprocess_launcher_set_child_setup(launcher, tie_to_parent, NULL, NULL);
   g_subprocess_launcher_setenv(launcher, "GIMP2_DIRECTORY", profile, TRUE);
   g_subprocess_launcher_unsetenv(launcher, "GIMP_BATCH_INTERPRETER");
-  for (; *variables; variables++) {
-    g_auto(GStrv) parts = g_strsplit(*variables, "=", 2);
-    g_subprocess_launcher_setenv(launcher, parts[0], parts[1], TRUE);
-  }
+  g_subprocess_launcher_setenv(launcher, variable, value, TRUE);
   /* After an error in a command, GIMP would never reach a quit in the same one. */
   GSubprocess *process = g_subprocess_launcher_spawn(
       launcher, error, gimp, "--no-interface", "--no-data", "--no-fonts",

@@ -5,9 +5,9 @@
 
 #include <gio/gio.h>
 
-/* Runs the Script-Fu and quits. `variables` are NAME=value, ending with NULL. Standard output and
+/* Runs the Script-Fu, with one more environment variable, and quits. Standard output and
  * error are one pipe. GIMP leads a process group of its own, and dies with this process. */
-GSubprocess *clfx_headless_gimp_start(const char *script, const char *const *variables,
+GSubprocess *clfx_headless_gimp_start(const char *script, const char *variable, const char *value,
                                       GError **error);
 
 /* Ends GIMP and its plug-ins, whatever they are doing, and waits for GIMP. */

@@ -1,30 +1,11 @@
 /* A recipe as a Script-Fu call. */
 #include "plugin/gimp/host-private.h"
 #include "plugin/gimp/procedures.h"
+#include "plugin/gimp/script-string.h"
 #include "plugin/recipe/number.h"
 #include "plugin/recipe/recipe-text.h"
 
 #include <math.h>
-#include <string.h>
-
-/* Script-Fu reads no literal over 1,023 bytes. Escapes can double a piece. */
-#define PIECE_BYTES 500
-
-static void append_string(GString *script, const char *text) {
-  const gboolean is_long = strlen(text) > PIECE_BYTES;
-  g_string_append(script, is_long ? "(string-append \"" : "\"");
-  for (const char *at = text, *piece = text; *at; at++) {
-    const gboolean starts_character = (*at & 0xc0) != 0x80;
-    if (at - piece >= PIECE_BYTES && starts_character) {
-      g_string_append(script, "\" \"");
-      piece = at;
-    }
-    if (strchr("\"\\\n", *at))
-      g_string_append_c(script, '\\');
-    g_string_append_c(script, *at == '\n' ? 'n' : *at);
-  }
-  g_string_append(script, is_long ? "\")" : "\"");
-}
 
 static void append_guide(GString *script, const char *guide) {
   if (!guide || clfx_guide_is_id(guide)) {
@@ -32,7 +13,7 @@ static void append_guide(GString *script, const char *guide) {
     return;
   }
   g_string_append(script, "(car (gimp-image-get-layer-by-name image ");
-  append_string(script, guide);
+  clfx_script_append_string(script, guide);
   g_string_append(script, "))");
 }
 
@@ -54,7 +35,7 @@ static void append_argument(GString *script, const ClfxParam *param, const ClfxV
     break;
   case CLFX_PARAM_MATRIX:
     text = clfx_value_to_text(param, value);
-    append_string(script, text);
+    clfx_script_append_string(script, text);
     break;
   case CLFX_PARAM_GUIDE:
     append_guide(script, value->guide);
@@ -84,7 +65,7 @@ char *clfx_host_script(const ClfxHost *host, const ClfxRecipe *recipe) {
   if (!step) {
     g_autofree char *text = clfx_recipe_to_text(recipe, CLFX_TEXT_LINE);
     g_string_append_c(script, ' ');
-    append_string(script, text);
+    clfx_script_append_string(script, text);
   }
   return g_string_free(g_string_append(script, ") (gimp-displays-flush))"), FALSE);
 }

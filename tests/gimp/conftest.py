@@ -4,7 +4,7 @@ import pytest
 
 from support.gimp import dismiss_helper
 from support.gimp_files import Command, need_all_of_gimp
-from support.gimp_filtering import FilteringGimp, devices_seen
+from support.gimp_filtering import FilteringGimp
 
 
 @pytest.fixture(scope="session")
@@ -39,8 +39,3 @@ def command(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     yield Command(home)
     dismiss_helper(home)
-
-
-def pytest_terminal_summary(terminalreporter):
-    for device in sorted(devices_seen):
-        terminalreporter.write_line(f"device used in GIMP: {device}")

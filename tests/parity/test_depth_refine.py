@@ -49,7 +49,8 @@ def test_holes_are_filled_opaque_as_far_as_the_window_reaches(engine, hole, rule
         result = engine.run(fill, store(values), guides).values
         reach = 10 + 3 * iterations
         assert result[:, :reach] == pytest.approx(np.tile([0.4, 1], (9, reach, 1)), abs=1e-6)
-        assert np.array_equal(*(np.nan_to_num(v[:, reach:], posinf=0) for v in (result, values)))
+        beyond = (np.nan_to_num(v[:, reach:], posinf=0) for v in (result, store(values).values))
+        assert np.array_equal(*beyond)
 
 
 def test_black_is_a_depth_unless_holes_says_otherwise(engine):

@@ -5,11 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from support import reference
+from support.engine import names_seen
 from support.gimp import Gimp
 from support.images import Image
 from support.recipes import recipe_text
-
-devices_seen = set()
 
 
 class FilteringGimp(Gimp):
@@ -24,7 +23,7 @@ class FilteringGimp(Gimp):
         return self.new_image(source.pixels, source.light == "linear", size)
 
     def check_device(self, device):
-        devices_seen.add(device)
+        names_seen.add(f"{device}, in GIMP")
         assert device.startswith(self.device), self.messages()
 
     def apply(self, drawable, steps, light="perceptual"):
