@@ -6,8 +6,8 @@
 
 enum { SIGMA, LOW, HIGH };
 
-/* Thinning compares near-equal strengths, so the blur is cut much later than for the eye. */
-#define BLUR_TAIL 1e-6
+/* Thinning compares near-equal strengths, so the blur must be much truer than for the eye. */
+static const ClfxBlurAccuracy blur_accuracy = {.tail = 1e-6, .steps_per_sigma = 8};
 
 static const ClfxParam params[] = {
     [SIGMA] = {.name = "sigma",
@@ -111,7 +111,7 @@ static const ClfxNode *plan_marks(const ClfxPlanning *step) {
   ClfxInput luminance = {
       .node = step->input, .light = CLFX_LIGHT_PERCEPTUAL, .view = CLFX_VIEW_LUMINANCE};
   if (sigma > 0)
-    luminance.node = clfx_plan_gaussian(step->graph, luminance, sigma, sigma, BLUR_TAIL);
+    luminance.node = clfx_plan_gaussian(step->graph, luminance, sigma, sigma, blur_accuracy);
   luminance.reach_x = luminance.reach_y = 2;
 
   int reach;

@@ -28,7 +28,7 @@ static const ClfxNode *plan(const ClfxPlanning *step) {
                            .view = CLFX_VIEW_PREMULTIPLIED,
                            .edge = values[EDGE].choice};
   return clfx_plan_gaussian(step->graph, input, values[SIGMA_X].number, values[SIGMA_Y].number,
-                            clfx_gaussian_tail(input.light));
+                            clfx_visible_accuracy(input.light));
 }
 
 const ClfxFilter clfx_gaussian_blur = {

@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-/* Sigma is at least this many coarse steps: a hard edge then ripples by about one 16-bit level. */
-#define STEPS_PER_SIGMA (CLFX_LEAST_COARSE_SIGMA / 2)
 #define CUT 4.6 /* sigmas */
 enum { LARGEST_FACTOR = 8 };
 
@@ -162,14 +160,14 @@ static const double *apply_axis(ClfxGraph *graph, const ClfxAxis *axis, const do
   return result;
 }
 
-ClfxGaussianAxis clfx_gaussian_axis(ClfxGraph *graph, int size, double sigma, ClfxEdge edge) {
+ClfxGaussianAxis clfx_gaussian_axis(ClfxGraph *graph, int size, double sigma, ClfxEdge edge, ClfxBlurAccuracy accuracy) {
   ClfxGaussianAxis result = {0};
   if (size == 1 && edge != CLFX_EDGE_ZERO)
     sigma = 0;
   Grid grid = {.count = size, .spacing = 1};
   const double *ones = NULL;
-  while (sigma / grid.spacing >= CLFX_LEAST_COARSE_SIGMA && result.levels < CLFX_MAX_BLUR_LEVELS) {
-    const int factor = MIN((int)(sigma / grid.spacing / STEPS_PER_SIGMA), LARGEST_FACTOR);
+  while (clfx_blur_can_shrink(sigma / grid.spacing, accuracy) && result.levels < CLFX_MAX_BLUR_LEVELS) {
+    const int factor = MIN((int)(sigma / grid.spacing / accuracy.steps_per_sigma), LARGEST_FACTOR);
     const Grid coarse = coarser(grid, factor);
     result.shrink[result.levels] = shrink_axis(graph, grid, coarse, factor);
     result.enlarge[result.levels] = enlarge_axis(graph, grid, factor);
@@ -179,7 +177,7 @@ ClfxGaussianAxis clfx_gaussian_axis(ClfxGraph *graph, int size, double sigma, Cl
   if (!ones) {
     int reach;
     const double *taps =
-        clfx_gaussian_taps(graph, sigma, clfx_gaussian_tail(CLFX_LIGHT_LINEAR), &reach);
+        clfx_gaussian_taps(graph, sigma, accuracy.tail, &reach);
     result.blur = clfx_axis_uniform(graph, size, taps, reach);
     return result;
   }

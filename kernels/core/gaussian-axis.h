@@ -4,9 +4,23 @@
 
 #include "kernels/core/axis.h"
 
-/* Below this, the taps themselves are cheaper. */
-#define CLFX_LEAST_COARSE_SIGMA 5.0
 #define CLFX_MAX_BLUR_LEVELS 4
+
+typedef struct {
+  double tail;            /* the share of the weight that may be cut from both ends together */
+  double steps_per_sigma; /* of the coarsest grid, at least */
+} ClfxBlurAccuracy;
+
+/* Enough for a blur that is looked at. The cut tails cost at most a quarter of an 8-bit level (the
+ * sRGB curve magnifies an error in linear black 13 times), and the grid under one 16-bit level. */
+static inline ClfxBlurAccuracy clfx_visible_accuracy(ClfxLight light) {
+  return (ClfxBlurAccuracy){light == CLFX_LIGHT_LINEAR ? 3.5e-5 : 4.5e-4, 3};
+}
+
+/* Whether a grid of half as many samples would still do. */
+static inline gboolean clfx_blur_can_shrink(double sigma, ClfxBlurAccuracy accuracy) {
+  return sigma >= 2 * accuracy.steps_per_sigma;
+}
 
 typedef struct {
   int levels;                              /* 0 for a small sigma */
@@ -15,14 +29,8 @@ typedef struct {
   ClfxAxis *enlarge[CLFX_MAX_BLUR_LEVELS]; /* enlarge[i] undoes shrink[i] */
 } ClfxGaussianAxis;
 
-ClfxGaussianAxis clfx_gaussian_axis(ClfxGraph *graph, int size, double sigma, ClfxEdge edge);
+ClfxGaussianAxis clfx_gaussian_axis(ClfxGraph *graph, int size, double sigma, ClfxEdge edge, ClfxBlurAccuracy accuracy);
 
 /* The normalised taps out to `*reach` on each side, beyond which lies no more than `tail` of the
  * whole. Owned by the graph. */
 const double *clfx_gaussian_taps(ClfxGraph *graph, double sigma, double tail, int *reach);
-
-/* What may be cut from both tails together. The sRGB curve magnifies an error in linear black 13
- * times. Either way a pixel is then off by at most a quarter of an 8-bit level. */
-static inline double clfx_gaussian_tail(ClfxLight light) {
-  return light == CLFX_LIGHT_LINEAR ? 3.5e-5 : 4.5e-4;
-}

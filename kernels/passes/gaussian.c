@@ -1,6 +1,5 @@
 #include "kernels/passes/gaussian.h"
 
-#include "kernels/core/gaussian-axis.h"
 #include "kernels/passes/resample.h"
 #include "kernels/passes/separable.h"
 
@@ -16,9 +15,9 @@ static ClfxNode *plan_level(ClfxGraph *graph, ClfxInput input, const ClfxAxis *a
                             or_unchanged(graph, down, input.node->height));
 }
 
-static ClfxNode *plan_coarse(ClfxGraph *graph, ClfxInput input, double sigma_x, double sigma_y) {
-  const ClfxGaussianAxis x = clfx_gaussian_axis(graph, input.node->width, sigma_x, input.edge);
-  const ClfxGaussianAxis y = clfx_gaussian_axis(graph, input.node->height, sigma_y, input.edge);
+static ClfxNode *plan_coarse(ClfxGraph *graph, ClfxInput input, double sigma_x, double sigma_y, ClfxBlurAccuracy accuracy) {
+  const ClfxGaussianAxis x = clfx_gaussian_axis(graph, input.node->width, sigma_x, input.edge, accuracy);
+  const ClfxGaussianAxis y = clfx_gaussian_axis(graph, input.node->height, sigma_y, input.edge, accuracy);
   const int levels = MAX(x.levels, y.levels);
   const ClfxEdge edge = input.edge;
   input.edge = CLFX_EDGE_CLAMP;
@@ -34,15 +33,15 @@ static ClfxNode *plan_coarse(ClfxGraph *graph, ClfxInput input, double sigma_x, 
 }
 
 const ClfxNode *clfx_plan_gaussian(ClfxGraph *graph, ClfxInput input, double sigma_x,
-                                   double sigma_y, double tail) {
+                                   double sigma_y, ClfxBlurAccuracy accuracy) {
   ClfxNode *node;
   input.reach_x = input.reach_y = 0;
-  if (MAX(sigma_x, sigma_y) < CLFX_LEAST_COARSE_SIGMA) {
-    const double *across = clfx_gaussian_taps(graph, sigma_x, tail, &input.reach_x);
-    const double *down = clfx_gaussian_taps(graph, sigma_y, tail, &input.reach_y);
+  if (!clfx_blur_can_shrink(MAX(sigma_x, sigma_y), accuracy)) {
+    const double *across = clfx_gaussian_taps(graph, sigma_x, accuracy.tail, &input.reach_x);
+    const double *down = clfx_gaussian_taps(graph, sigma_y, accuracy.tail, &input.reach_y);
     node = clfx_plan_separable(graph, input, across, down);
   } else {
-    node = plan_coarse(graph, input, sigma_x, sigma_y);
+    node = plan_coarse(graph, input, sigma_x, sigma_y, accuracy);
   }
   clfx_node_finish(node, input);
   return node;

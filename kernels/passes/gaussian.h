@@ -1,8 +1,8 @@
 /* The Gaussian blur that several filters share. */
 #pragma once
 
-#include "kernels/core/graph.h"
+#include "kernels/core/gaussian-axis.h"
 
-/* Blurs what `input` shows; its reaches are ignored. `tail` is as in clfx_gaussian_taps(). */
+/* Blurs what `input` shows; its reaches are ignored. */
 const ClfxNode *clfx_plan_gaussian(ClfxGraph *graph, ClfxInput input, double sigma_x,
-                                   double sigma_y, double tail);
+                                   double sigma_y, ClfxBlurAccuracy accuracy);

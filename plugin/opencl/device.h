@@ -22,6 +22,9 @@ void clfx_device_info_free(ClfxDeviceInfo *info);
  * other has a device. */
 GPtrArray *clfx_device_list(char **why_none, GError **error);
 
+/* The usable one of the highest rank, or NULL. */
+const ClfxDeviceInfo *clfx_device_best(const GPtrArray *devices);
+
 /* A context with its programs and buffers. Several engines, on several threads, may share one.
  * After any error, close it once its engines are freed: its state is unknown. */
 typedef struct ClfxDevice ClfxDevice;

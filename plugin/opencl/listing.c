@@ -126,3 +126,13 @@ GPtrArray *clfx_device_list(char **why_none, GError **error) {
                                : _("No OpenCL driver is installed."));
   return g_steal_pointer(&devices);
 }
+
+const ClfxDeviceInfo *clfx_device_best(const GPtrArray *devices) {
+  const ClfxDeviceInfo *best = NULL;
+  for (guint i = 0; i < devices->len; i++) {
+    const ClfxDeviceInfo *info = devices->pdata[i];
+    if (!info->problem && (!best || info->rank > best->rank))
+      best = info;
+  }
+  return best;
+}

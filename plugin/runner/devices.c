@@ -50,7 +50,7 @@ static ClfxDeviceEntry *describe_device(const ClfxDeviceInfo *info, const ClfxRe
 static void add_devices(ClfxDeviceReport *report, const ClfxListing *listing,
                         const char *record_path) {
   g_autoptr(ClfxRecord) record = clfx_record_load(record_path);
-  const ClfxDeviceInfo *best = clfx_listing_best(listing);
+  const ClfxDeviceInfo *best = clfx_device_best(listing->devices);
   ClfxDeviceEntry *cpu = report->entries->pdata[0];
   for (guint i = 0; i < listing->devices->len; i++) {
     const ClfxDeviceInfo *info = listing->devices->pdata[i];

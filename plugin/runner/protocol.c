@@ -248,13 +248,3 @@ void clfx_listing_clear(ClfxListing *listing) {
   g_clear_pointer(&listing->devices, g_ptr_array_unref);
   g_clear_pointer(&listing->why_none, g_free);
 }
-
-const ClfxDeviceInfo *clfx_listing_best(const ClfxListing *listing) {
-  const ClfxDeviceInfo *best = NULL;
-  for (guint i = 0; i < listing->devices->len; i++) {
-    const ClfxDeviceInfo *info = listing->devices->pdata[i];
-    if (!info->problem && (!best || info->rank > best->rank))
-      best = info;
-  }
-  return best;
-}

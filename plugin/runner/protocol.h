@@ -73,7 +73,6 @@ gboolean clfx_listing_decode(GVariant *body, ClfxListing *listing);
 void clfx_listing_clear(ClfxListing *listing);
 
 /* The usable device that `opencl` stands for, or NULL. */
-const ClfxDeviceInfo *clfx_listing_best(const ClfxListing *listing);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClfxRequest, clfx_request_clear)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClfxReply, clfx_reply_clear)

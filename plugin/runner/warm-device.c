@@ -44,7 +44,7 @@ static gboolean list_devices(ClfxWarmDevice *warm, ClfxTrouble *trouble) {
     return clfx_trouble_set(trouble, CLFX_TROUBLE_ERROR, CLFX_STAGE_LISTING, CLFX_ANY_DEVICE,
                             error->message);
   warm->listing = (ClfxListing){devices, g_steal_pointer(&why_none)};
-  const ClfxDeviceInfo *best = clfx_listing_best(&warm->listing);
+  const ClfxDeviceInfo *best = clfx_device_best(warm->listing.devices);
   clfx_record_note_listing(warm->place->record_path, best ? best->index : CLFX_ANY_DEVICE,
                            best && best->kind != CLFX_DEVICE_CPU);
   return TRUE;
@@ -72,7 +72,7 @@ static char *explain_absence(const ClfxListing *listing, int index) {
 
 static const ClfxDeviceInfo *choose(const ClfxListing *listing, int index) {
   if (index == CLFX_ANY_DEVICE)
-    return clfx_listing_best(listing);
+    return clfx_device_best(listing->devices);
   for (guint i = 0; i < listing->devices->len; i++) {
     const ClfxDeviceInfo *info = listing->devices->pdata[i];
     if (info->index == index && !info->problem)

@@ -17,12 +17,7 @@ static gboolean open_best_device(Driver *driver, GError **error) {
   g_autoptr(GPtrArray) devices = clfx_device_list(&why_none, error);
   if (!devices)
     return FALSE;
-  const ClfxDeviceInfo *best = NULL;
-  for (guint i = 0; i < devices->len; i++) {
-    const ClfxDeviceInfo *info = devices->pdata[i];
-    if (!info->problem && (!best || info->rank > best->rank))
-      best = info;
-  }
+  const ClfxDeviceInfo *best = clfx_device_best(devices);
   if (best)
     driver->device = clfx_device_open(best->index, error);
   else

@@ -273,7 +273,9 @@ def refine_once(depth, known, window, radius, limit, step, flat):
 
     first, last = np.floor(least / step), np.ceil(most / step)
     multiples = np.arange(first.min() - 1, last.max() + 2)
-    penalty_at = neighbours(np.minimum((multiples * step - depth) ** 2, limit**2), radius, "clamp")
+    # Less limit² for every neighbour: a constant, which would swamp the smallest weights.
+    penalty = np.minimum((multiples * step - depth) ** 2 - limit**2, 0)
+    penalty_at = neighbours(penalty, radius, "clamp")
     cost = sum(w * penalty_at(dx, dy) for w, (dx, dy, _) in zip(weights, window, strict=True))
     allowed = (multiples >= first) & (multiples <= last)
     best = np.where(allowed, cost, np.inf).argmin(axis=-1)[..., None]

@@ -1,0 +1,184 @@
+"""The engine on pixels in memory, beside other libraries."""
+
+import os
+import statistics
+import subprocess
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from bench import peers
+from bench.pictures import depth_map_and_guide, matrix, matrix_text, photograph
+from bench.report import Row, Table, Timer, ahead, at_most, medians, verdict, within
+from support.programs import BUILD
+
+CHAIN = (
+    "surface-blur sigma-space=2 unsharp-mask replace-color convolve matrix=sharpen "
+    "brightness-contrast contrast=1.1"
+)
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    pixels: str
+    job: peers.Job
+    cpu_lead: float | None = None  # over OpenCV
+    gpu_ms: float | None = None
+
+    def recipe(self, run: int) -> str:
+        """Each run differs by a hair, or the engine would answer from what it has kept."""
+        kind, value = self.job
+        hair = 1 + 1e-6 * run
+        if kind == "gaussian":
+            return f"gaussian-blur sigma={value * hair} light=perceptual"
+        if kind == "matrix":
+            return f'convolve divisor={hair} matrix="{matrix_text(value)}"'
+        return {
+            "canny": f"canny sigma=0 low={0.08 * hair}",
+            "bilateral": f"surface-blur sigma-space={value / 2} sigma-color={0.1 * hair}",
+            "depth": f"depth-refine guide=photograph sigma-color={0.15 * hair}",
+        }[kind]
+
+    def images(self) -> list[np.ndarray]:
+        depth = self.pixels == "depth"
+        return list(depth_map_and_guide(1920, 1080)) if depth else [photograph(self.pixels)]
+
+
+BLUR = Case("Gaussian σ 10", "rgba", ("gaussian", 10), 2, 1.5)
+SURFACE = Case("Surface blur, radius 10", "rgb", ("bilateral", 10), 2, 5)
+MATRIX = Case("31×31 matrix", "rgba", ("matrix", matrix(31)), 2)
+DEPTH = Case("depth-refine, 1920×1080", "depth", ("depth", 0), None, 10)
+CASES = (
+    Case("Gaussian σ 2", "rgba", ("gaussian", 2), 1, 1),
+    BLUR,
+    Case("Gaussian σ 100", "rgba", ("gaussian", 100), 20, 2),
+    Case("5×5 matrix", "rgba", ("matrix", matrix(5)), 2, 0.3),
+    MATRIX,
+    Case("Canny, sigma 0", "grey", ("canny", 0), 1, 0.8),
+    SURFACE,
+    DEPTH,
+)
+
+
+@dataclass(frozen=True)
+class Runs:
+    device: str
+    total: float
+    transfer: float
+    kernel: float
+    crossings: tuple[float, float]  # how often the image's bytes went up, and down
+
+    def columns(self) -> dict[str, float]:
+        return {"clfx": self.total, "transfer": self.transfer, "kernel": self.kernel}
+
+
+class EngineBench:
+    def __init__(self, folder: Path, runs: int, only: str, with_peers: bool) -> None:
+        self.folder, self.runs, self.with_peers = folder, runs, with_peers
+        self.threads = len(os.sched_getaffinity(0))
+        self.cases = [case for case in CASES if only in case.name]
+
+    def describe(self, pixels: np.ndarray, name: str) -> str:
+        pixels.tofile(self.folder / name)
+        height, width, channels = pixels.shape
+        kind = 0 if pixels.dtype == np.uint8 else 4
+        layout = (kind, 3 if channels > 2 else 1, 1 - channels % 2, width, height)
+        return ",".join(map(str, (*layout, self.folder / name)))
+
+    def run(
+        self, mode: str, images: list[np.ndarray], recipe: Callable[[int], str], threads: int = 0
+    ) -> Runs:
+        # A device's launches grow over the first few runs.
+        warm_ups = 1 if mode == "cpu" else 5
+        files = [self.describe(each, f"image{i}") for i, each in enumerate(images)]
+        recipes = map(recipe, range(warm_ups + self.runs))
+        command = [str(BUILD / "bench/engine"), mode, str(threads), *[*files, "-"][:2], *recipes]
+        device, *lines = subprocess.check_output(command, text=True).splitlines()
+        runs = [[float(word) for word in line.split()] for line in lines]
+        assert len({run[3] for run in runs}) == 1, "a run skipped some of the passes"
+        total, transfer, kernel, _, up, down = map(
+            statistics.median, zip(*runs[warm_ups:], strict=True)
+        )
+        size = images[0].nbytes
+        return Runs(device, total, transfer, kernel, (up / size, down / size))
+
+    def time_peers(self, makers: dict[str, Callable[[], Timer | None]]) -> dict[str, float]:
+        timers = {name: make() for name, make in makers.items() if self.with_peers}
+        return medians({name: each for name, each in timers.items() if each}, self.runs)
+
+    def cpu_row(self, case: Case) -> Row:
+        images = case.images()
+        total = self.run("cpu", images, case.recipe).total
+        others = self.time_peers(
+            {
+                "OpenCV": lambda: peers.opencv(case.job, images[0], self.threads),
+                "libvips": lambda: peers.libvips(case.job, images[0]),
+                "G'MIC": lambda: peers.gmic(case.job, images[0], self.folder),
+            }
+        )
+        targets = [at_most(total, 1500)] if case is DEPTH else []
+        if case.cpu_lead and "OpenCV" in others:
+            targets.append(ahead(total, others["OpenCV"], "OpenCV", case.cpu_lead))
+        return Row(case.name, {"clfx": total} | others, targets)
+
+    def on_cpu(self) -> Iterator[Table]:
+        version = getattr(peers.library("cv2"), "__version__", "missing")
+        title = f"Engine alone, {self.threads} cores (OpenCV {version})"
+        yield Table(title, [self.cpu_row(case) for case in self.cases])
+
+    def growth(self) -> Iterator[Table]:
+        def time(recipe: str, threads: int = 0) -> float:
+            return self.run("cpu", [photograph()], lambda _: recipe, threads).total
+
+        def convolve(side: int) -> str:
+            (self.folder / "matrix").write_text(matrix_text(matrix(side)))
+            return f"convolve matrix=@{self.folder / 'matrix'}"
+
+        table = Table(f"How the cost grows, {self.threads} cores")
+        for name, base, small, large, factor in (
+            ("Gaussian σ 200", "σ 10", "gaussian-blur sigma=10", "gaussian-blur sigma=200", 1.3),
+            ("Surface blur σ 50", "σ 8", "surface-blur sigma-space=8", "surface-blur sigma-space=50", 3),
+        ):
+            a, b = time(small), time(large)
+            table.rows.append(Row(name, {"clfx": b, "base": a}, [within(b, a, base, factor)]))
+        a, b = time(convolve(31)), time(convolve(101))
+        table.rows.append(Row("101×101 matrix", {"clfx": b, "base": a}, [within(b, a, "31×31", 2)]))
+        a, b = time(SURFACE.recipe(0), 1), time(SURFACE.recipe(0))
+        scaling = ahead(b, a, "one core", self.threads / 2)
+        table.rows.append(Row(SURFACE.name, {"clfx": b, "base": a}, [scaling]))
+        yield table
+
+    def resident_row(self, case: Case) -> tuple[str, Row]:
+        images = case.images()
+        ours = self.run("resident", images, case.recipe)
+        others = self.time_peers(
+            {
+                "OpenCV": lambda: peers.opencv_opencl(case.job, images[0], resident=True),
+                "CuPy": lambda: peers.cupy(case.job, images[0]),
+            }
+        )
+        targets = [at_most(ours.total, case.gpu_ms)] if case.gpu_ms else []
+        if case is MATRIX:
+            targets += [ahead(ours.total, time, name, 1) for name, time in others.items()]
+        return ours.device, Row(case.name, ours.columns() | others, targets)
+
+    def on_device(self) -> Iterator[Table]:
+        devices, rows = zip(*map(self.resident_row, self.cases), strict=True)
+        yield Table(f"Engine alone, resident data, {devices[0]}", list(rows))
+
+        pixels = photograph("rgba")
+        blur = self.run("opencl", [pixels], BLUR.recipe)
+        others = self.time_peers({"OpenCV": lambda: peers.opencv_opencl(BLUR.job, pixels, False)})
+        chain = self.run("opencl", [pixels], lambda _: CHAIN)
+        claim = "crosses the bus {:.2f} times up, {:.2f} down".format(*chain.crossings)
+        once = verdict(claim, max(chain.crossings) < 1.01)
+        yield Table(
+            f"Engine alone, from ordinary memory and back, {blur.device}",
+            [
+                Row(BLUR.name, blur.columns() | others, [at_most(blur.total, 15)]),
+                Row("Five-step chain", chain.columns(), [once]),
+            ],
+        )

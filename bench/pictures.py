@@ -1,0 +1,48 @@
+"""The benchmark's inputs, made from the motorcycle photograph that scikit-image installs."""
+
+import functools
+
+import numpy as np
+
+from support.samples import coarse_depth, motorcycle
+
+WIDTH, HEIGHT = 6000, 4000
+
+
+@functools.cache
+def photograph(kind: str = "rgb", width: int = WIDTH, height: int = HEIGHT) -> np.ndarray:
+    """The motorcycle, tiled, in 8 bits: "rgb", "rgba" (opaque) or "grey"."""
+    tile = motorcycle().pixels
+    if kind == "rgba":
+        tile = np.dstack([tile, np.full(tile.shape[:2], 255, np.uint8)])
+    elif kind == "grey":
+        tile = np.rint(tile @ [0.299, 0.587, 0.114]).astype(np.uint8)[..., None]
+    repeats = (-(-height // tile.shape[0]), -(-width // tile.shape[1]), 1)
+    return np.ascontiguousarray(np.tile(tile, repeats)[:height, :width])
+
+
+def at_depth(pixels: np.ndarray, depth: str) -> np.ndarray:
+    """8-bit pixels as "8-bit", "16-bit" or "float"."""
+    if depth == "16-bit":
+        return pixels.astype(np.uint16) * 257
+    return pixels.astype(np.float32) / 255 if depth == "float" else pixels
+
+
+def enlarged(pixels: np.ndarray, width: int, height: int) -> np.ndarray:
+    rows = np.arange(height) * pixels.shape[0] // height
+    return np.ascontiguousarray(pixels[rows][:, np.arange(width) * pixels.shape[1] // width])
+
+
+def depth_map_and_guide(width: int, height: int) -> tuple[np.ndarray, np.ndarray]:
+    depth, guide = coarse_depth().pixels, motorcycle().pixels
+    return enlarged(depth, width, height), enlarged(guide, width, height)
+
+
+def matrix(side: int, seed: int = 0) -> np.ndarray:
+    """Of full rank, with both signs, and summing to 1."""
+    cells = np.random.default_rng([side, seed]).uniform(-0.5, 1, (side, side))
+    return (cells / cells.sum()).astype(np.float32)
+
+
+def matrix_text(cells: np.ndarray) -> str:
+    return "; ".join(" ".join(f"{cell:.4g}" for cell in row) for row in cells)

@@ -1,0 +1,65 @@
+"""Figures and their targets, printed as Markdown tables."""
+
+import statistics
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+Timer = Callable[[], float]  # does the work once, and returns its milliseconds
+
+
+def timer(work: Callable[[], object]) -> Timer:
+    def measure() -> float:
+        start = time.perf_counter()
+        work()
+        return 1000 * (time.perf_counter() - start)
+
+    return measure
+
+
+def medians(timers: Mapping[str, Timer], runs: int) -> dict[str, float]:
+    """After one run to warm up. They take turns, so a change in the load falls on all alike."""
+    rounds = [{name: each() for name, each in timers.items()} for _ in range(runs + 1)]
+    return {name: statistics.median(times[name] for times in rounds[1:]) for name in timers}
+
+
+def milliseconds(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.1f}" if value >= 3 else f"{value:.2f}"
+
+
+def verdict(claim: str, holds: bool) -> str:
+    return claim if holds else f"**missed:** {claim}"
+
+
+def at_most(value: float, limit: float) -> str:
+    return verdict(f"≤ {limit:,g} ms", value <= limit)
+
+
+def within(value: float, other: float, name: str, factor: float) -> str:
+    return verdict(f"{value / other:.2f}× {name} (≤ {factor:g})", value <= factor * other)
+
+
+def ahead(value: float, other: float, name: str, factor: float) -> str:
+    claim = f"{other / value:.1f}× as fast as {name} (≥ {factor:g})"
+    return verdict(claim, other >= factor * value)
+
+
+@dataclass
+class Row:
+    job: str
+    times: dict[str, float]  # by column
+    targets: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Table:
+    title: str
+    rows: list[Row] = field(default_factory=list)
+
+    def markdown(self) -> str:
+        columns = list(dict.fromkeys(name for row in self.rows for name in row.times))
+        lines = [["ms", *columns, "Target"], ["---", *["--:"] * len(columns), "---"]]
+        for row in self.rows:
+            cells = [milliseconds(row.times[name]) if name in row.times else "" for name in columns]
+            lines.append([row.job, *cells, "; ".join(row.targets)])
+        return f"### {self.title}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)

@@ -1,0 +1,68 @@
+"""The benchmark: `make bench`. It prints Markdown; docs/performance.md has the method."""
+
+import argparse
+import os
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from bench.engine_alone import EngineBench
+from bench.in_gimp import GimpBench
+from bench.pictures import HEIGHT, WIDTH, photograph
+from bench.report import Row, Table, at_most
+from support.programs import BUILD
+
+CPU_PARTS = ["cpu-gimp", "cpu-engine", "cpu-growth", "cpu-preview"]
+GPU_PARTS = ["gpu-gimp", "gpu-engine", "gpu-preview"]
+DEPTHS = ["8-bit", "16-bit", "float"]
+
+
+def preview(folder: Path, device: str) -> Iterator[Table]:
+    path = folder / "photograph.ppm"
+    path.write_bytes(f"P6 {WIDTH} {HEIGHT} 255\n".encode() + photograph().tobytes())
+    environment = os.environ | {"CLFX_DEVICE": device}
+    said = subprocess.check_output([BUILD / "bench/preview", path], env=environment, text=True)
+    table = Table("")
+    for name, first, settled, used in (line.split("\t") for line in said.splitlines()):
+        assert used.startswith(device), used
+        target = at_most(float(first), 50) if device == "cpu" else at_most(float(settled), 16)
+        times = {"first frame": float(first), "settled": float(settled)}
+        table.rows.append(Row(name, times, [target]))
+        table.title = f"Preview, 1920×1080 at 100%, {used}"
+    yield table
+
+
+def has_gpu() -> bool:
+    """`auto` lists a GPU as such; a processor behind OpenCL is not worth the tables."""
+    said = subprocess.check_output([BUILD / "clfx", "--devices"], text=True)
+    return "GPU" in said
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--parts", nargs="+", choices=CPU_PARTS + GPU_PARTS)
+    parser.add_argument("--depths", nargs="+", choices=DEPTHS, default=DEPTHS)
+    parser.add_argument("--only", default="", help="the jobs whose name contains this")
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--no-peers", action="store_true")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory(prefix="clfx-bench-") as name:
+        folder = Path(name)
+        common = (folder, options.runs, options.only, not options.no_peers)
+        parts: dict[str, Callable[[], Iterator[Table]]] = {
+            "cpu-gimp": lambda: GimpBench(*common, "cpu").tables(options.depths),
+            "cpu-engine": EngineBench(*common).on_cpu,
+            "cpu-growth": EngineBench(*common).growth,
+            "cpu-preview": lambda: preview(folder, "cpu"),
+            "gpu-gimp": lambda: GimpBench(*common, "opencl").tables(options.depths),
+            "gpu-engine": EngineBench(*common).on_device,
+            "gpu-preview": lambda: preview(folder, "opencl"),
+        }
+        for part in options.parts or CPU_PARTS + (GPU_PARTS if has_gpu() else []):
+            for table in parts[part]():
+                print(table.markdown(), flush=True)
+
+
+if __name__ == "__main__":
+    main()
