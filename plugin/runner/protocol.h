@@ -72,8 +72,6 @@ GVariant *clfx_listing_encode(const ClfxListing *listing);
 gboolean clfx_listing_decode(GVariant *body, ClfxListing *listing);
 void clfx_listing_clear(ClfxListing *listing);
 
-/* The usable device that `opencl` stands for, or NULL. */
-
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClfxRequest, clfx_request_clear)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClfxReply, clfx_reply_clear)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClfxListing, clfx_listing_clear)

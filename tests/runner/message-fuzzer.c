@@ -67,7 +67,7 @@ static void parse(const ClfxMessage *message, const ClfxJob *job) {
   if (message->type == CLFX_MESSAGE_DONE && clfx_reply_decode(message->body, &reply))
     g_free(clfx_trouble_notice(&reply.trouble));
   if (message->type == CLFX_MESSAGE_DEVICES && clfx_listing_decode(message->body, &listing))
-    clfx_listing_best(&listing);
+    clfx_device_best(listing.devices);
 }
 
 static void send_damaged(const int ends[2], const ClfxJob *job, const uint8_t *data, size_t size) {
