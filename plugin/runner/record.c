@@ -4,6 +4,7 @@
 #include "plugin/runner/settings.h"
 
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 #define PAUSE_SECONDS 300
 #define KEEP_SECONDS ((gint64)30 * 24 * 3600)
@@ -20,8 +21,13 @@ static gint64 seconds_now(void) {
 }
 
 char *clfx_record_path(const char *fingerprint) {
-  g_autofree char *path =
-      g_build_filename(g_get_user_cache_dir(), "clfx", "devices", fingerprint, NULL);
+  g_autofree char *folder = g_build_filename(g_get_user_cache_dir(), "clfx", "devices", NULL);
+  /* A crash must be remembered even where the cache cannot be written. */
+  if (g_mkdir_with_parents(folder, 0700) != 0 || g_access(folder, W_OK) != 0) {
+    g_free(folder);
+    folder = g_build_filename(g_get_user_runtime_dir(), "clfx-devices", NULL);
+  }
+  g_autofree char *path = g_build_filename(folder, fingerprint, NULL);
   return g_canonicalize_filename(path, NULL);
 }
 

@@ -85,7 +85,7 @@ def test_a_loader_that_hangs_or_crashes_gimp_costs_one_file(command, tmp_path):
     (plug_ins / "file-pnm").write_text(f"""#!/bin/sh
         case "$*" in *-query*) exec {system}/file-pnm/file-pnm "$@";; esac
         mkdir {tmp_path}/once 2>/dev/null && echo $$ >{tmp_path}/once/pid && exec sleep 600
-        kill -KILL $PPID
+        grep -q ^gimp /proc/$PPID/comm && kill -KILL $PPID
     """)
     (plug_ins / "file-pnm").chmod(0o755)
     for name in ("a.ppm", "b.ppm", "c.png"):

@@ -22,17 +22,14 @@
 /* clang-format off */
 #define CALLS(X) \
   X(clGetDeviceIDs, -1) X(clGetDeviceInfo, -1) X(clCreateContext, 5) X(clCreateCommandQueue, 3) \
-  X(clCreateBuffer, 4) X(clCreateSubBuffer, 4) X(clCreateImage, 5) \
-  X(clGetSupportedImageFormats, -1) X(clCreateProgramWithSource, 4) \
-  X(clCreateProgramWithBinary, 6) X(clBuildProgram, -1) X(clGetProgramBuildInfo, -1) \
+  X(clCreateBuffer, 4) X(clCreateProgramWithSource, 4) X(clCreateProgramWithBinary, 6) \
+  X(clBuildProgram, -1) X(clGetProgramBuildInfo, -1) X(clGetProgramInfo, -1) \
   X(clCreateKernel, 2) X(clSetKernelArg, -1) X(clGetKernelWorkGroupInfo, -1) \
   X(clEnqueueNDRangeKernel, -1) X(clEnqueueReadBuffer, -1) X(clEnqueueWriteBuffer, -1) \
-  X(clEnqueueReadBufferRect, -1) X(clEnqueueWriteBufferRect, -1) X(clEnqueueCopyBuffer, -1) \
-  X(clEnqueueCopyBufferRect, -1) X(clEnqueueCopyBufferToImage, -1) X(clEnqueueFillBuffer, -1) \
-  X(clEnqueueMarkerWithWaitList, -1) X(clEnqueueBarrierWithWaitList, -1) X(clWaitForEvents, -1) \
-  X(clGetEventInfo, -1) X(clGetEventProfilingInfo, -1) X(clSetEventCallback, -1) X(clFlush, -1) \
-  X(clFinish, -1) X(clReleaseEvent, -1) X(clReleaseMemObject, -1) X(clReleaseKernel, -1) \
-  X(clReleaseProgram, -1) X(clReleaseCommandQueue, -1)
+  X(clEnqueueReadBufferRect, -1) X(clEnqueueWriteBufferRect, -1) X(clEnqueueCopyBufferRect, -1) \
+  X(clEnqueueMapBuffer, 9) X(clEnqueueUnmapMemObject, -1) X(clFinish, -1) \
+  X(clReleaseMemObject, -1) X(clReleaseKernel, -1) X(clReleaseProgram, -1) \
+  X(clReleaseCommandQueue, -1)
 /* clang-format on */
 
 /* No OpenCL call has more than 14 arguments, or any but integers and pointers, so on the platforms

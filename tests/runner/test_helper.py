@@ -217,7 +217,7 @@ def test_a_thousand_calls_do_not_grow_the_helper(machine):
 def test_clients_and_helper_are_clean_under_sanitizers(machine, build):
     log = f"log_path={machine.folder / 'report'}"
     settings = {
-        "ASAN_OPTIONS": log,
+        "ASAN_OPTIONS": f"{log}:use_sigaltstack=0",  # PoCL's LLVM sets its own
         "UBSAN_OPTIONS": log,
         "TSAN_OPTIONS": f"{log}:suppressions={Path(__file__).with_name('tsan.supp')}",
     }

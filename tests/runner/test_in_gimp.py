@@ -38,7 +38,7 @@ def test_a_driver_that_crashes_on_loading(gimp):
 
 @pytest.mark.parametrize(
     ("call", "action", "cause"),
-    [("clEnqueueNDRangeKernel", "hang", "hung"), ("clWaitForEvents", "crash", "crashed")],
+    [("clEnqueueNDRangeKernel", "hang", "hung"), ("clFinish", "crash", "crashed")],
 )
 def test_a_fault_in_mid_job(machine, gimp, call, action, cause):
     machine.disarm()

@@ -72,7 +72,8 @@ class Engine:
             "GIMP2_DIRECTORY": self.folder.name,
             "G_SLICE": "always-malloc",
             # An OpenCL driver's leaks are not ours.
-            "ASAN_OPTIONS": f"detect_leaks={int(not back_end.opencl)}:allocator_may_return_null=1",
+            "ASAN_OPTIONS": f"detect_leaks={int(not back_end.opencl)}:allocator_may_return_null=1"
+            ":use_sigaltstack=0",
             "UBSAN_OPTIONS": "print_stacktrace=1",
         }
         command = [*back_end.wrapper, back_end.program]
