@@ -140,7 +140,13 @@ class EngineBench:
         table = Table(f"How the cost grows, {self.threads} cores")
         for name, base, small, large, factor in (
             ("Gaussian σ 200", "σ 10", "gaussian-blur sigma=10", "gaussian-blur sigma=200", 1.3),
-            ("Surface blur σ 50", "σ 8", "surface-blur sigma-space=8", "surface-blur sigma-space=50", 3),
+            (
+                "Surface blur σ 50",
+                "σ 8",
+                "surface-blur sigma-space=8",
+                "surface-blur sigma-space=50",
+                3,
+            ),
         ):
             a, b = time(small), time(large)
             table.rows.append(Row(name, {"clfx": b, "base": a}, [within(b, a, base, factor)]))

@@ -9,7 +9,15 @@ from pathlib import Path
 import numpy as np
 
 from bench.engine_alone import CHAIN
-from bench.pictures import HEIGHT, WIDTH, at_depth, depth_map_and_guide, matrix, matrix_text, photograph
+from bench.pictures import (
+    HEIGHT,
+    WIDTH,
+    at_depth,
+    depth_map_and_guide,
+    matrix,
+    matrix_text,
+    photograph,
+)
 from bench.report import Row, Table, Timer, ahead, at_most, medians, timer, within
 from support.gimp import Gimp, make_profile
 
@@ -33,7 +41,12 @@ CASES = (
     Case("gaussian-blur", "gaussian-blur"),
     BLUR,
     Case("gaussian-blur σ 200", "gaussian-blur sigma=200"),
-    Case("unsharp-mask", "unsharp-mask", "(plug-in-unsharp-mask 1 {image} {layer} 3 0.5 0)", cpu_lead=3),
+    Case(
+        "unsharp-mask",
+        "unsharp-mask",
+        "(plug-in-unsharp-mask 1 {image} {layer} 3 0.5 0)",
+        cpu_lead=3,
+    ),
     Case(
         "convolve 5×5",
         f'convolve matrix="{matrix_text(matrix(5))}"',
@@ -49,7 +62,12 @@ CASES = (
     ),
     Case("difference-edge", "difference-edge", None, 1.4),
     Case("sobel", "sobel", "(plug-in-edge 1 {image} {layer} 1 1 0)", 1.4),
-    Case("replace-color", "replace-color", "(plug-in-exchange 1 {image} {layer} 255 0 0 0 0 255 60 60 60)", 1.4),
+    Case(
+        "replace-color",
+        "replace-color",
+        "(plug-in-exchange 1 {image} {layer} 255 0 0 0 0 255 60 60 60)",
+        1.4,
+    ),
     Case("canny", "canny"),
     Case("surface-blur", "surface-blur"),
     DEPTH,
@@ -156,8 +174,14 @@ class GimpBench:
         return Table(title, [Row("surface-blur", times, [target])])
 
     def gimps_opencl(self, gimp: Gimp) -> Table:
-        with self.start(True) as other, scene(other, photograph()) as theirs, scene(gimp, photograph()) as ours:
-            times = medians({"clfx": ours.recipe(BLUR.recipe), "GIMP's own": theirs.script(SIGMA_10)}, self.runs)
+        with (
+            self.start(True) as other,
+            scene(other, photograph()) as theirs,
+            scene(gimp, photograph()) as ours,
+        ):
+            times = medians(
+                {"clfx": ours.recipe(BLUR.recipe), "GIMP's own": theirs.script(SIGMA_10)}, self.runs
+            )
         target = ahead(times["clfx"], times["GIMP's own"], "GIMP", 6)
         return Table("In GIMP, with its own OpenCL on", [Row(BLUR.name, times, [target])])
 

@@ -49,8 +49,7 @@ static const ClfxNode *plan(const ClfxPlanning *step) {
   /* The blur's error counts most where the result lands near black, which may be anywhere. */
   ClfxBlurAccuracy accuracy = clfx_visible_accuracy(sharp.light);
   accuracy.tail /= 4;
-  const ClfxNode *blurred =
-      clfx_plan_gaussian(step->graph, weighted, sigma, sigma, accuracy);
+  const ClfxNode *blurred = clfx_plan_gaussian(step->graph, weighted, sigma, sigma, accuracy);
   ClfxNode *node =
       clfx_graph_add(step->graph, &unsharp_mask_pass, sharp, CLFX_GRAPH_COPY(step->graph, by), 30);
   clfx_node_add_input(node, (ClfxInput){.node = blurred, .light = sharp.light});

@@ -160,13 +160,15 @@ static const double *apply_axis(ClfxGraph *graph, const ClfxAxis *axis, const do
   return result;
 }
 
-ClfxGaussianAxis clfx_gaussian_axis(ClfxGraph *graph, int size, double sigma, ClfxEdge edge, ClfxBlurAccuracy accuracy) {
+ClfxGaussianAxis clfx_gaussian_axis(ClfxGraph *graph, int size, double sigma, ClfxEdge edge,
+                                    ClfxBlurAccuracy accuracy) {
   ClfxGaussianAxis result = {0};
   if (size == 1 && edge != CLFX_EDGE_ZERO)
     sigma = 0;
   Grid grid = {.count = size, .spacing = 1};
   const double *ones = NULL;
-  while (clfx_blur_can_shrink(sigma / grid.spacing, accuracy) && result.levels < CLFX_MAX_BLUR_LEVELS) {
+  while (clfx_blur_can_shrink(sigma / grid.spacing, accuracy) &&
+         result.levels < CLFX_MAX_BLUR_LEVELS) {
     const int factor = MIN((int)(sigma / grid.spacing / accuracy.steps_per_sigma), LARGEST_FACTOR);
     const Grid coarse = coarser(grid, factor);
     result.shrink[result.levels] = shrink_axis(graph, grid, coarse, factor);
@@ -176,8 +178,7 @@ ClfxGaussianAxis clfx_gaussian_axis(ClfxGraph *graph, int size, double sigma, Cl
   }
   if (!ones) {
     int reach;
-    const double *taps =
-        clfx_gaussian_taps(graph, sigma, accuracy.tail, &reach);
+    const double *taps = clfx_gaussian_taps(graph, sigma, accuracy.tail, &reach);
     result.blur = clfx_axis_uniform(graph, size, taps, reach);
     return result;
   }

@@ -29,7 +29,8 @@ typedef struct {
   ClfxAxis *enlarge[CLFX_MAX_BLUR_LEVELS]; /* enlarge[i] undoes shrink[i] */
 } ClfxGaussianAxis;
 
-ClfxGaussianAxis clfx_gaussian_axis(ClfxGraph *graph, int size, double sigma, ClfxEdge edge, ClfxBlurAccuracy accuracy);
+ClfxGaussianAxis clfx_gaussian_axis(ClfxGraph *graph, int size, double sigma, ClfxEdge edge,
+                                    ClfxBlurAccuracy accuracy);
 
 /* The normalised taps out to `*reach` on each side, beyond which lies no more than `tail` of the
  * whole. Owned by the graph. */

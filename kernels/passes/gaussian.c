@@ -15,9 +15,12 @@ static ClfxNode *plan_level(ClfxGraph *graph, ClfxInput input, const ClfxAxis *a
                             or_unchanged(graph, down, input.node->height));
 }
 
-static ClfxNode *plan_coarse(ClfxGraph *graph, ClfxInput input, double sigma_x, double sigma_y, ClfxBlurAccuracy accuracy) {
-  const ClfxGaussianAxis x = clfx_gaussian_axis(graph, input.node->width, sigma_x, input.edge, accuracy);
-  const ClfxGaussianAxis y = clfx_gaussian_axis(graph, input.node->height, sigma_y, input.edge, accuracy);
+static ClfxNode *plan_coarse(ClfxGraph *graph, ClfxInput input, double sigma_x, double sigma_y,
+                             ClfxBlurAccuracy accuracy) {
+  const ClfxGaussianAxis x =
+      clfx_gaussian_axis(graph, input.node->width, sigma_x, input.edge, accuracy);
+  const ClfxGaussianAxis y =
+      clfx_gaussian_axis(graph, input.node->height, sigma_y, input.edge, accuracy);
   const int levels = MAX(x.levels, y.levels);
   const ClfxEdge edge = input.edge;
   input.edge = CLFX_EDGE_CLAMP;

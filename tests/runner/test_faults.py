@@ -76,7 +76,9 @@ def test_a_new_driver_lifts_the_bar(machine):
 
 def test_the_fault_driver_covers_every_call_that_the_product_makes():
     made = {f"cl{n}" for n in re.findall(r"X\((\w+)\)", (ROOT / "plugin/opencl/api.h").read_text())}
-    covered = set(re.findall(r"\bcl[A-Z]\w+", Path(__file__).with_name("fault-driver.c").read_text()))
+    covered = set(
+        re.findall(r"\bcl[A-Z]\w+", Path(__file__).with_name("fault-driver.c").read_text())
+    )
     assert "clEnqueueNDRangeKernel" in made
     # The ICD loader answers the first itself, and the helper never closes its context.
     assert made - covered <= {"clGetPlatformInfo", "clReleaseContext"}
