@@ -82,4 +82,4 @@ def test_without_a_driver_the_cpu_serves_and_says_so(tmp_path):
     no_driver = {"CLFX_DEVICE": "opencl", "OCL_ICD_VENDORS": str(tmp_path / "vendors")}
     with FilteringGimp(tmp_path, "cpu", no_driver | {"OCL_ICD_FILENAMES": ""}) as gimp:
         gimp.check(scene(70, 50), CHAIN)
-        assert gimp.messages().count("clfx-Warning") == 1
+        assert gimp.messages().count("(clfx)-Warning") == 1

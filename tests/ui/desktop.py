@@ -90,7 +90,7 @@ class Desktop:
 
     def visible(self, pattern):
         """The IDs of the windows whose title matches."""
-        return self.xdotool("search", "--onlyvisible", "--name", pattern).split()
+        return self.xdotool("search", "--onlyvisible", "--name", "--", pattern).split()
 
     def window(self, pattern):
         """Waits for a window to appear, and gives it the keyboard."""
