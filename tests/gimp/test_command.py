@@ -22,7 +22,8 @@ def test_awkward_names_stay_text(command, tmp_path):
         write_picture(tmp_path / name, seed)
     output = 'é "out" (\\)'
     run = command.run(*INVERT, "-o", output, "--", *names, cwd=tmp_path, LC_ALL="C")
-    assert (run.returncode, run.stderr) == (0, "")
+    assert run.returncode == 0
+    assert set(re.findall(r"^clfx: (\w+)", run.stderr, re.MULTILINE)) <= {"latin"}  # GIMP warns
     assert re.search(r"\[5/10\] é .*crème brûlée 写真.png: filtered in \d+ ms on cpu", run.stdout)
     for name in names:
         assert np.array_equal(

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -95,7 +96,7 @@ def test_mixed_folder(command, file_gimp, tmp_path, count, size):
 
     run = command.run(*arguments, timeout=900)
     assert run.returncode == 1 and "Failed: 1." in run.stdout
-    assert run.stderr.count("clfx: ") == 1 and "000 broken.jpg" in run.stderr
+    assert set(re.findall(r"^clfx: .*?/in/(.*?): ", run.stderr, re.MULTILINE)) == {"000 broken.jpg"}
     assert names_in(output) == names_in(source)[1:]
     for name in names_in(output):
         wanted = pixels_in_gimp(file_gimp, source / name, RECIPE)

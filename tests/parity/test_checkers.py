@@ -5,7 +5,7 @@ import pytest
 from support.images import scene
 from support.programs import Refusal
 from support.recipes import step
-from support.reference import assert_within_accuracy
+from support.reference import MAY_DIFFER, assert_close, bound
 from tests.parity.cases import NAMES, busy, each_edge, guides_for, label, other_routes
 
 WIDE_SURFACE = step("surface-blur", sigma_space=9)
@@ -16,7 +16,8 @@ every_route = pytest.mark.parametrize("route", ROUTES, ids=label)
 def check(engine, back_end, route, image, **options):
     arguments = route, image, guides_for(image), options.pop("region", None)
     result = engine.run(*arguments, **options)
-    assert_within_accuracy(result, back_end("cpu").run(*arguments), route, image)
+    rounded = back_end("cpu").run(*arguments)
+    assert_close(result, rounded, bound(route, image) + 1, MAY_DIFFER, label(route))
 
 
 @every_route

@@ -6,6 +6,7 @@ import pytest
 from PIL import ImageCms
 
 from support.images import Image, relight, to_linear, to_perceptual
+from tests.ui.desktop import wait_for
 from tests.ui.session import sample
 
 RECIPE = "gaussian-blur sigma=3"
@@ -40,6 +41,7 @@ def test_any_precision_is_shown_in_srgb(gimp, layout, precision):
 def test_the_colour_profile_is_applied(gimp, tmp_path, linear):
     """The profile is sRGB with its red and green primaries exchanged."""
     srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    srgb = srgb.replace(b"chrm", b"none")  # babl would believe this tag instead
     profile = tmp_path / "exchanged.icc"
     profile.write_bytes(
         b"rXYZ".join(part.replace(b"rXYZ", b"gXYZ") for part in srgb.split(b"gXYZ"))
@@ -114,8 +116,10 @@ def test_a_large_image_settles_on_the_true_result_at_any_zoom(gimp):
     middle = result[1000:1400, 1550:2050]
     assert middle.any()
     x, y = dialog.wait_for_picture(middle)
-    dialog.drag((x + 450, y + 350), (x + 50, y + 50))
-    assert dialog.wait_for_picture(result[1300:1700, 1950:2450]) == (x, y)
+    dialog.drag((x + 450, y + 350), (x + 350, y + 270))
+    moved = result[1080:1480, 1650:2150]
+    assert moved.any()
+    wait_for("the moved view", lambda: dialog.find(moved) == (x, y))
 
     gimp.desktop.xdotool("click", "--repeat", 4, "--delay", 1, 5)  # the wheel, to 25%
     linear = to_linear(result[..., :1] / 255).reshape(600, 4, 900, 4, 1).mean(axis=(1, 3))
