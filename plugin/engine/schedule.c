@@ -197,8 +197,8 @@ static void measure(ClfxSchedule *schedule) {
   }
 }
 
-static void ensure_result(Scheduler *scheduler, const ClfxStage *result, const ClfxCut *cut) {
-  const ClfxRect span = scheduler->grids[result->index].span;
+static void ensure_extent(Scheduler *scheduler, const ClfxStage *stage, const ClfxCut *cut) {
+  const ClfxRect span = scheduler->grids[stage->index].span;
   const int panel = cut->panel_columns ? cut->panel_columns : span.width,
             right = span.x + span.width;
   for (int left = span.x; left < right; left += panel)
@@ -206,7 +206,7 @@ static void ensure_result(Scheduler *scheduler, const ClfxStage *result, const C
       for (int column = left;
            column < MIN(left + panel, right) && scheduler->schedule->work <= scheduler->most_work;
            column++)
-        ensure(scheduler, result, column, row);
+        ensure(scheduler, stage, column, row);
 }
 
 ClfxSchedule *clfx_schedule_new(const ClfxStages *stages, const ClfxCut *cut, double most_work) {
@@ -220,9 +220,12 @@ ClfxSchedule *clfx_schedule_new(const ClfxStages *stages, const ClfxCut *cut, do
     grids[i] = lay_grid(stages, stage, cut);
     schedule->round[stage->side] += grids[i].bytes;
   }
-  const ClfxStage *result = stages->stages->pdata[0];
-  if (result->work != CLFX_WORK_NONE)
-    ensure_result(&(Scheduler){schedule, grids, most_work}, result, cut);
+  /* The result, and all of what is to be kept: later jobs will trust its margin too. */
+  for (guint i = 0; i < stages->stages->len; i++) {
+    const ClfxStage *stage = stages->stages->pdata[i];
+    if (stage->work != CLFX_WORK_NONE && (i == 0 || (stage->store && stage->store->signature)))
+      ensure_extent(&(Scheduler){schedule, grids, most_work}, stage, cut);
+  }
   for (guint i = 0; i < stages->stages->len; i++)
     g_free(grids[i].cells);
   if (schedule->work > most_work)

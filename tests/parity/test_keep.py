@@ -69,6 +69,14 @@ def test_an_abandoned_frame_leaves_nothing_half_done(engine, fault):
     preview(engine, HEAD)
 
 
+@pytest.mark.parametrize("steps", [HEAD[1:], HEAD], ids=["source", "step"])
+def test_a_pan_into_the_margin_of_what_was_kept(engine, steps):
+    tall = scene(40, 700, "rgb", "u16-perceptual")
+    preview(engine, steps, tall, region=(0, 400, 40, 100))
+    for top in (350, 450):
+        assert preview(engine, steps, tall, region=(0, top, 40, 100))["bytes_read"] == 0
+
+
 def test_a_session_of_edits_and_pans(engine):
     rng = random.Random(4)
     pool = [each for each in [*map(busy, NAMES), *other_routes()] if each.filter != "depth-refine"]
