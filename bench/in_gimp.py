@@ -187,8 +187,9 @@ class GimpBench:
 
     def tables(self, depths: list[str]) -> Iterator[Table]:
         with self.start() as gimp:
+            # First: GIMP forks for each call, which takes longer the more memory it has used.
+            yield self.selection(gimp)
             for depth in depths:
                 yield self.whole_image(gimp, depth)
-            yield self.selection(gimp)
             if self.with_peers:
                 yield self.selective_blur(gimp) if self.on_cpu else self.gimps_opencl(gimp)

@@ -90,6 +90,7 @@ static void thin_cpu(ClfxTile *tile) {
                              neighbors_at(above, level, below, x), by));
     clfx_writer_store(&writer, row);
   }
+  clfx_hysteresis_within(tile);
 }
 
 static void thin_device(ClfxLaunch *launch) {

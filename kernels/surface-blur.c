@@ -1,5 +1,6 @@
 #include "kernels/surface-blur.cl"
 #include "kernels/core/params.h"
+#include "kernels/passes/disc-sums.h"
 
 enum { SIGMA_SPACE, SIGMA_COLOR, EDGE, GUIDE };
 
@@ -39,39 +40,17 @@ typedef struct {
   PairTap *pair_taps;
 } SurfaceBlur;
 
-/* `channels` and `guided` are constants, so that each layout gets a loop of its own. */
-INLINE void blur_row(const ClfxDisc *disc, Window image, Window guide, const ClfxLines *out,
-                     int width, const gboolean guided, const int channels) {
-  image.lines.channels = channels;
-  for (int x = 0; x < width; x += LANES, image.x += LANES, guide.x += LANES) {
-    const Rgba centre = window_at(guided ? guide : image, 0, 0);
-    Rgba sum = {0};
-    for (int i = 0; i < disc->count; i++) {
-      const DiscTap tap = disc->taps[i];
-      const Rgba pixel = window_at(image, tap.dx, tap.dy);
-      const Rgba seen = guided ? window_at(guide, tap.dx, tap.dy) : pixel;
-      sum = add_weighted(sum, pixel,
-                         pixel.a *
-                             exp2_weight(disc_exponent(centre, seen, tap.spatial, disc->falloff)));
-    }
-    clfx_lines_set_pixel(out, 0, x, mean_of(sum, window_at(image, 0, 0)));
-  }
-}
-
 static void surface_blur_cpu(ClfxTile *tile) {
   const ClfxDisc *disc = &((const SurfaceBlur *)tile->node->params)->disc;
-  const gboolean guided = tile->node->n_inputs > 1;
-  const int width = tile->rect.width;
-  Window image = {clfx_read_window(tile, 0), disc->radius, disc->radius};
-  Window guide = {guided ? clfx_read_window(tile, 1) : image.lines, disc->radius, disc->radius};
+  const ClfxLines image = clfx_read_window(tile, 0);
+  const ClfxLines guide = tile->node->n_inputs > 1 ? clfx_read_window(tile, 1) : image;
+  const ClfxLines sums = clfx_disc_sums(tile, disc, &image, &guide);
   ClfxWriter writer = clfx_writer_new(tile);
-  for (int row = 0; row < tile->rect.height && !g_atomic_int_get(tile->stop);
-       row++, image.row++, guide.row++) {
-    if (guided)
-      blur_row(disc, image, guide, &writer.row, width, TRUE, image.lines.channels);
-    else
-      WITH_CONSTANT_CHANNELS(image.lines.channels, blur_row, disc, image, guide, &writer.row, width,
-                             FALSE)
+  for (int row = 0; row < tile->rect.height; row++) {
+    for (int x = 0; x < tile->rect.width; x += LANES)
+      clfx_lines_set_pixel(&writer.row, 0, x,
+                           mean_of(clfx_lines_pixel(&sums, row, x),
+                                   clfx_lines_pixel(&image, row + disc->radius, x + disc->radius)));
     clfx_writer_store(&writer, row);
   }
 }
@@ -104,9 +83,9 @@ static void pair_up(ClfxGraph *graph, SurfaceBlur *blur) {
     int order = rows_apart ? rows_apart : upper.dx - lower.dx;
     if (above == disc->count)
       order = 1;
-    PairTap tap = {upper.dx, upper.dy, order <= 0 ? upper.spatial : NO_WEIGHT, NO_WEIGHT, 0};
+    PairTap tap = {upper.dx, upper.dy, order <= 0 ? upper.spatial : NO_WEIGHT, NO_WEIGHT};
     if (order >= 0)
-      tap = (PairTap){lower.dx, (short)(lower.dy + 1), tap.upper, lower.spatial, 0};
+      tap = (PairTap){lower.dx, lower.dy + 1, tap.upper, lower.spatial};
     blur->pair_taps[blur->pair.count++] = tap;
     above += order <= 0;
     below += order >= 0;
@@ -124,13 +103,13 @@ static const ClfxNode *plan(const ClfxPlanning *step) {
   ClfxInput input = {step->input,         CLFX_LIGHT_PERCEPTUAL, CLFX_VIEW_STRAIGHT,
                      values[EDGE].choice, blur.disc.radius,      blur.disc.radius};
   ClfxNode *node = clfx_graph_add(step->graph, &surface_blur_pass, input,
-                                  CLFX_GRAPH_COPY(step->graph, blur), 25.0 * blur.disc.count);
+                                  CLFX_GRAPH_COPY(step->graph, blur), 15.0 * blur.disc.count);
   input.node = step->guide;
   if (step->guide)
     clfx_node_add_input(node, input);
   node->scratch_per_pixel = (size_t)24 * node->n_inputs;
-  node->tile_width = 256;
-  node->tile_height = 64;
+  node->tile_width = 384;
+  node->tile_height = 128;
   return node;
 }
 

@@ -2,9 +2,8 @@
 
 /* A work-item computes a pixel and the one below, which share most of their taps' loads. */
 typedef struct {
-  short dx, dy;
+  int dx, dy;
   float upper, lower; /* the spatial exponents, or NO_WEIGHT */
-  float padding;
 } PairTap;
 
 typedef struct {
@@ -14,11 +13,6 @@ typedef struct {
 } PairDisc;
 
 /* A sum holds weighted colour, and in `a` the weight. */
-INLINE Rgba add_weighted(Rgba sum, Rgba pixel, Real weight) {
-  return (Rgba){sum.r + weight * pixel.r, sum.g + weight * pixel.g, sum.b + weight * pixel.b,
-                sum.a + weight};
-}
-
 INLINE Rgba mean_of(Rgba sum, Rgba centre) {
   const Mask seen = centre.a >= CLFX_LEAST_ALPHA;
   const Real scale = 1.0f / sum.a;
@@ -27,20 +21,25 @@ INLINE Rgba mean_of(Rgba sum, Rgba centre) {
 }
 
 #ifdef __OPENCL_VERSION__
+INLINE Rgba add_weighted(Rgba sum, Rgba pixel, Real weight) {
+  return (Rgba){sum.r + weight * pixel.r, sum.g + weight * pixel.g, sum.b + weight * pixel.b,
+                sum.a + weight};
+}
+
 INLINE void sum_pair(Window image, Window guide, __global const float4 *restrict taps,
                      PairDisc disc, Rgba *upper, Rgba *lower, const bool plain) {
   const Rgba upper_centre = window_at(guide, 0, 0), lower_centre = window_at(guide, 0, 1);
 #pragma unroll 4
   for (int i = 0; i < disc.count; i++) {
     const float4 tap = taps[i];
-    const short2 offset = as_short2(tap.x);
+    const int2 offset = as_int2(tap.xy);
     const Rgba pixel = window_at(image, offset.x, offset.y);
     const Rgba seen = plain ? pixel : window_at(guide, offset.x, offset.y);
     const float alpha = plain ? 1 : pixel.a;
     *upper = add_weighted(
-        *upper, pixel, alpha * exp2_weight(disc_exponent(upper_centre, seen, tap.y, disc.falloff)));
+        *upper, pixel, alpha * exp2_weight(disc_exponent(upper_centre, seen, tap.z, disc.falloff)));
     *lower = add_weighted(
-        *lower, pixel, alpha * exp2_weight(disc_exponent(lower_centre, seen, tap.z, disc.falloff)));
+        *lower, pixel, alpha * exp2_weight(disc_exponent(lower_centre, seen, tap.w, disc.falloff)));
   }
 }
 

@@ -5,8 +5,6 @@
 #include "kernels/passes/fourier.cl"
 #include "kernels/pixel/writer.h"
 
-enum { CPU_TILE_HEIGHT = 256 };
-
 static void multiply(float *restrict values, const float *restrict factors, size_t count) {
   for (size_t i = 0; i < count; i += 2) {
     const float real = values[i], imaginary = values[i + 1];
@@ -15,31 +13,56 @@ static void multiply(float *restrict values, const float *restrict factors, size
   }
 }
 
-static void fourier_cpu(ClfxTile *tile) {
+static void interleave(float *restrict to, const float *real, const float *imaginary,
+                       size_t count) {
+  for (size_t x = 0; x < count; x++) {
+    to[2 * x] = real[x];
+    to[2 * x + 1] = imaginary[x];
+  }
+}
+
+static void take_every_other(float *restrict to, const float *from, size_t count) {
+  for (size_t x = 0; x < count; x++)
+    to[x] = from[2 * x];
+}
+
+/* The matrix is real, so the tile's upper half goes through as real parts, and its lower half as
+ * imaginary ones. */
+static void fill_planes(ClfxTile *tile, float *planes, int half) {
   const ClfxSpectrum *spectrum = tile->node->params;
-  const size_t stride = spectrum->stride, plane_size = stride * spectrum->height;
-  ClfxReader reader = clfx_reader_new(tile, 0, 1);
-  float *planes = CLFX_TAKE(tile->scratch, float, plane_size *reader.channels);
+  ClfxReader upper = clfx_reader_new(tile, 0, 1), lower = clfx_reader_new(tile, 0, 1);
+  const int rows = upper.window.height - tile->rect.height + half, last = upper.window.height - 1;
   for (int row = 0; row < spectrum->height; row++) {
-    const size_t filled = row < reader.window.height ? reader.window.width : 0;
-    const ClfxLines lines = clfx_reader_row(&reader, MIN(row, reader.window.height - 1));
-    for (int channel = 0; channel < reader.channels; channel++) {
-      float *to = planes + channel * plane_size + row * stride;
-      memcpy(to, clfx_line(&lines, 0, channel), filled * sizeof(float));
-      memset(to + filled, 0, (stride - filled) * sizeof(float));
+    const size_t filled = row < rows ? upper.window.width : 0;
+    const ClfxLines real = clfx_reader_row(&upper, MIN(row, rows - 1));
+    const ClfxLines imaginary = clfx_reader_row(&lower, MIN(row + half, last));
+    for (int channel = 0; channel < upper.channels; channel++) {
+      float *to = planes + channel * spectrum->plane_size + row * spectrum->row_stride;
+      interleave(to, clfx_line(&real, 0, channel), clfx_line(&imaginary, 0, channel), filled);
+      memset(to + 2 * filled, 0, (spectrum->row_stride - 2 * filled) * sizeof(float));
     }
   }
-  for (int channel = 0; channel < reader.channels; channel++) {
-    float *plane = planes + channel * plane_size;
-    fftwf_execute_dft_r2c(spectrum->forward, plane, (fftwf_complex *)plane);
-    multiply(plane, spectrum->values, plane_size);
-    fftwf_execute_dft_c2r(spectrum->backward, (fftwf_complex *)plane, plane);
+}
+
+static void fourier_cpu(ClfxTile *tile) {
+  const ClfxSpectrum *spectrum = tile->node->params;
+  const size_t plane_size = spectrum->plane_size;
+  const int channels = clfx_format_channels(clfx_input_format(&tile->node->inputs[0]));
+  const int half = clfx_divide_up(tile->rect.height, 2);
+  float *planes = CLFX_TAKE(tile->scratch, float, (channels + 1) * plane_size);
+  float *spare = planes + channels * plane_size;
+  fill_planes(tile, planes, half);
+  for (float *plane = planes; plane < spare; plane += plane_size) {
+    clfx_spectrum_transform(spectrum, plane, spare);
+    multiply(plane, spectrum->values, spectrum->column_stride * spectrum->width);
+    clfx_spectrum_transform_back(spectrum, plane, spare);
   }
   ClfxWriter writer = clfx_writer_new(tile);
   for (int row = 0; row < tile->rect.height; row++) {
-    for (int channel = 0; channel < reader.channels; channel++)
-      memcpy(clfx_line(&writer.row, 0, channel), planes + channel * plane_size + row * stride,
-             tile->rect.width * sizeof(float));
+    const float *from = planes + row % half * spectrum->row_stride + row / half;
+    for (int channel = 0; channel < channels; channel++)
+      take_every_other(clfx_line(&writer.row, 0, channel), from + channel * plane_size,
+                       tile->rect.width);
     clfx_writer_store(&writer, row);
   }
 }
@@ -53,9 +76,8 @@ static void launch_tile(ClfxLaunch *launch, ClfxRect rect, void *buffer, int pla
   const ClfxRect window = clfx_node_window(launch->node, 0, rect),
                  square = {0, 0, FOURIER_SIDE, FOURIER_SIDE};
   const FourierTile tile = {window.x,      window.y, window.width,
-                            window.height, planes,   (int)spectrum->stride / 2};
-  void *factors =
-      launch->table(launch, spectrum->values, spectrum->stride * spectrum->height * sizeof(float));
+                            window.height, planes,   (int)spectrum->column_stride / 2};
+  void *factors = launch->table(launch, spectrum->values, spectrum->plane_size * sizeof(float));
   launch->run(launch, &(ClfxKernelCall){.program = "fourier",
                                         .kernel = "fourier_gather",
                                         .rect = square,
@@ -96,16 +118,18 @@ static const ClfxPass fourier_pass = {
 ClfxNode *clfx_plan_fourier(ClfxGraph *graph, ClfxInput input, const double *weights) {
   const int halo_x = 2 * input.reach_x, halo_y = 2 * input.reach_y;
   int width = FOURIER_SIDE, height = FOURIER_SIDE;
+  /* Small planes stay in the cache, and large ones waste less on the halo. */
+  const int half = MIN(halo_y <= 64 ? 128 : 256, clfx_divide_up(input.node->height, 2));
   if (!graph->for_device) {
-    width = clfx_spectrum_size(MIN(input.node->width, 400) + halo_x);
-    height = clfx_spectrum_size(MIN(input.node->height, CPU_TILE_HEIGHT) + halo_y);
+    width = clfx_spectrum_size(MIN(input.node->width, halo_x <= 48 ? 200 : 400) + halo_x);
+    height = clfx_spectrum_size(half + halo_y);
   }
   ClfxNode *node =
       clfx_graph_add(graph, &fourier_pass, input,
                      clfx_spectrum_new(graph, width, height, weights, halo_x + 1, halo_y + 1),
-                     1000.0 * width * height / (width - halo_x) / (height - halo_y));
+                     600.0 * width * height / (width - halo_x) / (height - halo_y));
   node->tile_width = width - halo_x;
-  node->tile_height = MIN(height - halo_y, CPU_TILE_HEIGHT);
+  node->tile_height = 2 * half;
   node->scratch_fixed = 2 * device_bytes(2);
   return node;
 }

@@ -4,7 +4,7 @@
 typedef struct {
   int x, y, width, height; /* the window */
   int planes;
-  int spectrum_stride; /* in complex numbers */
+  int spectrum_stride; /* from column to column, in complex numbers */
 } FourierTile;
 
 #ifdef __OPENCL_VERSION__
@@ -25,16 +25,12 @@ __kernel void fourier_gather(RECT, INPUT(in), __global float2 *planes, const Fou
     planes[PLANE + at.y * FOURIER_SIDE + at.x] = pixel.yz;
 }
 
-/* The spectrum of a real matrix is held as its left half. */
 __kernel void fourier_multiply(RECT, __global float2 *planes,
                                __global const float2 *restrict spectrum, const FourierTile tile) {
   const int2 at = item_corner(rect, 1);
   if (!inside(rect, at))
     return;
-  const bool right = at.x > FOURIER_SIDE / 2;
-  const int2 held = right ? (FOURIER_SIDE - at) % FOURIER_SIDE : at;
-  const float2 factor =
-      spectrum[held.y * tile.spectrum_stride + held.x] * (float2)(1, right ? -1 : 1);
+  const float2 factor = spectrum[at.x * tile.spectrum_stride + at.y];
   for (int plane = 0; plane < tile.planes; plane++) {
     __global float2 *value = planes + plane * PLANE + at.y * FOURIER_SIDE + at.x;
     *value = factor.x * *value + factor.y * (float2)(-(*value).y, (*value).x);

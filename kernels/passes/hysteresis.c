@@ -74,13 +74,19 @@ static void scan_row(Flood *flood, int y) {
     flood_if_touching(flood, rows, x, y);
 }
 
-static void hysteresis_cpu(ClfxTile *tile) {
-  Flood flood = {.image = tile->output};
-  for (int i = 0; i < tile->inputs[0].count; i++)
-    clfx_block_copy(&flood.image, &tile->inputs[0].blocks[i], tile->rect, 1);
-  for (int y = 0; y < tile->rect.height && !g_atomic_int_get(tile->stop); y++)
+void clfx_hysteresis_within(const ClfxTile *tile) {
+  const ClfxRect rect = tile->rect;
+  Flood flood = {
+      .image = {rect, clfx_block_at(&tile->output, rect.x, rect.y, 1), tile->output.stride}};
+  for (int y = 0; y < rect.height && !g_atomic_int_get(tile->stop); y++)
     scan_row(&flood, y);
   g_free(flood.stack);
+}
+
+static void hysteresis_cpu(ClfxTile *tile) {
+  for (int i = 0; i < tile->inputs[0].count; i++)
+    clfx_block_copy(&tile->output, &tile->inputs[0].blocks[i], tile->rect, 1);
+  clfx_hysteresis_within(tile);
 }
 
 static void hysteresis_device(ClfxLaunch *launch) {
@@ -88,7 +94,7 @@ static void hysteresis_device(ClfxLaunch *launch) {
                per_row = (size_t)ITEMS_PER_ROW * MARKS_PER_ITEM;
   ClfxKernelCall call = {.program = "hysteresis",
                          .rect = {0, 0, ITEMS_PER_ROW, (int)((pixels + per_row - 1) / per_row)},
-                         .surfaces = {&launch->inputs[0]},
+                         .surfaces = {&launch->output, &launch->inputs[0]},
                          .buffers = {launch->scratch(launch, (pixels + 1) * sizeof(guint32))},
                          .wide_groups = TRUE};
   call.kernel = "hysteresis_seed";
@@ -96,8 +102,6 @@ static void hysteresis_device(ClfxLaunch *launch) {
   call.kernel = "hysteresis_join";
   launch->run(launch, &call);
   call.kernel = "hysteresis_mark";
-  call.surfaces[0] = &launch->output;
-  call.surfaces[1] = &launch->inputs[0];
   launch->run(launch, &call);
 }
 

@@ -57,40 +57,75 @@ INLINE uint load_marks(RECT, INPUT(marks)) {
   return four.x | four.y << 8 | four.z << 16 | (uint)four.w << 24;
 }
 
+/* Bit 7 alone is set in a weak mark. */
 #define FOR_WEAK_PIXELS(pixel, loaded)                                                             \
-  for (uint rest = (loaded), pixel = first_pixel(rect); rest; rest >>= 8, pixel++)                 \
-    if ((rest & 255) == MARK_WEAK)
+  for (uint four = (loaded), rest = four & ~(four << 7) & 0x80808080u, pixel;                      \
+       pixel = first_pixel(rect) + (31 - clz(rest & -rest)) / 8, rest; rest &= rest - 1)
 
-__kernel void hysteresis_seed(RECT, INPUT(marks), __global uint *parents) {
-  FOR_WEAK_PIXELS(pixel, load_marks(rect, SURFACE(marks)))
-  parents[pixel + 1] = pixel + 1;
+INLINE void store_marks(RECT, OUTPUT(marks), uint four) {
+  const uint first = first_pixel(rect), count = pixel_count(marks_layout);
+  if (!inside(rect, item_corner(rect, 1)))
+    return;
+  if (first + MARKS_PER_ITEM <= count)
+    *(__global uchar4 *)(marks + first) = (uchar4)(four, four >> 8, four >> 16, four >> 24);
+  else
+    for (uint pixel = first; pixel < count; pixel++, four >>= 8)
+      marks[pixel] = four;
 }
 
-__kernel void hysteresis_join(RECT, INPUT(marks), volatile __global uint *parents) {
+/* What a weak pixel touches: bit 0 for anything strong, then the weak ones that come before it. */
+enum { LINK_STRONG, LINK_TOP_LEFT, LINK_TOP, LINK_TOP_RIGHT, LINK_LEFT };
+
+INLINE uint linked_set(uint pixel, uint links, int width) {
+  const int link = 31 - clz(links & -links);
+  return link == LINK_STRONG ? 0
+         : link == LINK_LEFT ? pixel
+                             : pixel + 1 - width + (link - LINK_TOP);
+}
+
+/* Neighbours that touch each other have a link of their own, so one of them is enough. */
+INLINE uint find_links(INPUT(marks), uint pixel) {
   const int width = marks_layout.width, height = marks_layout.height;
+  const int2 at = cell_at(pixel, width);
+  uint links = 0;
+#pragma unroll
+  for (int i = 0; i < 9; i++) {
+    const int2 to = at + (int2)(i % 3 - 1, i / 3 - 1);
+    const uint mark = (uint)to.x < (uint)width && (uint)to.y < (uint)height
+                          ? marks[(uint)(to.y * width + to.x)]
+                          : 0;
+    links |= (mark & 1) | (i < 4 && mark == MARK_WEAK ? 2 << i : 0);
+  }
+  if (links & 1 << LINK_TOP)
+    return links & (1 << LINK_STRONG | 1 << LINK_TOP);
+  return links & 1 << LINK_LEFT ? links & ~(1 << LINK_TOP_LEFT) : links;
+}
+
+/* A pixel's first link is its parent, which takes no atomics. The others are left in `out`. */
+__kernel void hysteresis_seed(RECT, OUTPUT(out), INPUT(marks), __global uint *parents) {
+  uint left_over = 0;
   FOR_WEAK_PIXELS(pixel, load_marks(rect, SURFACE(marks))) {
-    const int x = pixel % width, y = pixel / width;
-    for (int dy = y > 0 ? -1 : 0; dy <= (y < height - 1); dy++)
-      for (int dx = x > 0 ? -1 : 0; dx <= (x < width - 1); dx++) {
-        const uint other = pixel + dy * width + dx;
-        if (marks[other] == MARK_STRONG || (marks[other] == MARK_WEAK && other < pixel))
-          unite(parents, pixel + 1, marks[other] == MARK_STRONG ? 0 : other + 1);
-      }
+    const uint links = find_links(SURFACE(marks), pixel);
+    parents[pixel + 1] = links ? linked_set(pixel, links, marks_layout.width) : pixel + 1;
+    left_over |= (links & (links - 1)) << 8 * (pixel - first_pixel(rect));
+  }
+  store_marks(rect, SURFACE(out), left_over);
+}
+
+__kernel void hysteresis_join(RECT, INPUT(left_over), INPUT(marks),
+                              volatile __global uint *parents) {
+  for (uint rest = load_marks(rect, SURFACE(left_over)); rest; rest &= rest - 1) {
+    const int byte = (31 - clz(rest & -rest)) / 8;
+    const uint pixel = first_pixel(rect) + byte;
+    unite(parents, pixel + 1, linked_set(pixel, rest >> 8 * byte, marks_layout.width));
   }
 }
 
 __kernel void hysteresis_mark(RECT, OUTPUT(out), INPUT(marks), volatile __global uint *parents) {
-  const uint first = first_pixel(rect), count = pixel_count(marks_layout);
   uint result = load_marks(rect, SURFACE(marks));
   FOR_WEAK_PIXELS(pixel, result)
   if (find(parents, pixel + 1) == 0)
-    result |= (uint)MARK_STRONG << 8 * (pixel - first);
-  if (!inside(rect, item_corner(rect, 1)))
-    return;
-  if (first + MARKS_PER_ITEM <= count)
-    *(__global uchar4 *)(out + first) = (uchar4)(result, result >> 8, result >> 16, result >> 24);
-  else
-    for (uint pixel = first; pixel < count; pixel++, result >>= 8)
-      out[pixel] = result;
+    result |= (uint)MARK_STRONG << 8 * (pixel - first_pixel(rect));
+  store_marks(rect, SURFACE(out), result);
 }
 #endif

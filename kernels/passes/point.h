@@ -3,16 +3,19 @@
 #ifndef CLFX_POINT_H
 #define CLFX_POINT_H
 
+#define POINT_ROWS 4 /* for each work-item */
+
 #ifdef __OPENCL_VERSION__
 #include "kernels/pixel/surface.cl"
 
 #define POINT_PASS(program, name, Params, function)                                                \
   __kernel void name(RECT, OUTPUT(out), INPUT(first), INPUT(last), const Params params) {          \
-    const int2 at = item_corner(rect, 1);                                                          \
-    if (inside(rect, at))                                                                          \
-      store(SURFACE(out), at,                                                                      \
-            from_rgba(function(as_rgba(load(SURFACE(first), at)),                                  \
-                               as_rgba(load(SURFACE(last), at)), params)));                        \
+    int2 at = item_corner(rect, (int2)(1, POINT_ROWS));                                            \
+    _Pragma("unroll 1") for (int row = 0; row < POINT_ROWS && inside(rect, at); row++, at.y++) {   \
+      const Rgba a = as_rgba(load(SURFACE(first), at));                                            \
+      const Rgba b = last == first ? a : as_rgba(load(SURFACE(last), at));                         \
+      store(SURFACE(out), at, from_rgba(function(a, b, params)));                                  \
+    }                                                                                              \
   }
 
 #else
@@ -49,7 +52,7 @@
       clfx_writer_store(&writer, row);                                                             \
     }                                                                                              \
   }                                                                                                \
-  SIMPLE_PASS(program, name, Params, .item_width = 1)
+  SIMPLE_PASS(program, name, Params, .item_height = POINT_ROWS)
 
 #endif
 

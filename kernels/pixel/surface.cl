@@ -50,18 +50,7 @@ INLINE uint index_of(const ClfxLayout layout, int2 at) {
   return (at.y - layout.y) * layout.width + (at.x - layout.x);
 }
 
-INLINE float4 load(INPUT(image), int2 at) {
-  const ClfxLayout layout = image_layout;
-  if ((uint)at.x >= (uint)layout.image_width || (uint)at.y >= (uint)layout.image_height) {
-    if (layout.edge == CLFX_EDGE_ZERO)
-      return (float4)(0, 0, 0, !layout.alpha);
-    at.x = clfx_edge_position(at.x, layout.image_width, layout.edge);
-    at.y = clfx_edge_position(at.y, layout.image_height, layout.edge);
-  }
-  const uint index =
-      held_position(at.y, layout.y, layout.height, layout.image_height) * layout.width +
-      held_position(at.x, layout.x, layout.width, layout.image_width);
-  float4 pixel = load_pixel(image, layout.type, layout.colors, layout.alpha, index);
+INLINE float4 apply_view(const ClfxLayout layout, float4 pixel) {
   if (layout.type > CLFX_U32 && layout.view != CLFX_VIEW_RAW)
     pixel = (float4)(finite_or_zero(pixel.x), finite_or_zero(pixel.y), finite_or_zero(pixel.z),
                      finite_or_zero(pixel.w));
@@ -73,12 +62,33 @@ INLINE float4 load(INPUT(image), int2 at) {
   return pixel;
 }
 
+INLINE float4 load(INPUT(image), int2 at) {
+  const ClfxLayout layout = image_layout;
+  if ((uint)at.x >= (uint)layout.image_width || (uint)at.y >= (uint)layout.image_height) {
+    if (layout.edge == CLFX_EDGE_ZERO)
+      return (float4)(0, 0, 0, !layout.alpha);
+    at.x = clfx_edge_position(at.x, layout.image_width, layout.edge);
+    at.y = clfx_edge_position(at.y, layout.image_height, layout.edge);
+  }
+  const uint index =
+      held_position(at.y, layout.y, layout.height, layout.image_height) * layout.width +
+      held_position(at.x, layout.x, layout.width, layout.image_width);
+  return apply_view(layout, load_pixel(image, layout.type, layout.colors, layout.alpha, index));
+}
+
 INLINE void store(OUTPUT(image), int2 at, float4 pixel) {
   const ClfxLayout layout = image_layout;
   if (layout.finish.clamp && layout.type > CLFX_U32)
     pixel = fmin(fmax(pixel, 0), 1);
   store_pixel(image, layout.type, layout.colors, layout.alpha, index_of(layout, at),
               curve_pixel(pixel, layout.colors, layout.curve));
+}
+
+INLINE float original_alpha(INPUT(image), int2 at) {
+  const uint index = index_of(image_layout, at) * (image_layout.colors + 1) + image_layout.colors;
+  return image_layout.type == CLFX_U8
+             ? load_sample(image, CLFX_U8, index)
+             : finite_or_zero(load_sample(image, image_layout.type, index));
 }
 
 /* For passes that clfx_node_finish() may complete. */
@@ -94,9 +104,7 @@ INLINE void store_finished(OUTPUT(image), INPUT(original), int2 at, float4 pixel
     pixel = load(SURFACE(original), at);
     pixel.w = kept ? pixel.w : 0;
   } else if (finish.alpha == CLFX_ALPHA_ORIGINAL) {
-    const ClfxLayout layout = original_layout;
-    const uint index = index_of(layout, at) * (layout.colors + 1) + layout.colors;
-    pixel.w = finite_or_zero(load_sample(original, layout.type, index));
+    pixel.w = original_alpha(SURFACE(original), at);
   }
   store(SURFACE(image), at, pixel);
 }
@@ -115,15 +123,19 @@ INLINE void store_scratch(OUTPUT(image), int2 at, float4 pixel) {
     ((__global float *)image)[index] = pixel.x;
 }
 
-/* Runs what follows for each `cell` of a grid of `size`, shared evenly among the work-group. */
-#define FOR_GROUP_CELLS(cell, size)                                                                \
-  for (int2 cell = cell_at(get_local_id(1) * get_local_size(0) + get_local_id(0), size),           \
-            step = cell_at(get_local_size(1) * get_local_size(0), size);                           \
-       cell.y < (size).y;                                                                          \
-       cell += step + (cell.x + step.x >= (size).x ? (int2)(-(size).x, 1) : (int2)(0)))
-
 INLINE int2 cell_at(uint index, int2 size) {
   return (int2)(index % (uint)size.x, index / (uint)size.x);
+}
+
+/* Runs what follows for each index below `count`, shared evenly among the work-group. */
+#define FOR_GROUP(index, count)                                                                    \
+  for (int index = get_local_id(1) * get_local_size(0) + get_local_id(0); index < (count);         \
+       index += (int)(get_local_size(1) * get_local_size(0)))
+
+/* cell_at() without its division, for grids that fit in local memory. */
+INLINE int2 small_cell_at(int index, int width) {
+  const int row = (int)((index + 0.5f) * (1.0f / width));
+  return (int2)(index - row * width, row);
 }
 
 /* The pixels of a work-group whose items have `size` each. */
@@ -131,17 +143,59 @@ INLINE int2 group_size(int2 size) {
   return (int2)(get_local_size(0), get_local_size(1)) * size;
 }
 
+/* Whether a rectangle is 8-bit and needs no edge rule. Most are, and they get loops with no
+ * branches, whose loads can be in flight together. */
+INLINE bool is_plain_bytes(const ClfxLayout layout, int2 corner, int2 size) {
+  return layout.type == CLFX_U8 && corner.x >= layout.x && corner.y >= layout.y &&
+         corner.x + size.x <= min(layout.x + layout.width, layout.image_width) &&
+         corner.y + size.y <= min(layout.y + layout.height, layout.image_height);
+}
+
+INLINE void stage_bytes(INPUT(image), int2 corner, int2 size, __local float4 *staged, int alpha) {
+#pragma unroll 4
+  FOR_GROUP(i, size.x * size.y)
+  staged[i] = load_pixel(image, CLFX_U8, 3, alpha,
+                         index_of(image_layout, corner + small_cell_at(i, size.x)));
+}
+
 /* The whole work-group decodes a rectangle into local memory, once. Returns its stride. */
 INLINE int stage(INPUT(image), int2 corner, int2 size, __local float4 *staged) {
-  FOR_GROUP_CELLS(cell, size)
-  staged[cell.y * size.x + cell.x] = load(SURFACE(image), corner + cell);
+  const ClfxLayout layout = image_layout;
+  if (layout.colors == 3 && is_plain_bytes(layout, corner, size)) {
+    if (layout.alpha)
+      stage_bytes(SURFACE(image), corner, size, staged, 1);
+    else
+      stage_bytes(SURFACE(image), corner, size, staged, 0);
+    if (layout.curve || layout.view == CLFX_VIEW_LUMINANCE ||
+        (layout.alpha && layout.view == CLFX_VIEW_PREMULTIPLIED))
+      FOR_GROUP(i, size.x * size.y)
+    staged[i] = apply_view(layout, staged[i]);
+  } else {
+    FOR_GROUP(i, size.x * size.y)
+    staged[i] = load(SURFACE(image), corner + small_cell_at(i, size.x));
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
   return size.x;
 }
 
-/* The first `rows` of four pixels, downwards. A loop, so that the code to store is there once. */
+/* The first `rows` of four pixels, downwards. Only plain bytes are worth the code of four stores.
+ */
 INLINE void store_column(OUTPUT(image), INPUT(original), int2 at, int rows, float4 first,
                          float4 second, float4 third, float4 fourth) {
+  const ClfxLayout layout = image_layout;
+  const ClfxFinish finish = layout.finish;
+  if (rows == 4 && layout.type == CLFX_U8 && layout.colors == 3 && !layout.curve &&
+      finish.alpha != CLFX_ALPHA_DIVIDE && !(finish.keep_x | finish.keep_y)) {
+    float4 pixels[] = {first, second, third, fourth};
+#pragma unroll
+    for (int row = 0; row < 4 && finish.alpha == CLFX_ALPHA_ORIGINAL; row++)
+      pixels[row].w = original_alpha(SURFACE(original), at + (int2)(0, row));
+#pragma unroll
+    for (int row = 0; row < 4; row++)
+      store_pixel(image, CLFX_U8, 3, layout.alpha, index_of(layout, at) + row * layout.width,
+                  (float4)(pixels[row].xyz * finish.gain + finish.offset, pixels[row].w));
+    return;
+  }
 #pragma unroll 1
   for (int row = 0; row < rows; row++, at.y++) {
     store_finished(SURFACE(image), SURFACE(original), at, first);

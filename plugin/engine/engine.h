@@ -43,7 +43,7 @@ typedef struct ClfxEngine ClfxEngine;
 /* The instruction sets that this processor can run, best first, ending with NULL. */
 const char *const *clfx_cpu_variants(void);
 
-ClfxEngine *clfx_engine_new(const ClfxEngineOptions *options);
+ClfxEngine *clfx_engine_new(const ClfxEngineOptions *given);
 void clfx_engine_free(ClfxEngine *engine);
 
 /* "cpu (avx2, 2 threads)" or "opencl (the device's name)". */

@@ -78,13 +78,12 @@ static Role role_of(const Entry *entry, const GPtrArray *stores) {
 static void drop_obsolete(ClfxShelf *shelf, const ClfxPlan *plan, const GPtrArray *stores) {
   for (guint i = shelf->entries->len; i-- > 0;) {
     Entry entry = *entry_at(shelf, i);
-    if (role_of(&entry, stores) == REPLACED) {
-      drop(shelf, i);
-    } else if (is_planned(plan, &entry)) {
+    const gboolean replaced = role_of(&entry, stores) == REPLACED;
+    if (!replaced && is_planned(plan, &entry)) {
       entry.misses = 0;
       g_array_append_val(g_array_remove_index(shelf->entries, i), entry);
-    } else if (entry.origin == clfx_plan_facts(plan, 0)->signature &&
-               ++entry_at(shelf, i)->misses > 1) {
+    } else if (replaced || (entry.origin == clfx_plan_facts(plan, 0)->signature &&
+                            ++entry_at(shelf, i)->misses > 1)) {
       drop(shelf, i);
     }
   }

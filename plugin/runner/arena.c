@@ -9,11 +9,14 @@
  * fresh pages cost more than a frame's kernels. */
 #define MAX_SPARE_BYTES ((size_t)64 << 20)
 
+/* So many keep their descriptors, for the next client. A huge job could use them all up. */
+#define MOST_OPEN_SEGMENTS 96
+
 typedef struct {
   guint8 *memory; /* NULL: the number is free */
   size_t bytes;
-  int fd; /* until the client has it */
-  gboolean spare;
+  int fd;
+  gboolean sent, spare;
 } Segment;
 
 struct ClfxArena {
@@ -143,7 +146,18 @@ gboolean clfx_arena_locate(ClfxArena *arena, const guint8 *pixels, ClfxMove *mov
     return FALSE;
   move->segment = (guint32)(segment - segment_at(arena, 0));
   move->offset = (guint64)(pixels - segment->memory);
-  *fd = segment->fd;
-  segment->fd = -1;
-  return TRUE;
+  *fd = -1;
+  if (!segment->sent && move->segment < MOST_OPEN_SEGMENTS)
+    *fd = fcntl(segment->fd, F_DUPFD_CLOEXEC, 0);
+  else if (!segment->sent)
+    *fd = g_steal_fd(&segment->fd);
+  segment->sent |= *fd >= 0;
+  return segment->sent;
+}
+
+gboolean clfx_arena_change_client(ClfxArena *arena) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&arena->mutex);
+  for (guint i = 0; i < arena->segments->len; i++)
+    segment_at(arena, i)->sent = FALSE;
+  return arena->segments->len <= MOST_OPEN_SEGMENTS;
 }

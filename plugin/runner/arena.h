@@ -1,4 +1,4 @@
-/* The helper's pixel buffers for one client. Each is a segment of shared memory that the client
+/* The helper's pixel buffers. Each is a segment of shared memory that the client
  * maps too, so its callbacks work in the engine's own buffers. Safe on any thread. */
 #pragma once
 
@@ -16,3 +16,6 @@ ClfxAllocator clfx_arena_allocator(ClfxArena *arena);
 /* Sets the move's segment and offset. `*fd` is the segment's descriptor the first time that it is
  * found, to send and then close, and -1 afterwards. A freed segment's number is used again. */
 gboolean clfx_arena_locate(ClfxArena *arena, const guint8 *pixels, ClfxMove *move, int *fd);
+
+/* Every descriptor will be given again. FALSE if some are gone, and the arena has to be freed. */
+gboolean clfx_arena_change_client(ClfxArena *arena);

@@ -22,7 +22,7 @@ const GVariantType *clfx_body_type(ClfxMessageType type) {
       [CLFX_MESSAGE_BEAT] = "(yi)",
       [CLFX_MESSAGE_PROGRESS] = "d",
       [CLFX_MESSAGE_TRANSFER] = MOVE,
-      [CLFX_MESSAGE_DEVICES] = "(a" DEVICE "ms)",
+      [CLFX_MESSAGE_DEVICES] = ("(a" DEVICE "ms)"),
       [CLFX_MESSAGE_DONE] = REPLY,
   };
   return G_VARIANT_TYPE(types[type]);

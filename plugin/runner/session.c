@@ -1,9 +1,9 @@
 #include "plugin/runner/session.h"
 
 #include "kernels/core/error.h"
-#include "plugin/runner/arena.h"
 #include "plugin/runner/record.h"
 #include "plugin/runner/rendezvous.h"
+#include "plugin/runner/workspace.h"
 
 #include <poll.h>
 #include <sys/socket.h>
@@ -22,9 +22,7 @@ struct ClfxSession {
   ClfxWarmDevice *warm;
   int socket;
   GThread *thread;
-  ClfxArena *arena;
-  ClfxEngine *engine;
-  size_t device_memory; /* what the engine was made with */
+  ClfxWorkspace *workspace; /* from its first job on */
   double progress_sent;
   GMutex sending;
 
@@ -105,7 +103,7 @@ static gboolean transfer(void *data, ClfxRect rect, guint8 *pixels, size_t strid
   int fd = -1;
   if (g_cancellable_set_error_if_cancelled(session->cancellable, error))
     return FALSE;
-  if (!clfx_arena_locate(session->arena, pixels, &move, &fd)) {
+  if (!clfx_arena_locate(session->workspace->arena, pixels, &move, &fd)) {
     g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_DEVICE, "A buffer is not in shared memory.");
     return FALSE;
   }
@@ -147,19 +145,6 @@ static void connect_callbacks(ClfxSession *session, ClfxRequest *request, Port *
   session->progress_sent = 0;
 }
 
-static void provide_engine(ClfxSession *session, ClfxDevice *device, size_t device_memory) {
-  if (session->engine && session->device_memory == device_memory)
-    return;
-  g_clear_pointer(&session->engine, clfx_engine_free);
-  session->device_memory = device_memory;
-  session->engine =
-      clfx_engine_new(&(ClfxEngineOptions){.device = device,
-                                           .device_memory = device_memory,
-                                           .allocator = clfx_arena_allocator(session->arena),
-                                           .heartbeat = heartbeat,
-                                           .heartbeat_data = session});
-}
-
 static void begin_request(ClfxSession *session, double timeout) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->mutex);
   session->timeout = timeout;
@@ -178,14 +163,18 @@ static void serve_job(ClfxSession *session, GVariant *body, ClfxReply *reply) {
     return;
 
   enter(session, CLFX_STAGE_RUNNING, clfx_device_info(device)->index);
-  provide_engine(session, device, request.terms.device_memory);
+  if (!session->workspace)
+    session->workspace = clfx_workspace_take((ClfxObserver){enter, heartbeat, session});
+  clfx_workspace_equip(session->workspace, device, request.terms.device_memory);
+  session->workspace->holds_previews |= request.job.keep;
+  ClfxEngine *engine = session->workspace->engine;
   Port ports[CLFX_MAX_STEPS - CLFX_IMAGE_SINK];
   connect_callbacks(session, &request, ports);
   g_autoptr(GCancellable) cancellable = g_cancellable_new();
   g_autoptr(GError) error = NULL;
   set_cancellable(session, cancellable);
-  if (clfx_engine_run(session->engine, &request.job, cancellable, &reply->statistics, &error))
-    reply->device = g_strdup(clfx_engine_name(session->engine));
+  if (clfx_engine_run(engine, &request.job, cancellable, &reply->statistics, &error))
+    reply->device = g_strdup(clfx_engine_name(engine));
   else
     clfx_warm_device_blame(device, CLFX_STAGE_RUNNING, error, &reply->trouble);
   set_cancellable(session, NULL);
@@ -234,8 +223,7 @@ static void *run_session(void *data) {
     serve(session, &message);
   }
   shutdown(session->socket, SHUT_RDWR);
-  g_clear_pointer(&session->engine, clfx_engine_free);
-  clfx_arena_free(session->arena);
+  g_clear_pointer(&session->workspace, clfx_workspace_give_back);
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->mutex);
   session->ended = TRUE;
   return NULL;
@@ -247,13 +235,11 @@ ClfxSession *clfx_session_start(int socket, const ClfxHelperContext *context,
   session->context = context;
   session->warm = warm;
   session->socket = socket;
-  session->arena = clfx_arena_new();
   g_mutex_init(&session->sending);
   g_mutex_init(&session->mutex);
   session->thread = g_thread_try_new("clfx-session", run_session, session, NULL);
   if (session->thread)
     return session;
-  clfx_arena_free(session->arena);
   clfx_session_free(session);
   return NULL;
 }

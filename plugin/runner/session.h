@@ -1,4 +1,4 @@
-/* One client's connection to the helper, with its own engine and shared memory. */
+/* One client's connection to the helper. */
 #pragma once
 
 #include "plugin/runner/supervisor.h"

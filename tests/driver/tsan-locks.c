@@ -2,7 +2,6 @@
  * through these, and they tell it of the order that each lock gives. */
 #include <glib.h>
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the tools' own names */
 void __tsan_acquire(void *address), __tsan_release(void *address);
 __typeof__(g_mutex_lock) __real_g_mutex_lock, __wrap_g_mutex_lock;
 __typeof__(g_mutex_unlock) __real_g_mutex_unlock, __wrap_g_mutex_unlock;
@@ -31,4 +30,3 @@ gboolean __wrap_g_cond_wait_until(GCond *cond, GMutex *mutex, gint64 end_time) {
   __tsan_acquire(mutex);
   return signalled;
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */

@@ -81,8 +81,8 @@ static void send_damaged(const int ends[2], const ClfxJob *job, const uint8_t *d
   g_assert_cmpint(write(ends[0], bytes, MAX(sound, size - 1)), >, 0);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  if (size == 0 || size > MAX_BYTES)
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
+  if (length == 0 || length > MAX_BYTES)
     return 0;
   g_autoptr(ClfxRecipe) recipe = clfx_recipe_parse(RECIPE, NULL);
   g_autofree guint8 *source = g_malloc0(9 * 7 * 3), *sink = g_malloc0(5 * 4 * 4);
@@ -98,7 +98,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
   int ends[2];
   g_assert_no_errno(socketpair(AF_UNIX, SOCK_STREAM, 0, ends));
-  send_damaged(ends, &job, data, size);
+  send_damaged(ends, &job, bytes, length);
   close(ends[0]);
   g_auto(ClfxMessage) message = {0};
   while (clfx_message_receive(ends[1], &message, NO_WAIT) == CLFX_IO_DONE)

@@ -9,7 +9,7 @@ from tests.ui.session import WITH_LAST_VALUES, sample
 
 GUIDE = 'the "photo" \\ é'
 
-# What to do in the dialog: a mnemonic, and text to type or keys to press. Then the same as a recipe.
+# What to do in the dialog: a mnemonic, and text to type or keys to press. Then its recipe.
 CHANGES = {
     "gaussian-blur": ([("x", "4.5")], "sigma=4.5"),
     "difference-edge": ([("e", ["Down"])], "edge=wrap"),

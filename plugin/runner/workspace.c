@@ -1,0 +1,49 @@
+#include "plugin/runner/workspace.h"
+
+static GMutex mutex;
+static ClfxWorkspace *spare;
+
+static ClfxWorkspace *exchange_spare(ClfxWorkspace *workspace) {
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&mutex);
+  ClfxWorkspace *before = spare;
+  spare = workspace;
+  return before;
+}
+
+ClfxWorkspace *clfx_workspace_take(ClfxObserver observer) {
+  ClfxWorkspace *workspace = exchange_spare(NULL);
+  if (!workspace) {
+    workspace = g_new0(ClfxWorkspace, 1);
+    workspace->arena = clfx_arena_new();
+  }
+  workspace->observer = observer;
+  return workspace;
+}
+
+static void heartbeat(void *data) {
+  const ClfxWorkspace *workspace = data;
+  workspace->observer.heartbeat(workspace->observer.data);
+}
+
+void clfx_workspace_equip(ClfxWorkspace *workspace, ClfxDevice *device, size_t device_memory) {
+  if (workspace->engine && workspace->device_memory == device_memory)
+    return;
+  g_clear_pointer(&workspace->engine, clfx_engine_free);
+  workspace->device_memory = device_memory;
+  workspace->engine =
+      clfx_engine_new(&(ClfxEngineOptions){.device = device,
+                                           .device_memory = device_memory,
+                                           .allocator = clfx_arena_allocator(workspace->arena),
+                                           .heartbeat = heartbeat,
+                                           .heartbeat_data = workspace});
+}
+
+void clfx_workspace_give_back(ClfxWorkspace *workspace) {
+  if (!workspace->holds_previews && clfx_arena_change_client(workspace->arena))
+    workspace = exchange_spare(workspace);
+  if (!workspace)
+    return;
+  g_clear_pointer(&workspace->engine, clfx_engine_free);
+  clfx_arena_free(workspace->arena);
+  g_free(workspace);
+}

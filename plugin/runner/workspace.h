@@ -1,0 +1,20 @@
+/* An engine in the helper, with its shared memory. One outlives its client, to serve the next:
+ * fresh pages and device buffers cost more than most filters do. */
+#pragma once
+
+#include "plugin/engine/engine.h"
+#include "plugin/runner/arena.h"
+#include "plugin/runner/warm-device.h"
+
+typedef struct {
+  ClfxEngine *engine;
+  ClfxArena *arena;
+  size_t device_memory; /* what the engine was made with */
+  ClfxObserver observer;
+  gboolean holds_previews; /* their revisions mean something to one client only */
+} ClfxWorkspace;
+
+/* The spare one, or a new one. Its engine is made by clfx_workspace_equip(). */
+ClfxWorkspace *clfx_workspace_take(ClfxObserver observer);
+void clfx_workspace_equip(ClfxWorkspace *workspace, ClfxDevice *device, size_t device_memory);
+void clfx_workspace_give_back(ClfxWorkspace *workspace);
