@@ -166,7 +166,6 @@ static void serve_job(ClfxSession *session, GVariant *body, ClfxReply *reply) {
   if (!session->workspace)
     session->workspace = clfx_workspace_take((ClfxObserver){enter, heartbeat, session});
   clfx_workspace_equip(session->workspace, device, request.terms.device_memory);
-  session->workspace->holds_previews |= request.job.keep;
   ClfxEngine *engine = session->workspace->engine;
   Port ports[CLFX_MAX_STEPS - CLFX_IMAGE_SINK];
   connect_callbacks(session, &request, ports);
@@ -178,6 +177,7 @@ static void serve_job(ClfxSession *session, GVariant *body, ClfxReply *reply) {
   else
     clfx_warm_device_blame(device, CLFX_STAGE_RUNNING, error, &reply->trouble);
   set_cancellable(session, NULL);
+  session->workspace->is_private |= request.job.keep || error;
 }
 
 static void serve_listing(ClfxSession *session, GVariant *body, ClfxReply *reply) {

@@ -39,7 +39,7 @@ void clfx_workspace_equip(ClfxWorkspace *workspace, ClfxDevice *device, size_t d
 }
 
 void clfx_workspace_give_back(ClfxWorkspace *workspace) {
-  if (!workspace->holds_previews && clfx_arena_change_client(workspace->arena))
+  if (!workspace->is_private && clfx_arena_change_client(workspace->arena))
     workspace = exchange_spare(workspace);
   if (!workspace)
     return;

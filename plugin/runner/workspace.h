@@ -11,7 +11,8 @@ typedef struct {
   ClfxArena *arena;
   size_t device_memory; /* what the engine was made with */
   ClfxObserver observer;
-  gboolean holds_previews; /* their revisions mean something to one client only */
+  /* Set by a preview, whose revisions mean something to its client only, and by a broken job. */
+  gboolean is_private;
 } ClfxWorkspace;
 
 /* The spare one, or a new one. Its engine is made by clfx_workspace_equip(). */
