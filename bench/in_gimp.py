@@ -85,12 +85,20 @@ class Scene:
         if guide is not None:
             gimp.new_layer(self.image, guide, "photograph")
         self.devices: set[str] = set()
+        self.fresh = True
 
     @contextlib.contextmanager
     def copy(self) -> Iterator[tuple[int, int]]:
-        image = self.gimp.call("gimp-image-duplicate", self.image)
+        image = self.gimp.call("gimp-image-duplicate", self.image) if self.fresh else self.image
         yield image, self.gimp.call("gimp-image-get-layer-by-name", image, "layer")
-        self.gimp.call("gimp-image-delete", image)
+        if self.fresh:
+            self.gimp.call("gimp-image-delete", image)
+
+    def select(self, *rectangle: int) -> None:
+        """Calls then share the image: GIMP's first change to a copy costs more than they do."""
+        self.fresh = False
+        self.gimp.call("gimp-image-undo-enable", self.image)
+        self.gimp.call("gimp-image-select-rectangle", self.image, 2, *rectangle)
 
     def script(self, code: str) -> Timer:
         def measure() -> float:
@@ -158,7 +166,7 @@ class GimpBench:
     def selection(self, gimp: Gimp) -> Table:
         table = Table(f"In GIMP, a 256×256 selection, {self.device}")
         with scene(gimp, photograph()) as picture:
-            gimp.call("gimp-image-select-rectangle", picture.image, 2, 3000, 2000, 256, 256)
+            picture.select(3000, 2000, 256, 256)
             for case in self.cases:
                 if case.name not in ("canny", DEPTH.name):
                     times = self.row(picture, case, False).times
@@ -187,7 +195,6 @@ class GimpBench:
 
     def tables(self, depths: list[str]) -> Iterator[Table]:
         with self.start() as gimp:
-            # First: GIMP forks for each call, which takes longer the more memory it has used.
             yield self.selection(gimp)
             for depth in depths:
                 yield self.whole_image(gimp, depth)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 Timer = Callable[[], float]  # does the work once, and returns its milliseconds
+PATIENCE_MS = 15_000  # what takes longer is timed once
 
 
 def timer(work: Callable[[], object]) -> Timer:
@@ -19,8 +20,10 @@ def timer(work: Callable[[], object]) -> Timer:
 
 def medians(timers: Mapping[str, Timer], runs: int) -> dict[str, float]:
     """After one run to warm up. They take turns, so a change in the load falls on all alike."""
-    rounds = [{name: each() for name, each in timers.items()} for _ in range(runs + 1)]
-    return {name: statistics.median(times[name] for times in rounds[1:]) for name in timers}
+    first = {name: each() for name, each in timers.items()}
+    again = {name: each for name, each in timers.items() if first[name] < PATIENCE_MS}
+    rounds = [{name: each() for name, each in again.items()} for _ in range(runs)]
+    return first | {name: statistics.median(times[name] for times in rounds) for name in again}
 
 
 def milliseconds(value: float) -> str:

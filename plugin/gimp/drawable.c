@@ -72,10 +72,18 @@ void clfx_drawable_close(ClfxDrawable *drawable) {
   g_free(drawable);
 }
 
+/* A tile's rows lie far apart in a strip, and the processor does not foresee the next one. */
 static void copy_rows(guint8 *to, size_t to_stride, const guint8 *from, size_t from_stride,
                       const GimpPixelRgn *part) {
-  for (size_t y = 0; y < (size_t)part->h; y++)
-    memcpy(to + y * to_stride, from + y * from_stride, (size_t)part->w * part->bpp);
+  const size_t bytes = (size_t)part->w * part->bpp, rows = (size_t)part->h;
+  const size_t cache_line = 64, ahead = 2048 / bytes + 1;
+  for (size_t y = 0; y < rows; y++) {
+    for (size_t x = 0; x < bytes && y + ahead < rows; x += cache_line) {
+      __builtin_prefetch(from + (y + ahead) * from_stride + x);
+      __builtin_prefetch(to + (y + ahead) * to_stride + x, 1);
+    }
+    memcpy(to + y * to_stride, from + y * from_stride, bytes);
+  }
 }
 
 /* Where the region's current part, which is one tile's share of `rect`, lies in a buffer. */

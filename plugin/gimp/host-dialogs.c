@@ -5,6 +5,9 @@
 #include "ui/dialogs.h"
 
 static void start_gtk(void) {
+  /* Previews convert colours on several threads, where babl's 8-bit shortcut leaves them as they
+   * were. This makes libgimp use LittleCMS. */
+  g_setenv("GIMP_COLOR_TRANSFORM_DISABLE_BABL", "1", TRUE);
   gimp_ui_init("clfx", TRUE);
 }
 
