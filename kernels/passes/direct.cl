@@ -10,6 +10,23 @@ typedef struct {
 #ifdef __OPENCL_VERSION__
 #include "kernels/pixel/surface.cl"
 
+INLINE void add_piece(float4 *sums, __local const float4 *from, int stride,
+                      __global const float *restrict weights, const int side, const bool with_alpha) {
+  for (int x = 0; x < side; x++, weights += side) {
+#pragma unroll
+    for (int y = 0; y < side + DIRECT_ROWS - 1; y++) {
+      const float4 pixel = from[y * stride + x];
+#pragma unroll
+      for (int row = 0; row < DIRECT_ROWS; row++)
+        if (y - row >= 0 && y - row < side) {
+          sums[row].xyz += weights[y - row] * pixel.xyz;
+          if (with_alpha)
+            sums[row].w += weights[y - row] * pixel.w;
+        }
+    }
+  }
+}
+
 /* `weights` go piece by piece, and within a piece column by column. */
 INLINE void direct(RECT, OUTPUT(out), INPUT(in), INPUT(original),
                    __global const float *restrict weights, DirectPieces matrix,
@@ -17,20 +34,16 @@ INLINE void direct(RECT, OUTPUT(out), INPUT(in), INPUT(original),
   const int2 item = (int2)(1, DIRECT_ROWS);
   const int2 corner = group_corner(rect, item) - (int2)(matrix.reach_x, matrix.reach_y);
   float4 sums[DIRECT_ROWS] = {0};
-  for (int piece = 0; piece < matrix.pieces_across * matrix.pieces_down; piece++) {
-    const int stride = stage(SURFACE(in), corner + cell_at(piece, matrix.pieces_across) * side,
+  const int pieces = side <= 5 ? 1 : matrix.pieces_across * matrix.pieces_down;
+  for (int piece = 0; piece < pieces; piece++) {
+    const int stride = stage(SURFACE(in), corner + small_cell_at(piece, matrix.pieces_across) * side,
                              group_size(item) + side - 1, staged);
     __local const float4 *from = staged + get_local_id(1) * DIRECT_ROWS * stride + get_local_id(0);
-    for (int x = 0; x < side; x++, weights += side) {
-#pragma unroll
-      for (int y = 0; y < side + DIRECT_ROWS - 1; y++) {
-        const float4 pixel = from[y * stride + x];
-#pragma unroll
-        for (int row = 0; row < DIRECT_ROWS; row++)
-          if (y - row >= 0 && y - row < side)
-            sums[row] += weights[y - row] * pixel;
-      }
-    }
+    if (in_layout.alpha && in_layout.view == CLFX_VIEW_PREMULTIPLIED)
+      add_piece(sums, from, stride, weights, side, true);
+    else
+      add_piece(sums, from, stride, weights, side, false);
+    weights += side * side;
     barrier(CLK_LOCAL_MEM_FENCE);
   }
   const int2 at = item_corner(rect, item);
