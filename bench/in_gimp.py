@@ -129,8 +129,11 @@ class GimpBench:
         self.cases = [case for case in CASES if only in case.name]
         self.on_cpu = device == "cpu"
 
+    def gimp_folder(self, gimps_opencl: bool = False) -> Path:
+        return self.folder / f"gimp-{self.device}-{gimps_opencl}"
+
     def start(self, gimps_opencl: bool = False) -> Gimp:
-        folder = self.folder / f"gimp-{self.device}-{gimps_opencl}"
+        folder = self.gimp_folder(gimps_opencl)
         profile = Path(make_profile(folder)["GIMP2_DIRECTORY"])
         opencl = "yes" if gimps_opencl else "no"
         (profile / "gimprc").write_text(f"(tile-cache-size 8G)\n(use-opencl {opencl})\n")

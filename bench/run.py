@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from bench import warm_device
 from bench.engine_alone import EngineBench
 from bench.in_gimp import GimpBench
 from bench.pictures import HEIGHT, WIDTH, photograph
@@ -14,7 +15,7 @@ from bench.report import Row, Table, at_most
 from support.programs import BUILD
 
 CPU_PARTS = ["cpu-gimp", "cpu-engine", "cpu-growth", "cpu-preview"]
-GPU_PARTS = ["gpu-gimp", "gpu-engine", "gpu-preview"]
+GPU_PARTS = ["gpu-gimp", "gpu-engine", "gpu-preview", "gpu-start"]
 DEPTHS = ["8-bit", "16-bit", "float"]
 
 
@@ -58,6 +59,7 @@ def main() -> None:
             "gpu-gimp": lambda: GimpBench(*common, "opencl").tables(options.depths),
             "gpu-engine": EngineBench(*common).on_device,
             "gpu-preview": lambda: preview(folder, "opencl"),
+            "gpu-start": lambda: warm_device.tables(folder, options.runs),
         }
         for part in options.parts or CPU_PARTS + (GPU_PARTS if has_gpu() else []):
             for table in parts[part]():

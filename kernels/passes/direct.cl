@@ -11,7 +11,8 @@ typedef struct {
 #include "kernels/pixel/surface.cl"
 
 INLINE void add_piece(float4 *sums, __local const float4 *from, int stride,
-                      __global const float *restrict weights, const int side, const bool with_alpha) {
+                      __global const float *restrict weights, const int side,
+                      const bool with_alpha) {
   for (int x = 0; x < side; x++, weights += side) {
 #pragma unroll
     for (int y = 0; y < side + DIRECT_ROWS - 1; y++) {
@@ -36,8 +37,9 @@ INLINE void direct(RECT, OUTPUT(out), INPUT(in), INPUT(original),
   float4 sums[DIRECT_ROWS] = {0};
   const int pieces = side <= 5 ? 1 : matrix.pieces_across * matrix.pieces_down;
   for (int piece = 0; piece < pieces; piece++) {
-    const int stride = stage(SURFACE(in), corner + small_cell_at(piece, matrix.pieces_across) * side,
-                             group_size(item) + side - 1, staged);
+    const int stride =
+        stage(SURFACE(in), corner + small_cell_at(piece, matrix.pieces_across) * side,
+              group_size(item) + side - 1, staged);
     __local const float4 *from = staged + get_local_id(1) * DIRECT_ROWS * stride + get_local_id(0);
     if (in_layout.alpha && in_layout.view == CLFX_VIEW_PREMULTIPLIED)
       add_piece(sums, from, stride, weights, side, true);

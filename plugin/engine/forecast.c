@@ -15,7 +15,20 @@ static double cpu_seconds(const ClfxPlan *plan) {
   return operations / OPERATIONS_PER_SECOND;
 }
 
-static char *device_passes(const ClfxPlan *plan) {
+gboolean clfx_job_forecast(const ClfxJob *job, ClfxForecast *forecast, GError **error) {
+  g_autoptr(ClfxPlan) plan = clfx_plan_new(job, clfx_variant_find(NULL), FALSE, error);
+  if (!plan)
+    return FALSE;
+  *forecast =
+      (ClfxForecast){.neutral = !plan->result->pass,
+                     .cpu_seconds = clfx_rect_is_empty(job->region) ? 0 : cpu_seconds(plan)};
+  return TRUE;
+}
+
+char *clfx_job_device_passes(const ClfxJob *job) {
+  g_autoptr(ClfxPlan) plan = clfx_plan_new(job, clfx_variant_find(NULL), TRUE, NULL);
+  if (!plan)
+    return NULL;
   GString *names = g_string_new(NULL);
   for (guint i = 0; i < plan->graph->nodes->len; i++) {
     const ClfxPass *pass = ((const ClfxNode *)plan->graph->nodes->pdata[i])->pass;
@@ -23,17 +36,4 @@ static char *device_passes(const ClfxPlan *plan) {
       g_string_append_printf(names, "%s%s", names->len ? " " : "", pass->name);
   }
   return g_string_free(names, FALSE);
-}
-
-gboolean clfx_job_forecast(const ClfxJob *job, ClfxForecast *forecast, GError **error) {
-  const ClfxVariant *variant = clfx_variant_find(NULL);
-  g_autoptr(ClfxPlan) on_cpu = clfx_plan_new(job, variant, FALSE, error);
-  g_autoptr(ClfxPlan) on_device = on_cpu ? clfx_plan_new(job, variant, TRUE, error) : NULL;
-  if (!on_device)
-    return FALSE;
-  *forecast =
-      (ClfxForecast){.neutral = !on_cpu->result->pass,
-                     .cpu_seconds = clfx_rect_is_empty(job->region) ? 0 : cpu_seconds(on_cpu),
-                     .passes = device_passes(on_device)};
-  return TRUE;
 }

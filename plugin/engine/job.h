@@ -59,8 +59,10 @@ ClfxFormat clfx_job_result_format(const ClfxJob *job);
 typedef struct {
   gboolean neutral;   /* the result is the source, bit for bit */
   double cpu_seconds; /* a rough figure for one core, transport aside */
-  char *passes;       /* the device passes that it runs, in order and space-separated; g_free it */
 } ClfxForecast;
 
 /* Plans the job without touching a pixel or a device. Fails as running it would on bad input. */
 gboolean clfx_job_forecast(const ClfxJob *job, ClfxForecast *forecast, GError **error);
+
+/* The passes that a device would run, in order and space-separated. NULL on bad input. */
+char *clfx_job_device_passes(const ClfxJob *job);

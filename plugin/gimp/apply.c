@@ -108,7 +108,6 @@ gboolean clfx_apply_recipe(ClfxRunner *runner, const ClfxRecipe *recipe, gint32 
   ClfxForecast forecast;
   if (!clfx_job_forecast(&job, &forecast, error))
     return FALSE;
-  g_free(forecast.passes);
   if (forecast.neutral) {
     outcome->device = g_strdup("cpu (neutral settings)");
     return TRUE;

@@ -96,12 +96,11 @@ static ClfxJob make_miniature(const ClfxJob *job, ClfxRect size, GPtrArray *owne
 }
 
 static gboolean takes_passes(const ClfxJob *miniature, const char *passes) {
-  ClfxForecast forecast = {0};
-  if (!clfx_job_forecast(miniature, &forecast, NULL))
+  g_autofree char *own = clfx_job_device_passes(miniature);
+  if (!own)
     return FALSE;
-  g_auto(GStrv) taken = g_strsplit(forecast.passes, " ", -1);
+  g_auto(GStrv) taken = g_strsplit(own, " ", -1);
   g_auto(GStrv) wanted = g_strsplit(passes, " ", -1);
-  g_free(forecast.passes);
   for (char **pass = wanted; *pass; pass++)
     if (!g_strv_contains((const char *const *)taken, *pass))
       return FALSE;

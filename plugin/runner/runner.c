@@ -192,11 +192,13 @@ static Step run_automatically(const Call *call) {
   ClfxRunner *runner = call->runner;
   g_autoptr(ClfxRecord) record = clfx_record_load(clfx_client_record_path(runner->client));
   g_auto(ClfxWorth) worth = {0};
-  if (!may_have_good_gpu(runner, record) || !clfx_worth_weigh(call->job, &worth) ||
-      clfx_record_is_slow(record, worth.passes))
+  if (!may_have_good_gpu(runner, record) || !clfx_worth_weigh(call->job, &worth))
     return LEFT_TO_CPU;
   /* A preview stays where its pixels are kept. */
   if (!clfx_worth_a_device(&worth) && !(call->job->keep && runner->previewing_on_device))
+    return LEFT_TO_CPU;
+  worth.passes = clfx_job_device_passes(call->job);
+  if (clfx_record_is_slow(record, worth.passes))
     return LEFT_TO_CPU;
 
   const Step step = run_on_warm_device(call, &worth);

@@ -158,10 +158,9 @@ static gboolean check_kernels(ClfxWarmDevice *warm, const ClfxRequest *request, 
 
 ClfxDevice *clfx_warm_device_prepare(ClfxWarmDevice *warm, const ClfxRequest *request,
                                      ClfxObserver observer, ClfxTrouble *trouble) {
-  ClfxForecast forecast = {0};
-  if (!clfx_job_forecast(&request->job, &forecast, NULL))
+  g_autofree char *passes = clfx_job_device_passes(&request->job);
+  if (!passes)
     return NULL;
-  g_autofree char *passes = forecast.passes;
   const ClfxListing *listing = clfx_warm_device_list(warm, observer, trouble);
   if (!listing)
     return NULL;

@@ -27,8 +27,7 @@ gboolean clfx_worth_weigh(const ClfxJob *job, ClfxWorth *worth) {
     return FALSE;
   *worth = (ClfxWorth){.cpu_seconds =
                            forecast.cpu_seconds / pow(g_get_num_processors(), SCALING_EXPONENT),
-                       .preview = job->keep,
-                       .passes = forecast.passes};
+                       .preview = job->keep};
   return !forecast.neutral;
 }
 

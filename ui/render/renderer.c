@@ -69,7 +69,6 @@ static double work_of(const ClfxJob *job) {
   ClfxForecast forecast = {0};
   if (!clfx_job_forecast(job, &forecast, NULL))
     return 0;
-  g_free(forecast.passes);
   return forecast.cpu_seconds + (double)clfx_rect_area(job->region) * HANDLING_SECONDS_PER_PIXEL;
 }
 
