@@ -6,7 +6,7 @@
 typedef struct {
   double cpu_seconds; /* on all of this machine's processors, roughly */
   gboolean preview;
-  char *passes;
+  char *passes; /* left to the caller, since small jobs never need them */
 } ClfxWorth;
 
 /* FALSE for a bad job, and for one with nothing for a device to do. */

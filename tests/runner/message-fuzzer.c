@@ -40,7 +40,7 @@ static void parse_job(GVariant *body) {
   g_auto(ClfxRequest) request = {0};
   ClfxForecast forecast = {0};
   if (clfx_request_decode(body, &request) && clfx_job_forecast(&request.job, &forecast, NULL))
-    g_free(forecast.passes);
+    g_free(clfx_job_device_passes(&request.job));
 }
 
 static void carry_out_move(GVariant *body, const ClfxJob *job) {
