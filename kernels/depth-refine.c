@@ -103,8 +103,8 @@ static void refine_cpu(ClfxTile *tile) {
 
 static void refine_device(ClfxLaunch *launch) {
   const DepthRefine *filter = launch->node->params;
-  const ClfxSurface depths = clfx_launch_decode(launch, 0, 0),
-                    guide = clfx_launch_decode(launch, 1, 0);
+  const ClfxSurface depths = clfx_launch_decode(launch, 0, 0, 1),
+                    guide = clfx_launch_decode(launch, 1, 0, 1);
   launch->run(launch,
               &(ClfxKernelCall){.program = "depth-refine",
                                 .kernel = "depth_refine",

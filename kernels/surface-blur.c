@@ -57,8 +57,10 @@ static void surface_blur_cpu(ClfxTile *tile) {
 
 static void surface_blur_device(ClfxLaunch *launch) {
   const SurfaceBlur *blur = launch->node->params;
-  const ClfxSurface image = clfx_launch_decode(launch, 0, 1);
-  const ClfxSurface guide = blur->pair.guided ? clfx_launch_decode(launch, 1, 1) : image;
+  const ClfxSurface image =
+      clfx_launch_decode(launch, 0, 1, blur->pair.scale ? blur->pair.scale : 1);
+  const ClfxSurface guide =
+      launch->node->n_inputs > 1 ? clfx_launch_decode(launch, 1, 1, 1) : image;
   launch->run(launch,
               &(ClfxKernelCall){.program = "surface-blur",
                                 .kernel = "surface_blur",
@@ -98,7 +100,10 @@ static const ClfxNode *plan(const ClfxPlanning *step) {
     return step->input;
   SurfaceBlur blur = {.disc = clfx_disc_new(step->graph, values[SIGMA_SPACE].number,
                                             values[SIGMA_COLOR].number, MOST_TAPS)};
-  blur.pair = (PairDisc){0, blur.disc.falloff, step->guide != NULL, step->input->format.alpha};
+  /* Scaled floats could overflow. */
+  const gboolean plain = !step->guide && !step->input->format.alpha &&
+                         clfx_sample_is_integer(step->graph->format.type);
+  blur.pair = (PairDisc){0, blur.disc.falloff, plain ? sqrtf(blur.disc.falloff) : 0};
   pair_up(step->graph, &blur);
   ClfxInput input = {step->input,         CLFX_LIGHT_PERCEPTUAL, CLFX_VIEW_STRAIGHT,
                      values[EDGE].choice, blur.disc.radius,      blur.disc.radius};

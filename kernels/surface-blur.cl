@@ -9,7 +9,9 @@ typedef struct {
 typedef struct {
   int count;
   float falloff;
-  int guided, weighted;
+  /* Not 0: there is no guide and no alpha, and colours are decoded at this many times their value,
+   * so that the falloff costs no multiplication. */
+  float scale;
 } PairDisc;
 
 /* A sum holds weighted colour, and in `a` the weight. */
@@ -28,6 +30,7 @@ INLINE Rgba add_weighted(Rgba sum, Rgba pixel, Real weight) {
 
 INLINE void sum_pair(Window image, Window guide, __global const float4 *restrict taps,
                      PairDisc disc, Rgba *upper, Rgba *lower, const bool plain) {
+  const float falloff = plain ? 1 : disc.falloff;
   const Rgba upper_centre = window_at(guide, 0, 0), lower_centre = window_at(guide, 0, 1);
 #pragma unroll 4
   for (int i = 0; i < disc.count; i++) {
@@ -36,10 +39,10 @@ INLINE void sum_pair(Window image, Window guide, __global const float4 *restrict
     const Rgba pixel = window_at(image, offset.x, offset.y);
     const Rgba seen = plain ? pixel : window_at(guide, offset.x, offset.y);
     const float alpha = plain ? 1 : pixel.a;
-    *upper = add_weighted(
-        *upper, pixel, alpha * exp2_weight(disc_exponent(upper_centre, seen, tap.z, disc.falloff)));
-    *lower = add_weighted(
-        *lower, pixel, alpha * exp2_weight(disc_exponent(lower_centre, seen, tap.w, disc.falloff)));
+    *upper = add_weighted(*upper, pixel,
+                          alpha * exp2_weight(disc_exponent(upper_centre, seen, tap.z, falloff)));
+    *lower = add_weighted(*lower, pixel,
+                          alpha * exp2_weight(disc_exponent(lower_centre, seen, tap.w, falloff)));
   }
 }
 
@@ -50,12 +53,14 @@ __kernel void surface_blur(RECT, OUTPUT(out), INPUT(in), INPUT(guide),
     return;
   const Window image = window_on(SURFACE(in), at);
   Rgba upper = {0}, lower = {0};
-  if (disc.guided || disc.weighted)
+  if (disc.scale == 0)
     sum_pair(image, window_on(SURFACE(guide), at), taps, disc, &upper, &lower, false);
   else
     sum_pair(image, image, taps, disc, &upper, &lower, true);
 #pragma unroll 1
   for (int row = 0; row < 2 && inside(rect, at); row++, at.y++, upper = lower)
-    store(SURFACE(out), at, from_rgba(mean_of(upper, window_at(image, 0, row))));
+    store(SURFACE(out), at,
+          from_rgba(mean_of(upper, window_at(image, 0, row))) *
+              (float4)((float3)(disc.scale ? 1 / disc.scale : 1), 1));
 }
 #endif

@@ -44,7 +44,7 @@ ClfxDisc clfx_disc_new(ClfxGraph *graph, double sigma_space, double sigma_color,
   return disc;
 }
 
-ClfxSurface clfx_launch_decode(ClfxLaunch *launch, int input, int extra_rows) {
+ClfxSurface clfx_launch_decode(ClfxLaunch *launch, int input, int extra_rows, float scale) {
   ClfxRect window = clfx_node_window(launch->node, input, launch->rect);
   window.height += extra_rows;
   const ClfxSurface decoded =
@@ -52,6 +52,7 @@ ClfxSurface clfx_launch_decode(ClfxLaunch *launch, int input, int extra_rows) {
   launch->run(launch, &(ClfxKernelCall){.program = "disc",
                                         .kernel = "decode",
                                         .rect = window,
-                                        .surfaces = {&decoded, &launch->inputs[input]}});
+                                        .surfaces = {&decoded, &launch->inputs[input]},
+                                        CLFX_PARAMS(&scale)});
   return decoded;
 }

@@ -63,8 +63,9 @@ typedef struct {
  * are low, with each tap that stays standing for its share of the others. */
 ClfxDisc clfx_disc_new(ClfxGraph *graph, double sigma_space, double sigma_color, int most_taps);
 
-/* Decodes an input's window, and `extra_rows` below it, into four floats a pixel. */
-ClfxSurface clfx_launch_decode(ClfxLaunch *launch, int input, int extra_rows);
+/* Decodes an input's window, and `extra_rows` below it, into four floats a pixel. Colour is
+ * multiplied by `scale`. */
+ClfxSurface clfx_launch_decode(ClfxLaunch *launch, int input, int extra_rows, float scale);
 
 #endif
 
