@@ -57,10 +57,9 @@ __kernel void surface_blur(RECT, OUTPUT(out), INPUT(in), INPUT(guide),
     sum_pair(image, window_on(SURFACE(guide), at), taps, disc, &upper, &lower, false);
   else
     sum_pair(image, image, taps, disc, &upper, &lower, true);
+  const float4 unscale = (float4)((float3)(disc.scale == 0 ? 1 : 1 / disc.scale), 1);
 #pragma unroll 1
   for (int row = 0; row < 2 && inside(rect, at); row++, at.y++, upper = lower)
-    store(SURFACE(out), at,
-          from_rgba(mean_of(upper, window_at(image, 0, row))) *
-              (float4)((float3)(disc.scale ? 1 / disc.scale : 1), 1));
+    store(SURFACE(out), at, unscale * from_rgba(mean_of(upper, window_at(image, 0, row))));
 }
 #endif

@@ -15,8 +15,11 @@ drivers: $(BUILD)/engine-driver $(BUILD)/recipe-driver $(BUILD)/runner-driver
 
 SANITIZE_asan := -fsanitize=address,undefined -fno-sanitize-recover=all
 SANITIZE_tsan := -fsanitize=thread
+# They build slowly, so only for the instruction set that this processor would use.
+OWN_VARIANT = $(shell grep -qsw avx512vl /proc/cpuinfo && echo avx512 || \
+  { grep -qsw avx2 /proc/cpuinfo && echo avx2; } || echo baseline)
 asan-drivers tsan-drivers: %-drivers:
-	$(MAKE) BUILD=$(BUILD)/$* SANITIZE='$(SANITIZE_$*)' CFLAGS='-O1 -g1' drivers
+	$(MAKE) BUILD=$(BUILD)/$* SANITIZE='$(SANITIZE_$*)' CFLAGS='-O1 -g1' VARIANTS=$(OWN_VARIANT) drivers
 
 test-programs: all drivers asan-drivers tsan-drivers
 

@@ -1,11 +1,18 @@
 """Fixtures that several folders of tests share."""
 
+import os
+
 import pytest
 
 pytest.register_assert_rewrite("support")
 
 from support import engine as engines  # noqa: E402
+from support.programs import BUILD  # noqa: E402
 from support.recipes import RecipeDriver  # noqa: E402
+
+# PoCL compiles slowly: once for all tests, and not again for each size of launch.
+os.environ.setdefault("POCL_CACHE_DIR", str(BUILD / "test-cache" / "pocl"))
+os.environ.setdefault("POCL_WORK_GROUP_SPECIALIZATION", "0")
 
 
 @pytest.fixture(scope="session")

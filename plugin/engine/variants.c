@@ -2,7 +2,7 @@
 
 #include "plugin/engine/engine.h"
 
-#ifdef __x86_64__
+#ifndef CLFX_ONLY_VARIANT
 static const ClfxVariant *const variants[] = {&clfx_variant_avx512, &clfx_variant_avx2,
                                               &clfx_variant_baseline};
 static const char *const names[] = {"avx512", "avx2", "baseline", NULL};
@@ -16,8 +16,8 @@ static size_t best_variant(void) {
              : 1;
 }
 #else
-static const ClfxVariant *const variants[] = {&clfx_variant_baseline};
-static const char *const names[] = {"baseline", NULL};
+static const ClfxVariant *const variants[] = {&G_PASTE(clfx_variant_, CLFX_ONLY_VARIANT)};
+static const char *const names[] = {G_STRINGIFY(CLFX_ONLY_VARIANT), NULL};
 
 static size_t best_variant(void) {
   return 0;

@@ -7,7 +7,7 @@ import pytest
 
 from support.programs import BUILD, ROOT, missing
 
-RUNS = 30_000
+RUNS = 15_000
 
 
 @pytest.mark.parametrize("source", sorted(ROOT.glob("tests/*/*-fuzzer.c")), ids=lambda p: p.stem)

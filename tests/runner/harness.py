@@ -60,7 +60,6 @@ class Machine:
             "GIMP2_DIRECTORY": str(folder / "profile"),
             "OCL_ICD_VENDORS": str(self.vendors),
             "OCL_FAULT_FOLDER": str(folder),
-            "POCL_CACHE_DIR": str(BUILD / "test-cache" / "pocl"),
             "CLFX_DEVICE": "opencl",
             "CLFX_DEVICE_MEMORY": "",
             "CLFX_DEVICE_TIMEOUT": "60",

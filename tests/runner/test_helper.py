@@ -96,9 +96,15 @@ def test_clients_that_start_at_once_share_one_helper(machine):
     assert machine.calls().count("clCreateContext") == 1
 
 
+def sockets(pid):
+    return sum("socket:" in os.path.realpath(p) for p in Path(f"/proc/{pid}/fd").iterdir())
+
+
 def test_a_stalled_client_holds_up_no_other(machine):
     stalled, other = machine.client(), machine.client()
     assert other.call() == ON_DEVICE
+    worker = machine.worker()
+    others_memory = resident_kib(worker, "Shmem")
     stalled.ask("next", "--pause=1000")
     with ThreadPoolExecutor() as pool:
         wait_until(lambda: resident_kib(stalled.driver.process.pid, "Shmem") == 0, "it is idle")
@@ -108,9 +114,27 @@ def test_a_stalled_client_holds_up_no_other(machine):
         stalled.driver.process.kill()
         assert stuck.exception()
     assert other.call() == ON_DEVICE
-    other.ask("runner")
-    worker = machine.worker()
-    wait_until(lambda: resident_kib(worker, "Shmem") <= 4, "the dead client's memory is free")
+    wait_until(lambda: resident_kib(worker, "Shmem") <= others_memory, "the dead client's is free")
+
+
+def test_buffers_pass_to_the_next_client_but_a_previews_pixels_do_not(machine):
+    def segments():
+        maps = Path(f"/proc/{machine.worker()}/maps").read_text().splitlines()
+        return {line.split()[4] for line in maps if "clfx-pixels" in line}
+
+    def call(seed, **options):
+        client = machine.client()
+        image = images.noise(64, 48, "rgb", "u8-perceptual", seed)
+        assert client.check(BLUR, image, **options).statistics["on_opencl"] == 1
+        client.ask("runner")
+        wait_until(lambda: sockets(machine.worker()) == 1, "only the listener is left")
+
+    call(1)
+    first = segments()
+    call(2)
+    assert first and segments() == first
+    call(3, keep=True)
+    call(4, keep=True)  # under the same revision
 
 
 def test_only_the_helper_loads_opencl_and_it_holds_nothing_of_its_clients(machine):
@@ -203,9 +227,6 @@ def test_a_thousand_calls_do_not_grow_the_helper(machine):
         worker = machine.worker()
         wait_until(lambda: sockets(worker) == 1, "only the listener is left")
         return resident_kib(worker, "Anon"), count(worker, "fd"), resident_kib(worker, "Shmem")
-
-    def sockets(pid):
-        return sum("socket:" in os.path.realpath(p) for p in Path(f"/proc/{pid}/fd").iterdir())
 
     (memory, *rest), (memory_later, *rest_later) = size_after(300), size_after(1000)
     assert rest_later == rest

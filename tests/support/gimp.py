@@ -99,7 +99,6 @@ def make_profile(folder, install=True):
                 shutil.copytree(BUILD / "locale", place / "locale")
     environment = {k: v for k, v in os.environ.items() if not k.startswith("CLFX_")}
     environment.pop("LANGUAGE", None)
-    environment.setdefault("POCL_CACHE_DIR", str(BUILD / "pocl-cache"))  # PoCL compiles slowly
     (Path(folder) / "run").mkdir(mode=0o700, exist_ok=True)
     return environment | {
         "GIMP2_DIRECTORY": str(profile),
