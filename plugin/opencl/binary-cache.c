@@ -3,6 +3,7 @@
 
 #include <glib/gstdio.h>
 #include <string.h>
+#include <utime.h>
 
 enum { CHECKSUM_LENGTH = 40, UNUSED_DAYS = 90 };
 

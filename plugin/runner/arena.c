@@ -85,7 +85,7 @@ static Segment *find_free_number(ClfxArena *arena) {
 
 static void *allocate(void *data, size_t bytes) {
   ClfxArena *arena = data;
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&arena->mutex);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&arena->mutex);
   Segment *segment = find_spare(arena, bytes);
   if (segment) {
     segment->spare = FALSE;
@@ -107,7 +107,7 @@ static Segment *find_holder(const ClfxArena *arena, const guint8 *pixels) {
 
 static void release(void *data, void *memory, size_t bytes G_GNUC_UNUSED) {
   ClfxArena *arena = data;
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&arena->mutex);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&arena->mutex);
   Segment *segment = find_holder(arena, memory);
   g_return_if_fail(segment);
   if (segment->bytes > MAX_SPARE_BYTES) {
@@ -140,7 +140,7 @@ ClfxAllocator clfx_arena_allocator(ClfxArena *arena) {
 }
 
 gboolean clfx_arena_locate(ClfxArena *arena, const guint8 *pixels, ClfxMove *move, int *fd) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&arena->mutex);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&arena->mutex);
   Segment *segment = find_holder(arena, pixels);
   if (!segment)
     return FALSE;
@@ -156,7 +156,7 @@ gboolean clfx_arena_locate(ClfxArena *arena, const guint8 *pixels, ClfxMove *mov
 }
 
 gboolean clfx_arena_change_client(ClfxArena *arena) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&arena->mutex);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&arena->mutex);
   for (guint i = 0; i < arena->segments->len; i++)
     segment_at(arena, i)->sent = FALSE;
   return arena->segments->len <= MOST_OPEN_SEGMENTS;

@@ -149,7 +149,7 @@ static ClfxAttempt attempt_with_limits(ClfxClient *client, const Request *reques
 }
 
 static ClfxAttempt attempt(ClfxClient *client, Request request, ClfxExchange *exchange) {
-  g_autoptr(GVariant) body = g_variant_ref_sink(request.body);
+  g_autoptr(GVariant) body G_GNUC_UNUSED = g_variant_ref_sink(request.body);
   request.limits.timeout = client->settings.timeout;
   request.limits.cancel_fd = g_cancellable_get_fd(exchange->cancellable);
   const ClfxAttempt result = attempt_with_limits(client, &request, exchange);

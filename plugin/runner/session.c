@@ -45,7 +45,7 @@ typedef struct {
 /* A failure needs no handling: a client that has left is noticed on reading, and what it asked for
  * is still prepared for its successor. */
 static void post(ClfxSession *session, ClfxMessageType type, GVariant *body, int fd) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->sending);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&session->sending);
   clfx_message_send(session->socket, type, body, fd, FOR_EVER);
 }
 
@@ -62,7 +62,7 @@ static void enter(void *data, ClfxStage stage, int index) {
 }
 
 static void leave(ClfxSession *session) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->mutex);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&session->mutex);
   session->stage = CLFX_STAGE_NONE;
 }
 
@@ -86,13 +86,13 @@ static void heartbeat(void *data) {
 }
 
 static void set_moving(ClfxSession *session, gboolean moving) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->mutex);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&session->mutex);
   session->moving = moving;
   session->alive = TRUE;
 }
 
 static void set_cancellable(ClfxSession *session, GCancellable *cancellable) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->mutex);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&session->mutex);
   session->cancellable = cancellable;
 }
 
@@ -146,7 +146,7 @@ static void connect_callbacks(ClfxSession *session, ClfxRequest *request, Port *
 }
 
 static void begin_request(ClfxSession *session, double timeout) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->mutex);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&session->mutex);
   session->timeout = timeout;
   session->used = TRUE;
 }
@@ -224,7 +224,7 @@ static void *run_session(void *data) {
   }
   shutdown(session->socket, SHUT_RDWR);
   g_clear_pointer(&session->workspace, clfx_workspace_give_back);
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->mutex);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&session->mutex);
   session->ended = TRUE;
   return NULL;
 }
@@ -262,7 +262,7 @@ static gboolean count_silence(ClfxSession *session, gboolean compiling) {
 
 ClfxSessionState clfx_session_tick(ClfxSession *session, gboolean compiling) {
   notice_cancel(session);
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->mutex);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&session->mutex);
   const gboolean used = session->used;
   session->used = FALSE;
   if (session->stage == CLFX_STAGE_NONE)
@@ -281,7 +281,7 @@ ClfxSessionState clfx_session_tick(ClfxSession *session, gboolean compiling) {
 }
 
 ClfxStage clfx_session_stage(ClfxSession *session) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->mutex);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&session->mutex);
   return session->stage;
 }
 

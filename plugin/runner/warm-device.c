@@ -28,7 +28,7 @@ ClfxWarmDevice *clfx_warm_device_new(const ClfxHelperPlace *place) {
 }
 
 static ClfxDevice *current_device(ClfxWarmDevice *warm) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&warm->mutex);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&warm->mutex);
   return warm->device;
 }
 
@@ -55,7 +55,7 @@ const ClfxListing *clfx_warm_device_list(ClfxWarmDevice *warm, ClfxObserver obse
   if (clfx_warm_device_is_open(warm))
     return &warm->listing;
   observer.enter(observer.data, CLFX_STAGE_LISTING, CLFX_ANY_DEVICE);
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&warm->preparing);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&warm->preparing);
   return warm->listing.devices || list_devices(warm, trouble) ? &warm->listing : NULL;
 }
 
@@ -86,21 +86,21 @@ static gboolean open_device(ClfxWarmDevice *warm, int index, ClfxObserver observ
   if (clfx_warm_device_is_open(warm))
     return TRUE;
   observer.enter(observer.data, CLFX_STAGE_OPENING, index);
-  g_autoptr(GMutexLocker) preparing = g_mutex_locker_new(&warm->preparing);
+  g_autoptr(GMutexLocker) preparing G_GNUC_UNUSED = g_mutex_locker_new(&warm->preparing);
   if (clfx_warm_device_is_open(warm))
     return TRUE;
   g_autoptr(GError) error = NULL;
   ClfxDevice *device = clfx_device_open(index, &error);
   if (!device)
     return clfx_trouble_set(trouble, CLFX_TROUBLE_ERROR, CLFX_STAGE_OPENING, index, error->message);
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&warm->mutex);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&warm->mutex);
   warm->device = device;
   return TRUE;
 }
 
 static Standing least_standing(ClfxWarmDevice *warm, const char *passes) {
   g_auto(GStrv) names = g_strsplit(passes, " ", -1);
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&warm->mutex);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&warm->mutex);
   Standing least = PROVEN;
   for (char **name = names; *name; name++)
     least = MIN(least, (Standing)GPOINTER_TO_INT(g_hash_table_lookup(warm->standings, *name)));
@@ -109,7 +109,7 @@ static Standing least_standing(ClfxWarmDevice *warm, const char *passes) {
 
 static void raise_standing(ClfxWarmDevice *warm, const char *passes, Standing standing) {
   g_auto(GStrv) names = g_strsplit(passes, " ", -1);
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&warm->mutex);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&warm->mutex);
   for (char **name = names; *name; name++)
     if ((Standing)GPOINTER_TO_INT(g_hash_table_lookup(warm->standings, *name)) < standing)
       g_hash_table_insert(warm->standings, g_strdup(*name), GINT_TO_POINTER(standing));
@@ -132,7 +132,8 @@ static gboolean check_kernels(ClfxWarmDevice *warm, const ClfxRequest *request, 
     return TRUE;
   observer.enter(observer.data, standing == BUILT ? CLFX_STAGE_RUNNING : CLFX_STAGE_BUILDING,
                  info->index);
-  g_autoptr(GMutexLocker) locker = standing == BUILT ? NULL : g_mutex_locker_new(&warm->preparing);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED =
+      standing == BUILT ? NULL : g_mutex_locker_new(&warm->preparing);
   if (least_standing(warm, passes) == PROVEN)
     return TRUE;
 

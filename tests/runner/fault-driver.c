@@ -165,5 +165,5 @@ static cl_int list_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *c
 }
 
 void *clGetExtensionFunctionAddress(const char *name) {
-  return g_str_equal(name, "clIcdGetPlatformIDsKHR") ? list_platforms : find_in_pocl(name);
+  return g_str_equal(name, "clIcdGetPlatformIDsKHR") ? (void *)list_platforms : find_in_pocl(name);
 }
