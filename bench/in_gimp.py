@@ -196,6 +196,17 @@ class GimpBench:
         target = ahead(times["clfx"], times["GIMP's own"], "GIMP", 6)
         return Table("In GIMP, with its own OpenCL on", [Row(BLUR.name, times, [target])])
 
+    def scale(self) -> Iterator[Table]:
+        with (
+            self.start() as gimp,
+            scene(gimp, photograph()) as small,
+            scene(gimp, photograph("rgb", 5 * WIDTH, 2 * HEIGHT)) as large,
+        ):
+            timers = {"24 MP": small.recipe(BLUR.recipe), "240 MP": large.recipe(BLUR.recipe)}
+            times = medians(timers, self.runs)
+        target = within(times["240 MP"], times["24 MP"], "24 MP", 12)
+        yield Table(f"In GIMP, a large image, {self.device}", [Row(BLUR.name, times, [target])])
+
     def tables(self, depths: list[str]) -> Iterator[Table]:
         with self.start() as gimp:
             yield self.selection(gimp)

@@ -14,7 +14,7 @@ from bench.pictures import HEIGHT, WIDTH, photograph
 from bench.report import Row, Table, at_most
 from support.programs import BUILD
 
-CPU_PARTS = ["cpu-gimp", "cpu-engine", "cpu-growth", "cpu-preview"]
+CPU_PARTS = ["cpu-gimp", "cpu-engine", "cpu-growth", "cpu-scale", "cpu-preview"]
 GPU_PARTS = ["gpu-gimp", "gpu-engine", "gpu-preview", "gpu-start"]
 DEPTHS = ["8-bit", "16-bit", "float"]
 
@@ -55,6 +55,7 @@ def main() -> None:
             "cpu-gimp": lambda: GimpBench(*common, "cpu").tables(options.depths),
             "cpu-engine": EngineBench(*common).on_cpu,
             "cpu-growth": EngineBench(*common).growth,
+            "cpu-scale": GimpBench(*common, "cpu").scale,
             "cpu-preview": lambda: preview(folder, "cpu"),
             "gpu-gimp": lambda: GimpBench(*common, "opencl").tables(options.depths),
             "gpu-engine": EngineBench(*common).on_device,

@@ -3,6 +3,7 @@ import pytest
 
 from support.images import noise, store
 from support.recipes import step
+from support.samples import motorcycle
 from tests.parity.cases import label
 
 
@@ -47,3 +48,15 @@ def test_other_colors(engine, color, output):
         engine.check(
             step("replace-color", match=match, output=output, **settings), noise(64, 48, layout)
         )
+
+
+def test_the_motorcycle_turns_blue_and_its_surroundings_stay(engine):
+    before = motorcycle().pixels.astype(int)
+    after = engine.run("replace-color", motorcycle()).pixels.astype(int)
+    tank, rear_fender, front_fender = (215, 380), (222, 175), (285, 600)
+    for place in (tank, rear_fender, front_fender):
+        assert before[place].argmax() == 0 and after[place].argmax() == 2
+        assert abs(after[place].max() - before[place].max()) < 40  # its shade
+    indicator, bench, wall = (186, 474), (115, 150), (40, 140)
+    for y, x in (indicator, bench, wall):
+        assert abs(after - before)[y - 3 : y + 4, x - 3 : x + 4].mean() < 1
