@@ -1,14 +1,14 @@
-/* Recipes hold the baseline's declarations. An engine finds its own by their place in the list. */
+/* Recipes hold the best variant's declarations. An engine finds its own by their place in the list. */
 #include "plugin/engine/filters.h"
 
-#include "kernels/core/variant.h"
+#include "plugin/engine/variants.h"
 
 int clfx_filter_count(void) {
-  return clfx_variant_baseline.n_filters;
+  return clfx_variant_find(NULL)->n_filters;
 }
 
 const ClfxFilter *clfx_filter_at(int index) {
-  return clfx_variant_baseline.filters[index];
+  return clfx_variant_find(NULL)->filters[index];
 }
 
 const ClfxFilter *clfx_filter_find(const char *name) {
