@@ -209,7 +209,8 @@ static void *work(void *data) {
 /* The first is the caller. It computes too where it has no callbacks to see to. */
 static GArray *choose_workers(Run *run) {
   const int threads = run->means->options->threads;
-  const int most[LANES] = {1, threads, 1, CLAMP(threads / 2, 2, CLFX_MOST_BUS_THREADS)};
+  const int bus = clfx_job_is_streamed(run->job) ? 2 : CLAMP(threads / 2, 2, CLFX_MOST_BUS_THREADS);
+  const int most[LANES] = {1, threads, 1, bus};
   GArray *workers = g_array_new(FALSE, FALSE, sizeof(Worker));
   for (int lane = 0; lane < LANES; lane++) {
     const gint64 wanted = lane == TRANSPORT && run->job->progress ? 1 : run->lanes[lane].parts;

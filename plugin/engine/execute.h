@@ -4,7 +4,7 @@
 #include "plugin/engine/engine.h"
 #include "plugin/engine/fit.h"
 
-enum { CLFX_MOST_BUS_THREADS = 8 };
+enum { CLFX_MOST_BUS_THREADS = 5 };
 
 typedef struct {
   const ClfxEngineOptions *options;

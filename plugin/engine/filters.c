@@ -1,4 +1,5 @@
-/* Recipes hold the best variant's declarations. An engine finds its own by their place in the list. */
+/* Recipes hold the best variant's declarations. An engine finds its own by their place in the list.
+ */
 #include "plugin/engine/filters.h"
 
 #include "plugin/engine/variants.h"

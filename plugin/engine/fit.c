@@ -19,10 +19,13 @@
 
 enum { UNCUT = 1 << 24 };
 
-/* Fastest first. The first is for previews, which have no transport to overlap. */
+/* Fastest first. Each call to a driver is dear, so a device starts with larger blocks, unless it
+ * has to keep step with a transport. */
+enum { FOR_PREVIEWS, FOR_MEMORY, FOR_ANY };
 static const ClfxCut cuts[] = {
-    {.width = UNCUT, .rows = {128, UNCUT}, .roomy = TRUE},
-    {.width = 8192, .rows = {128, 512}, .roomy = TRUE},
+    [FOR_PREVIEWS] = {.width = UNCUT, .rows = {128, UNCUT}, .roomy = TRUE},
+    [FOR_MEMORY] = {.width = 8192, .rows = {256, 512}, .roomy = TRUE},
+    [FOR_ANY] = {.width = 8192, .rows = {128, 128}, .roomy = TRUE},
     {.width = 8192, .rows = {128, 128}, .forgetful = TRUE},
     {.width = 4096, .rows = {32, 32}, .forgetful = TRUE},
     {.width = 1024, .rows = {8, 8}},
@@ -67,11 +70,13 @@ static ClfxSide share_out(ClfxFit *fit, const ClfxLimits *limits, const size_t *
     room[CLFX_ON_HOST] = MIN(room[CLFX_ON_HOST], clfx_host_memory_available());
   if (schedule->largest > limits->largest_buffer)
     return CLFX_ON_DEVICE;
+  /* A device outruns a transport, which is faster on memory that is still in the cache. */
+  const gboolean paced = limits->device_bytes && clfx_job_is_streamed(fit->stages->plan->job);
+  const size_t rounds = paced ? 2 : 3 + (size_t)limits->threads / 4;
   for (int side = CLFX_SIDES; side-- > 0;) {
     if (schedule->peak[side] > room[side])
       return (ClfxSide)side;
-    const size_t overlap =
-        MIN(schedule->round[side] * (3 + limits->threads / 4), MOST_OVERLAP_BYTES);
+    const size_t overlap = MIN(schedule->round[side] * rounds, MOST_OVERLAP_BYTES);
     fit->allowance[side] = MIN(schedule->peak[side] + overlap, room[side]);
   }
   return CLFX_SIDES;
@@ -81,7 +86,9 @@ static ClfxSide try_cuts(ClfxFit *fit, const ClfxLimits *limits, const size_t *b
                          gboolean keeps) {
   ClfxSide short_side = CLFX_ON_HOST;
   double most_work = INFINITY;
-  for (size_t i = keeps && limits->device_bytes ? 0 : 1; i < G_N_ELEMENTS(cuts); i++) {
+  const gboolean large = limits->device_bytes && !clfx_job_is_streamed(fit->stages->plan->job);
+  const size_t first = keeps ? FOR_PREVIEWS : FOR_MEMORY;
+  for (size_t i = large ? first : FOR_ANY; i < G_N_ELEMENTS(cuts); i++) {
     ClfxCut cut = cuts[i];
     if (limits->block_size) {
       cut.width = MIN(cut.width, limits->block_size);

@@ -53,6 +53,11 @@ typedef struct {
   void *progress_data;
 } ClfxJob;
 
+/* Whether its pace is set by reading through callbacks. */
+static inline gboolean clfx_job_is_streamed(const ClfxJob *job) {
+  return job->source.read && !job->keep;
+}
+
 /* The source's format, with alpha if the recipe adds it. */
 ClfxFormat clfx_job_result_format(const ClfxJob *job);
 

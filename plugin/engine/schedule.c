@@ -63,7 +63,7 @@ static void choose_block(Grid *grid, const ClfxStages *stages, const ClfxStage *
   grid->width = scaled_side(cut->width, scales ? node->width : source->width, source->width);
   grid->height =
       scaled_side(cut->rows[stage->side], scales ? node->height : source->height, source->height);
-  if (stage->work == CLFX_WORK_CPU && cut->roomy)
+  if (clfx_stage_computes(stage) && cut->roomy)
     grid->height = MAX(grid->height, node->tile_height);
   if (stage->work == CLFX_WORK_UPLOAD && stage->store)
     grid->height = MIN(grid->height, MOST_TRANSFER_ROWS);

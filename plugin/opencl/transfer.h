@@ -6,7 +6,7 @@
 #include "plugin/opencl/device.h"
 
 /* The most that one transfer moves. */
-#define CLFX_TRANSFER_BYTES ((size_t)2 << 20)
+#define CLFX_TRANSFER_BYTES ((size_t)4 << 20)
 
 /* Stored pixels on a device, rows packed. */
 typedef struct {
