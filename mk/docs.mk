@@ -1,8 +1,11 @@
 # The generated parts of docs/. They are committed, and a test holds the page to the declarations.
-.PHONY: docs docs-pictures
+.PHONY: docs docs-pictures docs-chart
 
 docs: $(BUILD)/recipe-driver
 	BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tools/filter_reference.py docs/filters.md
 
 docs-pictures: all $(BUILD)/clfx-test
 	BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tools/filter_pictures.py docs/pictures
+
+docs-chart:
+	$(PYTHON) bench/chart.py docs/performance.md docs/pictures/speed.png

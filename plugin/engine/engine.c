@@ -19,8 +19,7 @@ struct ClfxEngine {
   ClfxScratch *scratches;
 };
 
-/* GLib counts every processor, even those that this process may not use. */
-static int usable_processors(void) {
+int clfx_usable_processors(void) {
   cpu_set_t allowed;
   return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
                                                              : (int)g_get_num_processors();
@@ -31,7 +30,7 @@ ClfxEngine *clfx_engine_new(const ClfxEngineOptions *given) {
   ClfxEngineOptions *options = &engine->options;
   *options = *given;
   if (options->threads <= 0)
-    options->threads = usable_processors();
+    options->threads = clfx_usable_processors();
   engine->variant = clfx_variant_find(options->variant);
   g_assert(engine->variant);
   engine->pools[CLFX_ON_HOST] = clfx_pool_new(clfx_host_memory_supply(&options->allocator));

@@ -55,3 +55,6 @@ gboolean clfx_engine_run(ClfxEngine *engine, const ClfxJob *job, GCancellable *c
                          ClfxStatistics *statistics, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxEngine, clfx_engine_free)
+
+/* GLib counts every processor, even those that this process may not use. */
+int clfx_usable_processors(void);

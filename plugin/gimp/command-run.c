@@ -40,13 +40,18 @@ static void complain(const Run *run, const char *text) {
   g_printerr("clfx: %s: %s\n", name, text);
 }
 
+/* A loader may warn of a damaged file, and load it all the same. GIMP writes that as
+ * "JPEG image-Warning: …", in the user's language. Loaders also print what only debugs them. */
+static gboolean holds_a_warning(const char *chatter) {
+  return g_regex_match_simple("^[^:\n]*-[^ :\n]+: ", chatter, G_REGEX_MULTILINE, 0);
+}
+
 static void finish_file(Run *run, ClfxBatchEvent event, const char *text) {
   const ClfxCommand *command = run->command;
   run->done += event == CLFX_EVENT_DONE;
   run->skipped += event == CLFX_EVENT_SKIPPED;
   run->failed += event == CLFX_EVENT_FAILED;
-  /* A loader may warn of a damaged file, and load it all the same. */
-  if (run->chatter->len && !command->verbose)
+  if (run->chatter->len && (event == CLFX_EVENT_FAILED || holds_a_warning(run->chatter->str)))
     complain(run, g_strchomp(run->chatter->str));
   if (event == CLFX_EVENT_FAILED) {
     complain(run, text);

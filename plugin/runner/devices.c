@@ -18,7 +18,7 @@ static void free_entry(void *data) {
 
 static ClfxDeviceEntry *describe_cpu(void) {
   ClfxDeviceEntry *entry = g_new0(ClfxDeviceEntry, 1);
-  const int threads = (int)g_get_num_processors();
+  const int threads = clfx_usable_processors();
   entry->choice = g_strdup("cpu");
   entry->name = g_strdup(_("CPU, without OpenCL"));
   entry->details =

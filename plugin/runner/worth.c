@@ -1,5 +1,7 @@
 #include "plugin/runner/worth.h"
 
+#include "plugin/engine/engine.h"
+
 #include <math.h>
 
 /* A new connection pays for its queues and shared memory; a preview's frames have them already. */
@@ -26,7 +28,7 @@ gboolean clfx_worth_weigh(const ClfxJob *job, ClfxWorth *worth) {
   if (!clfx_job_forecast(job, &forecast, NULL))
     return FALSE;
   *worth = (ClfxWorth){.cpu_seconds =
-                           forecast.cpu_seconds / pow(g_get_num_processors(), SCALING_EXPONENT),
+                           forecast.cpu_seconds / pow(clfx_usable_processors(), SCALING_EXPONENT),
                        .preview = job->keep};
   return !forecast.neutral;
 }
