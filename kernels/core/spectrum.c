@@ -28,23 +28,21 @@ static void make_plans(ClfxSpectrum *spectrum, float *spare) {
   G_LOCK(planner);
   spectrum->rows[0] =
       fftwf_plan_many_dft(1, width, *height, a, NULL, 1, row, b, NULL, 1, row, FFTW_FORWARD, flags);
-  spectrum->columns[0] = fftwf_plan_many_dft(1, height, *width, b, NULL, row, 1, a, NULL, 1, column,
-                                             FFTW_FORWARD, flags);
-  spectrum->columns[1] = fftwf_plan_many_dft(1, height, *width, a, NULL, 1, column, b, NULL, row, 1,
-                                             FFTW_BACKWARD, flags);
+  spectrum->columns[0] = fftwf_plan_many_dft(1, height, CLFX_STRIP, b, NULL, row, 1, a, NULL, 1,
+                                             column, FFTW_FORWARD, flags);
+  spectrum->columns[1] = fftwf_plan_many_dft(1, height, CLFX_STRIP, a, NULL, 1, column, b, NULL,
+                                             row, 1, FFTW_BACKWARD, flags);
   spectrum->rows[1] = fftwf_plan_many_dft(1, width, *height, b, NULL, 1, row, a, NULL, 1, row,
                                           FFTW_BACKWARD, flags);
   G_UNLOCK(planner);
 }
 
-void clfx_spectrum_transform(const ClfxSpectrum *spectrum, float *plane, float *spare) {
-  fftwf_execute_dft(spectrum->rows[0], pairs(plane), pairs(spare));
-  fftwf_execute_dft(spectrum->columns[0], pairs(spare), pairs(plane));
+void clfx_spectrum_rows(const ClfxSpectrum *spectrum, ClfxWay way, float *from, float *to) {
+  fftwf_execute_dft(spectrum->rows[way], pairs(from), pairs(to));
 }
 
-void clfx_spectrum_transform_back(const ClfxSpectrum *spectrum, float *plane, float *spare) {
-  fftwf_execute_dft(spectrum->columns[1], pairs(plane), pairs(spare));
-  fftwf_execute_dft(spectrum->rows[1], pairs(spare), pairs(plane));
+void clfx_spectrum_columns(const ClfxSpectrum *spectrum, ClfxWay way, float *from, float *to) {
+  fftwf_execute_dft(spectrum->columns[way], pairs(from), pairs(to));
 }
 
 const ClfxSpectrum *clfx_spectrum_new(ClfxGraph *graph, int width, int height,
@@ -63,7 +61,10 @@ const ClfxSpectrum *clfx_spectrum_new(ClfxGraph *graph, int width, int height,
     for (size_t x = 0; x < (size_t)matrix_width; x++)
       spectrum->values[y * spectrum->row_stride + 2 * x] =
           (float)(weights[y * matrix_width + x] / width / height);
-  clfx_spectrum_transform(spectrum, spectrum->values, spare);
+  clfx_spectrum_rows(spectrum, CLFX_FORWARD, spectrum->values, spare);
+  for (size_t x = 0; x < (size_t)width; x += CLFX_STRIP)
+    clfx_spectrum_columns(spectrum, CLFX_FORWARD, spare + 2 * x,
+                          spectrum->values + x * spectrum->column_stride);
   g_aligned_free(spare);
   for (size_t i = 1; i < spectrum->plane_size; i += 2)
     spectrum->values[i] = -spectrum->values[i];

@@ -13,6 +13,18 @@ static void multiply(float *restrict values, const float *restrict factors, size
   }
 }
 
+static void correlate(const ClfxSpectrum *spectrum, float *plane, float *spare) {
+  clfx_spectrum_rows(spectrum, CLFX_FORWARD, plane, spare);
+  float *strip = plane;
+  for (size_t x = 0; x < (size_t)spectrum->width; x += CLFX_STRIP) {
+    clfx_spectrum_columns(spectrum, CLFX_FORWARD, spare + 2 * x, strip);
+    multiply(strip, spectrum->values + x * spectrum->column_stride,
+             CLFX_STRIP * spectrum->column_stride);
+    clfx_spectrum_columns(spectrum, CLFX_BACKWARD, strip, spare + 2 * x);
+  }
+  clfx_spectrum_rows(spectrum, CLFX_BACKWARD, spare, plane);
+}
+
 static void interleave(float *restrict to, const float *real, const float *imaginary,
                        size_t count) {
   for (size_t x = 0; x < count; x++) {
@@ -52,11 +64,8 @@ static void fourier_cpu(ClfxTile *tile) {
   float *planes = CLFX_TAKE(tile->scratch, float, (channels + 1) * plane_size);
   float *spare = planes + channels * plane_size;
   fill_planes(tile, planes, half);
-  for (float *plane = planes; plane < spare; plane += plane_size) {
-    clfx_spectrum_transform(spectrum, plane, spare);
-    multiply(plane, spectrum->values, spectrum->column_stride * spectrum->width);
-    clfx_spectrum_transform_back(spectrum, plane, spare);
-  }
+  for (float *plane = planes; plane < spare; plane += plane_size)
+    correlate(spectrum, plane, spare);
   ClfxWriter writer = clfx_writer_new(tile);
   for (int row = 0; row < tile->rect.height; row++) {
     const float *from = planes + row % half * spectrum->row_stride + row / half;
@@ -119,7 +128,8 @@ ClfxNode *clfx_plan_fourier(ClfxGraph *graph, ClfxInput input, const double *wei
   const int halo_x = 2 * input.reach_x, halo_y = 2 * input.reach_y;
   int width = FOURIER_SIDE, height = FOURIER_SIDE;
   /* Small planes stay in the cache, and large ones waste less on the halo. */
-  const int half = MIN(halo_y <= 64 ? 128 : 256, clfx_divide_up(input.node->height, 2));
+  const int tall_half = halo_y <= 128 ? 384 : 256; /* in a transform of 512 */
+  const int half = MIN(halo_y <= 64 ? 128 : tall_half, clfx_divide_up(input.node->height, 2));
   if (!graph->for_device) {
     width = clfx_spectrum_size(MIN(input.node->width, halo_x <= 48 ? 200 : 400) + halo_x);
     height = clfx_spectrum_size(half + halo_y);

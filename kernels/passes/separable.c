@@ -31,29 +31,68 @@ static void sum_down(const ClfxLines *to, int channel, const float *const *from,
   }
 }
 
+/* Taps that are a vector apart share their loads, and two sets of sums hide the latency. */
+static void sum_across(float *to, const float *from, const float *weights, int count, int width) {
+  for (size_t x = 0; x < (size_t)width; x += LINE_STEP) {
+    Real sums[2][4] = {0};
+    for (int tap = 0; tap < count; tap += 2 * LANES) {
+      const int pairs = CLAMP(count - tap - LANES, 0, LANES), end = tap + MIN(count - tap, LANES);
+      for (int i = tap; i < tap + pairs; i++)
+        for (size_t part = 0; part <= 4; part++) {
+          const Real values = vload(from + x + i + part * LANES);
+          if (part < 4)
+            sums[0][part] += weights[i] * values;
+          if (part > 0)
+            sums[1][part - 1] += weights[i + LANES] * values;
+        }
+      for (int i = tap + pairs; i < end; i++)
+        for (size_t part = 0; part < 4; part++)
+          sums[0][part] += weights[i] * vload(from + x + i + part * LANES);
+    }
+    for (size_t part = 0; part < 4; part++)
+      vstore(to + x + part * LANES, sums[0][part] + sums[1][part]);
+  }
+}
+
+static gboolean is_opaque(const float *alphas, int width) {
+  Mask other = {0};
+  int x = 0;
+  for (; x + LANES <= width; x += LANES)
+    other |= vload(alphas + x) != 1;
+  while (x < width && alphas[x] == 1)
+    x++;
+  return x == width && !any_lane(other);
+}
+
 static void separable_cpu(ClfxTile *tile) {
   const Separable *params = tile->node->params;
   ClfxReader reader = clfx_reader_new(tile, 0, params->taps_down + PADDING);
   ClfxWriter writer = clfx_writer_new(tile);
   const ClfxLines sums = clfx_lines_new(tile->scratch, reader.window.width, ROWS, reader.channels);
   const float **rows = CLFX_TAKE(tile->scratch, const float *, params->taps_down + PADDING);
-  const float **columns = CLFX_TAKE(tile->scratch, const float *, params->taps_across);
   memset(sums.data, 0, sums.stride * ROWS * sums.channels * sizeof(float));
-  for (int i = 0; i < params->taps_across; i++)
-    columns[i] = sums.data + i;
 
+  /* Many layers have alpha and do not use it. Where it is 1 throughout, so is its blur. */
+  const gboolean has_alpha = reader.channels % 2 == 0;
+  int examined = 0, last_unopaque = -1;
   for (int top = 0; top < tile->rect.height; top += ROWS) {
     const int height = MIN(ROWS, tile->rect.height - top), count = params->taps_down + height - 1;
     for (int i = 0; i < count; i++)
       rows[i] = clfx_reader_row(&reader, top + i).data;
-    for (int channel = 0; channel < reader.channels; channel++)
+    for (; has_alpha && examined < top + count; examined++)
+      if (!is_opaque(rows[examined - top] + (reader.channels - 1) * reader.lines.stride,
+                     reader.window.width))
+        last_unopaque = examined;
+    const int summed = reader.channels - (has_alpha && last_unopaque < top);
+    for (int channel = 0; channel < summed; channel++)
       sum_down(&sums, channel, rows, channel * reader.lines.stride, params->down, count,
                reader.window.width);
     for (int row = 0; row < height; row++) {
-      for (int channel = 0; channel < reader.channels; channel++)
-        clfx_weighted_sum(clfx_line(&writer.row, 0, channel), columns,
-                          clfx_line(&sums, row, channel) - sums.data, params->across,
-                          params->taps_across, tile->rect.width);
+      for (int x = 0; summed < reader.channels && x < tile->rect.width; x += LANES)
+        vstore(clfx_line(&writer.row, 0, summed) + x, splat(1));
+      for (int channel = 0; channel < summed; channel++)
+        sum_across(clfx_line(&writer.row, 0, channel), clfx_line(&sums, row, channel),
+                   params->across, params->taps_across, tile->rect.width);
       clfx_writer_store(&writer, top + row);
     }
   }

@@ -92,3 +92,12 @@ def test_unsharp_mask(engine, sigma):
     for layout, amount, threshold in [("rgb", 0.5, 0), ("rgba", 2, 0.03), ("ya", 1, 0.2)]:
         sharpen = step("unsharp-mask", sigma=sigma, amount=amount, threshold=threshold)
         engine.check(sharpen, scene(101, 67, layout))
+
+
+@pytest.mark.parametrize("edge", ["clamp", "zero"])
+@pytest.mark.parametrize("layout", ["ya", "rgba"])
+def test_an_opaque_layer_with_single_clear_pixels(engine, layout, edge):
+    image = noise(61, 90, layout)
+    image.pixels[..., -1] = 1
+    image.pixels[[20, 45, 71], [0, 30, 60], -1] = 0
+    engine.check(step("gaussian-blur", sigma=1.5, edge=edge), image)
