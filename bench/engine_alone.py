@@ -75,9 +75,18 @@ class Runs:
         return {"clfx": self.total, "transfer": self.transfer, "kernel": self.kernel}
 
 
+def run_engine(
+    mode: str, threads: int, files: list[str], recipes: list[str]
+) -> tuple[str, list[list[float]]]:
+    """The engine's name, and the figures of each run."""
+    command = [str(BUILD / "bench/engine"), mode, str(threads), *[*files, "-"][:2], *recipes]
+    device, *lines = subprocess.check_output(command, text=True).splitlines()
+    return device, [[float(word) for word in line.split()] for line in lines]
+
+
 class EngineBench:
     def __init__(self, folder: Path, runs: int, only: str, with_peers: bool) -> None:
-        self.folder, self.runs, self.with_peers = folder, runs, with_peers
+        self.folder, self.runs, self.only, self.with_peers = folder, runs, only, with_peers
         self.threads = len(os.sched_getaffinity(0))
         self.cases = [case for case in CASES if only in case.name]
 
@@ -88,16 +97,18 @@ class EngineBench:
         layout = (kind, 3 if channels > 2 else 1, 1 - channels % 2, width, height)
         return ",".join(map(str, (*layout, self.folder / name)))
 
-    def run(
-        self, mode: str, images: list[np.ndarray], recipe: Callable[[int], str], threads: int = 0
-    ) -> Runs:
-        # A device's launches grow over the first few runs.
-        warm_ups = 1 if mode == "cpu" else 5
-        files = [self.describe(each, f"image{i}") for i, each in enumerate(images)]
-        recipes = map(recipe, range(warm_ups + self.runs))
-        command = [str(BUILD / "bench/engine"), mode, str(threads), *[*files, "-"][:2], *recipes]
-        device, *lines = subprocess.check_output(command, text=True).splitlines()
-        runs = [[float(word) for word in line.split()] for line in lines]
+    def files(self, images: list[np.ndarray]) -> list[str]:
+        return [self.describe(each, f"image{i}") for i, each in enumerate(images)]
+
+    def cpu_timer(self, images: list[np.ndarray], recipe: str, threads: int = 0) -> Timer:
+        """A process for each turn, in which the first run warms up."""
+        files = self.files(images)
+        return lambda: run_engine("cpu", threads, files, [recipe, recipe])[1][1][0]
+
+    def run(self, mode: str, images: list[np.ndarray], recipe: Callable[[int], str]) -> Runs:
+        warm_ups = 5  # a device's launches grow over the first few runs
+        recipes = list(map(recipe, range(warm_ups + self.runs)))
+        device, runs = run_engine(mode, 0, self.files(images), recipes)
         assert len({run[3] for run in runs}) == 1, "a run skipped some of the passes"
         total, transfer, kernel, _, up, down = map(
             statistics.median, zip(*runs[warm_ups:], strict=True)
@@ -105,24 +116,27 @@ class EngineBench:
         size = images[0].nbytes
         return Runs(device, total, transfer, kernel, (up / size, down / size))
 
-    def time_peers(self, makers: dict[str, Callable[[], Timer | None]]) -> dict[str, float]:
-        timers = {name: make() for name, make in makers.items() if self.with_peers}
+    def time_peers(
+        self, makers: dict[str, Callable[[], Timer | None]], **ours: Timer
+    ) -> dict[str, float]:
+        timers = ours | {name: make() for name, make in makers.items() if self.with_peers}
         return medians({name: each for name, each in timers.items() if each}, self.runs)
 
     def cpu_row(self, case: Case) -> Row:
         images = case.images()
-        total = self.run("cpu", images, case.recipe).total
-        others = self.time_peers(
+        times = self.time_peers(
             {
                 "OpenCV": lambda: peers.opencv(case.job, images[0], self.threads),
                 "libvips": lambda: peers.libvips(case.job, images[0]),
                 "G'MIC": lambda: peers.gmic(case.job, images[0], self.folder),
-            }
+            },
+            clfx=self.cpu_timer(images, case.recipe(0)),
         )
+        total = times["clfx"]
         targets = [at_most(total, 1500)] if case is DEPTH else []
-        if case.cpu_lead and "OpenCV" in others:
-            targets.append(ahead(total, others["OpenCV"], "OpenCV", case.cpu_lead))
-        return Row(case.name, {"clfx": total} | others, targets)
+        if case.cpu_lead and "OpenCV" in times:
+            targets.append(ahead(total, times["OpenCV"], "OpenCV", case.cpu_lead))
+        return Row(case.name, times, targets)
 
     def on_cpu(self) -> Iterator[Table]:
         version = getattr(peers.library("cv2"), "__version__", "missing")
@@ -130,31 +144,34 @@ class EngineBench:
         yield Table(title, [self.cpu_row(case) for case in self.cases])
 
     def growth(self) -> Iterator[Table]:
-        def time(recipe: str, threads: int = 0) -> float:
-            return self.run("cpu", [photograph()], lambda _: recipe, threads).total
+        def compare(base: str, recipe: str, base_threads: int = 0) -> dict[str, float]:
+            pixels = [photograph()]
+            timers = {
+                "clfx": self.cpu_timer(pixels, recipe),
+                "base": self.cpu_timer(pixels, base, base_threads),
+            }
+            return medians(timers, self.runs)
 
         def convolve(side: int) -> str:
-            (self.folder / "matrix").write_text(matrix_text(matrix(side)))
-            return f"convolve matrix=@{self.folder / 'matrix'}"
+            (self.folder / f"matrix{side}").write_text(matrix_text(matrix(side)))
+            return f"convolve matrix=@{self.folder}/matrix{side}"
 
+        blur, surface = "gaussian-blur sigma=", "surface-blur sigma-space="
         table = Table(f"How the cost grows, {self.threads} cores")
         for name, base, small, large, factor in (
-            ("Gaussian σ 200", "σ 10", "gaussian-blur sigma=10", "gaussian-blur sigma=200", 1.3),
-            (
-                "Surface blur σ 50",
-                "σ 8",
-                "surface-blur sigma-space=8",
-                "surface-blur sigma-space=50",
-                3,
-            ),
+            ("Gaussian σ 200", "σ 10", f"{blur}10", f"{blur}200", 1.3),
+            ("Surface blur σ 50", "σ 8", f"{surface}8", f"{surface}50", 3),
+            ("101×101 matrix", "31×31", convolve(31), convolve(101), 2),
         ):
-            a, b = time(small), time(large)
-            table.rows.append(Row(name, {"clfx": b, "base": a}, [within(b, a, base, factor)]))
-        a, b = time(convolve(31)), time(convolve(101))
-        table.rows.append(Row("101×101 matrix", {"clfx": b, "base": a}, [within(b, a, "31×31", 2)]))
-        a, b = time(SURFACE.recipe(0), 1), time(SURFACE.recipe(0))
-        scaling = ahead(b, a, "one core", self.threads / 2)
-        table.rows.append(Row(SURFACE.name, {"clfx": b, "base": a}, [scaling]))
+            if self.only in name:
+                times = compare(small, large)
+                table.rows.append(
+                    Row(name, times, [within(times["clfx"], times["base"], base, factor)])
+                )
+        if self.only in SURFACE.name:
+            times = compare(SURFACE.recipe(0), SURFACE.recipe(0), 1)
+            scaling = ahead(times["clfx"], times["base"], "one core", self.threads / 2)
+            table.rows.append(Row(SURFACE.name, times, [scaling]))
         yield table
 
     def resident_row(self, case: Case) -> tuple[str, Row]:

@@ -139,7 +139,7 @@ ClfxNode *clfx_plan_fourier(ClfxGraph *graph, ClfxInput input, const double *wei
                      clfx_spectrum_new(graph, width, height, weights, halo_x + 1, halo_y + 1),
                      600.0 * width * height / (width - halo_x) / (height - halo_y));
   node->tile_width = width - halo_x;
-  node->tile_height = graph->for_device ? height - halo_y : 2 * half;
+  node->tile_height = (graph->for_device ? 1 : 2) * (height - halo_y);
   node->scratch_fixed = 2 * device_bytes(2);
   return node;
 }

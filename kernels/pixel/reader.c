@@ -69,6 +69,8 @@ static void read_run(const ClfxReader *reader, const ClfxRun *run, int y, const 
     const ClfxBlock *block = clfx_blocks_find(reader->held, x, y);
     const guint8 *from = clfx_block_at(block, x, y, clfx_pixel_bytes(format));
     clfx_unpack(format, from, row->data + run->at, row->stride, run->direction ? run->length : 1);
+    if (y + 1 < block->rect.y + block->rect.height)
+      clfx_prefetch(from + block->stride, run->length * clfx_pixel_bytes(format));
   }
   for (int channel = 0; channel < row->channels; channel++) {
     float *line = clfx_line(row, 0, channel) + run->at;

@@ -99,7 +99,8 @@ void clfx_writer_store(ClfxWriter *writer, int row) {
       clfx_curve_line(line, clfx_curve_between(node->light, format.light), rect.width);
     planes[channel] = line;
   }
-  clfx_pack(format, planes,
-            clfx_block_at(&tile->output, rect.x, rect.y + row, clfx_pixel_bytes(format)),
-            rect.width);
+  guint8 *to = clfx_block_at(&tile->output, rect.x, rect.y + row, clfx_pixel_bytes(format));
+  clfx_pack(format, planes, to, rect.width);
+  if (row + 1 < rect.height)
+    clfx_prefetch(to + tile->output.stride, rect.width * clfx_pixel_bytes(format));
 }

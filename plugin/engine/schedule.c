@@ -73,7 +73,7 @@ static void choose_block(Grid *grid, const ClfxStages *stages, const ClfxStage *
   }
   if (is_transported(stages, stage) && !cut->off_grid) {
     grid->width = clfx_round_up(grid->width, CLFX_TRANSPORT_GRID);
-    grid->height = clfx_round_up(grid->height, CLFX_TRANSPORT_GRID);
+    grid->height = MAX(grid->height / CLFX_TRANSPORT_GRID, 1) * CLFX_TRANSPORT_GRID;
   }
 }
 

@@ -19,6 +19,8 @@ def random_step(rng):
     for key, param in params(chosen.filter).items():
         if param["choices"]:
             chosen.settings[key] = rng.choice(list(param["choices"]))
+    # Within a chain a depth of 1e-11 is not black, and in the rounded image to compare with it is.
+    chosen.settings.pop("holes", None)
     return chosen
 
 
