@@ -45,7 +45,7 @@ def main(page: Path, picture: Path) -> None:
         colors = [AHEAD if ratio >= 1 else BEHIND for ratio in ratios]
         bars = plot.barh(names, [ratio - 1 for ratio in ratios], left=1, color=colors)
         plot.bar_label(bars, [f"{ratio:.1f}×" for ratio in ratios], padding=3)
-        plot.set(xscale="log", xlim=(0.35, 200))
+        plot.set(xscale="log", xlim=(0.25, 200))
         plot.set_title(title, loc="left", fontsize="medium")
         plot.axvline(1, color="black", linewidth=0.8)
         plot.invert_yaxis()

@@ -137,3 +137,9 @@ def test_version_and_devices(command):
     version = command.run("--version").stdout.split()[1]
     assert f'<release version="{version}"' in next((ROOT / "data").glob("*.xml")).read_text()
     assert re.match(r"cpu.*\nopencl:0", command.run("--devices").stdout)
+
+
+def test_what_a_loader_prints_to_debug_itself_is_not_passed_on(command, tmp_path):
+    write_picture(tmp_path / "a.tif")
+    run = command.run(*INVERT, "-o", "out", "a.tif", cwd=tmp_path)
+    assert (run.returncode, run.stderr) == (0, "")

@@ -32,3 +32,9 @@ def test_the_shipped_presets_are_listed(recipes):
     rows = RECIPES.read_text("utf-8").replace(r"\|", "|")
     for name, preset in recipes.ask("presets").items():
         assert f"| {name} | `{preset['line']}` |" in rows
+
+
+def test_links_lead_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
