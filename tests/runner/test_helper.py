@@ -1,5 +1,6 @@
 """The helper process: what it carries, whom it serves, and how it ends."""
 
+import itertools
 import os
 import signal
 import stat
@@ -228,9 +229,11 @@ def test_a_thousand_calls_do_not_grow_the_helper(machine):
         wait_until(lambda: sockets(worker) == 1, "only the listener is left")
         return resident_kib(worker, "Anon"), count(worker, "fd"), resident_kib(worker, "Shmem")
 
-    (memory, *rest), (memory_later, *rest_later) = size_after(300), size_after(1000)
-    assert rest_later == rest
-    assert memory_later - memory < 1000  # KiB: a leak of 1 KiB a call shows
+    memory, descriptors, shared = zip(*(size_after(250) for _ in range(6)), strict=True)
+    assert len(set(descriptors)) == len(set(shared)) == 1
+    # KiB. New threads add a step to malloc's arenas now and then; a leak shows in every round.
+    assert min(later - earlier for earlier, later in itertools.pairwise(memory)) < 50
+    assert memory[-1] - memory[0] < 8000
     assert count(client.driver.process.pid, "fd") < 10
 
 
