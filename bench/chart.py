@@ -49,7 +49,8 @@ def main(page: Path, picture: Path) -> None:
         plot.set_title(title, loc="left", fontsize="medium")
         plot.axvline(1, color="black", linewidth=0.8)
         plot.invert_yaxis()
-    axes[-1].set_xticks([0.5, 1, 2, 5, 10, 20, 50, 100], "½ 1 2 5 10 20 50 100".split())
+    ticks = [0.5, 1, 2, 5, 10, 20, 50, 100]
+    axes[-1].set_xticks(ticks, [f"{tick:g}" for tick in ticks])
     axes[-1].set_xlabel("times as fast as the best peer")
     figure.savefig(picture, dpi=90)
 
