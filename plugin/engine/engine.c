@@ -31,11 +31,12 @@ ClfxEngine *clfx_engine_new(const ClfxEngineOptions *given) {
   *options = *given;
   if (options->threads <= 0)
     options->threads = clfx_usable_processors();
+  options->transfers_at_once = MAX(options->transfers_at_once, 1);
   engine->variant = clfx_variant_find(options->variant);
   g_assert(engine->variant);
   engine->pools[CLFX_ON_HOST] = clfx_pool_new(clfx_host_memory_supply(&options->allocator));
   engine->shelf = clfx_shelf_new(engine->pools);
-  engine->scratches = g_new0(ClfxScratch, clfx_most_workers(options->threads));
+  engine->scratches = g_new0(ClfxScratch, clfx_most_workers(options));
   if (options->device) {
     const ClfxDeviceInfo *info = clfx_device_info(options->device);
     options->device_memory =
@@ -54,7 +55,7 @@ void clfx_engine_free(ClfxEngine *engine) {
   clfx_shelf_free(engine->shelf);
   for (int side = 0; side < CLFX_SIDES; side++)
     g_clear_pointer(&engine->pools[side], clfx_pool_free);
-  for (int i = 0; i < clfx_most_workers(engine->options.threads); i++)
+  for (int i = 0; i < clfx_most_workers(&engine->options); i++)
     clfx_scratch_clear(&engine->scratches[i]);
   g_free(engine->scratches);
   g_free(engine->name);

@@ -22,6 +22,8 @@ typedef struct {
   int threads;          /* the processors that this process may use */
   size_t device_memory; /* bytes that a job may use there; half of the device's */
   int block_size;       /* for tests: cuts the job into blocks of at most this many pixels a side */
+  /* Above 1, so many of a job's reads and writes may run at once, on any thread. */
+  int transfers_at_once;
   ClfxAllocator allocator;
   /* Called, on any thread, whenever a piece of a job is done: the device is not hung. */
   void (*heartbeat)(void *data);

@@ -5,7 +5,7 @@
 #include "kernels/core/error.h"
 #include "plugin/engine/task.h"
 
-/* Each kind of work has threads of its own. Transport is the caller's. */
+/* Each kind of work has threads of its own. The caller is the first of the transport's. */
 typedef enum { TRANSPORT, PROCESSORS, KERNELS, BUS, LANES } LaneKind;
 
 enum { MOST_ADMITTED = 256, PROGRESS_MICROSECONDS = 50000 };
@@ -210,10 +210,10 @@ static void *work(void *data) {
 static GArray *choose_workers(Run *run) {
   const int threads = run->means->options->threads;
   const int bus = clfx_job_is_streamed(run->job) ? 2 : CLAMP(threads / 2, 2, CLFX_MOST_BUS_THREADS);
-  const int most[LANES] = {1, threads, 1, bus};
+  const int most[LANES] = {run->means->options->transfers_at_once, threads, 1, bus};
   GArray *workers = g_array_new(FALSE, FALSE, sizeof(Worker));
   for (int lane = 0; lane < LANES; lane++) {
-    const gint64 wanted = lane == TRANSPORT && run->job->progress ? 1 : run->lanes[lane].parts;
+    const gint64 wanted = MAX(run->lanes[lane].parts, lane == TRANSPORT && run->job->progress);
     for (int i = 0; i < MIN(wanted, most[lane]); i++) {
       const Worker worker = {
           run,  (LaneKind)lane,        workers->len == 0, &run->means->scratches[workers->len],

@@ -12,8 +12,8 @@ typedef struct {
   ClfxScratch *scratches; /* one for each of clfx_most_workers() */
 } ClfxMeans;
 
-static inline int clfx_most_workers(int threads) {
-  return threads + CLFX_MOST_BUS_THREADS + 2;
+static inline int clfx_most_workers(const ClfxEngineOptions *options) {
+  return options->transfers_at_once + options->threads + 1 + CLFX_MOST_BUS_THREADS;
 }
 
 /* Stores that outlast the job have their memory afterwards, if it succeeds. Nothing else does. */

@@ -1,5 +1,6 @@
 /* A job: a recipe, where its pixels come from and where they go. It knows no host program.
- * Callbacks run only on the thread that runs the job, one at a time. */
+ * Callbacks run on the thread that runs the job, one at a time, unless the engine's options differ.
+ */
 #pragma once
 
 #include "kernels/core/format.h"

@@ -8,8 +8,8 @@
 typedef enum {
   CLFX_MESSAGE_LIST,
   CLFX_MESSAGE_JOB,
-  CLFX_MESSAGE_MOVED,  /* answers TRANSFER */
-  CLFX_MESSAGE_CANCEL, /* also answers TRANSFER; DONE still follows */
+  CLFX_MESSAGE_MOVED,  /* answers the oldest TRANSFER */
+  CLFX_MESSAGE_CANCEL, /* also answers every TRANSFER; DONE still follows */
 
   CLFX_MESSAGE_WELCOME, /* the helper's process group; its descriptor closes when all that is gone
                          */
@@ -29,12 +29,13 @@ typedef struct {
 
 void clfx_message_clear(ClfxMessage *message);
 
-#define CLFX_NO_DEADLINE G_MAXINT64
-
 typedef struct {
   gint64 deadline; /* in g_get_monotonic_time() */
   int cancel_fd;   /* ends the wait by becoming readable; or -1 */
 } ClfxWait;
+
+#define CLFX_FOR_EVER ((ClfxWait){G_MAXINT64, -1})
+#define CLFX_NOT_AT_ALL ((ClfxWait){0, -1})
 
 static inline gint64 clfx_deadline_in(double seconds) {
   return g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC);

@@ -1,5 +1,7 @@
 #include "plugin/runner/workspace.h"
 
+#include "plugin/runner/relay.h"
+
 static GMutex mutex;
 static ClfxWorkspace *spare;
 
@@ -33,6 +35,7 @@ void clfx_workspace_equip(ClfxWorkspace *workspace, ClfxDevice *device, size_t d
   workspace->engine =
       clfx_engine_new(&(ClfxEngineOptions){.device = device,
                                            .device_memory = device_memory,
+                                           .transfers_at_once = CLFX_TRANSFERS_IN_FLIGHT,
                                            .allocator = clfx_arena_allocator(workspace->arena),
                                            .heartbeat = heartbeat,
                                            .heartbeat_data = workspace});
