@@ -124,14 +124,26 @@ static char *describe_wide_span(double span, double step) {
       MOST_STEPS, step, 1.1 * span / MOST_STEPS);
 }
 
+static Real known_depth(Rgba pixel, const void *holes) {
+  const Rgba depth = read_depth(pixel, pixel, *(const Holes *)holes);
+  return pick(depth.a == HOLE, splat(NAN), depth.r);
+}
+
+/* NULL where no map could span too many steps. */
+static const ClfxNode *plan_check(const ClfxPlanning *step, const ClfxNode *depths) {
+  const double spacing = step->values[STEP].number;
+  if (clfx_sample_is_integer(step->graph->format.type) && spacing * MOST_STEPS >= 1)
+    return NULL;
+  /* It reads what `depths` does, which is usually on the host already. */
+  return clfx_plan_span_check(
+      step->graph, depths->inputs[0],
+      (ClfxSpanLimit){known_depth, depths->params, spacing, MOST_STEPS, describe_wide_span});
+}
+
 static const ClfxNode *plan_refinements(const ClfxPlanning *step, const ClfxNode *depths) {
   const ClfxValue *values = step->values;
   const double spacing = values[STEP].number;
-  const gboolean bounded = clfx_sample_is_integer(step->graph->format.type);
-  const ClfxNode *check = NULL;
-  if (!bounded || spacing * MOST_STEPS < 1)
-    check = clfx_plan_span_check(step->graph, depths, spacing, MOST_STEPS, describe_wide_span);
-
+  const ClfxNode *check = plan_check(step, depths);
   DepthRefine filter = {.disc = clfx_disc_new(step->graph, values[SIGMA_SPACE].number,
                                               values[SIGMA_COLOR].number, G_MAXINT)};
   filter.by = (Refinement){filter.disc.count, filter.disc.falloff,
@@ -142,13 +154,15 @@ static const ClfxNode *plan_refinements(const ClfxPlanning *step, const ClfxNode
   /* The cost depends on the picture. This one has a tenth of the range 0..1 in every window. */
   const double sweeps = 2 + MIN(0.1 / spacing, MOST_STEPS) / BATCH;
   for (int i = 0; i < (int)values[ITERATIONS].number; i++) {
-    ClfxInput input = {
-        .node = check ? g_steal_pointer(&check) : depths, .reach_x = radius, .reach_y = radius};
+    ClfxInput input = {.node = depths, .reach_x = radius, .reach_y = radius};
     ClfxNode *node =
         clfx_graph_add(step->graph, &refine_pass, input, shared, 50 * sweeps * filter.disc.count);
     input.node = step->guide;
     input.light = CLFX_LIGHT_PERCEPTUAL;
     clfx_node_add_input(node, input);
+    input.node = check;
+    if (check && i == 0)
+      clfx_node_add_input(node, input);
     node->scratch_per_pixel = 32;
     node->tile_width = 256;
     node->tile_height = 64;

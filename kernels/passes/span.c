@@ -1,62 +1,64 @@
 #include "kernels/passes/span.h"
 
 #include "kernels/core/error.h"
-#include "kernels/core/tile.h"
-
-#include <float.h>
+#include "kernels/pixel/reader.h"
 
 typedef struct {
+  ClfxSpanLimit limit;
   GMutex lock;
-  float low, high;
-} Seen;
-
-typedef struct {
-  double step;
-  int most_steps;
-  char *(*describe)(double span, double step);
-  Seen *seen;
+  float low, high; /* of all tiles so far */
 } SpanCheck;
 
-static void span_cpu(ClfxTile *tile) {
-  const SpanCheck *check = tile->node->params;
-  const ClfxRect rect = tile->rect;
-  const size_t pixel_bytes = 2 * sizeof(float);
-  for (int i = 0; i < tile->inputs[0].count; i++)
-    clfx_block_copy(&tile->output, &tile->inputs[0].blocks[i], rect, pixel_bytes);
-  float low = FLT_MAX, high = -FLT_MAX;
-  for (int y = rect.y; y < rect.y + rect.height; y++) {
-    const float *pixel = (const float *)clfx_block_at(&tile->output, rect.x, y, pixel_bytes);
-    for (int x = 0; x < rect.width; x++, pixel += 2)
-      if (pixel[1] != 0) {
-        low = MIN(low, pixel[0]);
-        high = MAX(high, pixel[0]);
-      }
+static void measure(ClfxTile *tile, const ClfxSpanLimit *limit, Real *low, Real *high) {
+  const int width = tile->rect.width;
+  ClfxReader reader = clfx_reader_new(tile, 0, 1);
+  for (int row = 0; row < tile->rect.height; row++) {
+    const ClfxLines lines = clfx_reader_row(&reader, row);
+    for (int x = 0; x < width; x += LANES) {
+      Real values = limit->value_of(clfx_lines_pixel(&lines, 0, x), limit->data);
+      for (int lane = width - x; lane < LANES; lane++)
+        values[lane] = NAN;
+      *low = vmin(values, *low);
+      *high = vmax(values, *high);
+    }
   }
-  Seen *seen = check->seen;
-  g_mutex_lock(&seen->lock);
-  seen->low = MIN(seen->low, low);
-  seen->high = MAX(seen->high, high);
-  const double span = (double)seen->high - seen->low;
-  g_mutex_unlock(&seen->lock);
-  if (span > check->step * check->most_steps) {
-    g_autofree char *message = check->describe(span, check->step);
+}
+
+static void span_cpu(ClfxTile *tile) {
+  SpanCheck *check = (SpanCheck *)tile->node->params;
+  const ClfxSpanLimit *limit = &check->limit;
+  const ClfxRect rect = tile->rect;
+  for (int y = rect.y; y < rect.y + rect.height; y++)
+    memset(clfx_block_at(&tile->output, rect.x, y, 1), 0, (size_t)rect.width);
+  Real low = splat(FLT_MAX), high = splat(-FLT_MAX);
+  measure(tile, limit, &low, &high);
+
+  g_mutex_lock(&check->lock);
+  for (int lane = 0; lane < LANES; lane++) {
+    check->low = MIN(check->low, low[lane]);
+    check->high = MAX(check->high, high[lane]);
+  }
+  const double span = (double)check->high - check->low;
+  g_mutex_unlock(&check->lock);
+  if (span > limit->step * limit->most_steps) {
+    g_autofree char *message = limit->describe(span, limit->step);
     g_set_error_literal(&tile->error, CLFX_ERROR, CLFX_ERROR_INPUT, message);
   }
 }
 
 static const ClfxPass span_pass = {.name = "span", .cpu = span_cpu};
 
-static void seen_free(void *seen) {
-  g_mutex_clear(&((Seen *)seen)->lock);
-  g_free(seen);
+static void check_free(void *check) {
+  g_mutex_clear(&((SpanCheck *)check)->lock);
+  g_free(check);
 }
 
-const ClfxNode *clfx_plan_span_check(ClfxGraph *graph, const ClfxNode *image, double step,
-                                     int most_steps, char *(*describe)(double span, double step)) {
-  Seen *seen = g_new(Seen, 1);
-  *seen = (Seen){.low = FLT_MAX, .high = -FLT_MAX};
-  g_mutex_init(&seen->lock);
-  const SpanCheck check = {step, most_steps, describe, clfx_graph_own(graph, seen, seen_free)};
-  return clfx_graph_add(graph, &span_pass, (ClfxInput){.node = image},
-                        CLFX_GRAPH_COPY(graph, check), 20);
+const ClfxNode *clfx_plan_span_check(ClfxGraph *graph, ClfxInput input, ClfxSpanLimit limit) {
+  SpanCheck *check = g_new(SpanCheck, 1);
+  *check = (SpanCheck){.limit = limit, .low = FLT_MAX, .high = -FLT_MAX};
+  g_mutex_init(&check->lock);
+  ClfxNode *node =
+      clfx_graph_add(graph, &span_pass, input, clfx_graph_own(graph, check, check_free), 20);
+  node->format = (ClfxFormat){CLFX_U8, 1, FALSE, CLFX_LIGHT_NONE};
+  return node;
 }

@@ -2,9 +2,16 @@
 #pragma once
 
 #include "kernels/core/graph.h"
+#include "kernels/pixel/real.h"
 
-/* `image` is float grey with alpha, and counts where its alpha is not 0. Returns the same image,
- * of which each block is handed on only once the host has seen that the values so far span at most
- * `most_steps` steps. `describe` makes the message. */
-const ClfxNode *clfx_plan_span_check(ClfxGraph *graph, const ClfxNode *image, double step,
-                                     int most_steps, char *(*describe)(double span, double step));
+typedef struct {
+  Real (*value_of)(Rgba pixel, const void *data); /* NaN for a pixel that does not count */
+  const void *data;
+  double step;
+  int most_steps;
+  char *(*describe)(double span, double step); /* the message */
+} ClfxSpanLimit;
+
+/* Returns a blank image, each block of which comes only once the host has seen that the values so
+ * far are within the limit. A pass that must wait for the check takes it as an input. */
+const ClfxNode *clfx_plan_span_check(ClfxGraph *graph, ClfxInput input, ClfxSpanLimit limit);

@@ -72,3 +72,11 @@ def test_too_many_steps_are_refused_with_advice(engine):
     with pytest.raises(Refusal, match="step") as refusal:
         engine.run(REFINE, halves(0, 50, 20), {"photo": halves(0, 1, 20)})
     assert refusal.value.code == "input"
+
+
+def test_only_known_depths_count_towards_the_span(engine):
+    values = np.tile([50.0, 1], (9, 37, 1))
+    values[:, 5], values[:, 20], values[:, 30] = (900, 0), (np.inf, 1), (0, 1)
+    fill = step("depth-refine", guide="photo", holes="black")
+    result = engine.run(fill, store(values), {"photo": halves(0, 1, 20)})
+    assert result.values == pytest.approx(np.tile([50, 1], (9, 37, 1)), abs=1e-4)

@@ -98,7 +98,8 @@ def test_clients_that_start_at_once_share_one_helper(machine):
 
 
 def sockets(pid):
-    return sum("socket:" in os.path.realpath(p) for p in Path(f"/proc/{pid}/fd").iterdir())
+    """A descriptor that closes while they are counted is no socket."""
+    return sum(path.is_socket() for path in Path(f"/proc/{pid}/fd").iterdir())
 
 
 def test_a_stalled_client_holds_up_no_other(machine):
