@@ -7,6 +7,7 @@
  * transfers and in kernels, passes, bytes up and bytes down. */
 #include "plugin/engine/engine.h"
 #include "plugin/recipe/recipe-text.h"
+#include "tests/driver/best-device.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,17 +34,6 @@ static ClfxSource load(const char *description, guint64 revision) {
   return (ClfxSource){n[3], n[4], format, .pixels = (guint8 *)bytes, .revision = revision};
 }
 
-static ClfxDevice *open_best_device(void) {
-  g_autoptr(GError) error = NULL;
-  g_autofree char *why_none = NULL;
-  g_autoptr(GPtrArray) devices = clfx_device_list(&why_none, &error);
-  const ClfxDeviceInfo *best = devices ? clfx_device_best(devices) : NULL;
-  ClfxDevice *device = best ? clfx_device_open(best->index, &error) : NULL;
-  if (!device)
-    fail(error ? error->message : "no OpenCL device is usable");
-  return device;
-}
-
 static void time_run(ClfxEngine *engine, ClfxJob job, const char *text) {
   g_autoptr(GError) error = NULL;
   g_autoptr(ClfxRecipe) recipe = clfx_recipe_parse(text, &error);
@@ -61,7 +51,10 @@ static void time_run(ClfxEngine *engine, ClfxJob job, const char *text) {
 int main(int argc, char **argv) {
   if (argc <= RECIPES)
     fail("usage: engine cpu|opencl|resident THREADS IMAGE GUIDE RECIPE...");
-  ClfxDevice *device = g_str_equal(argv[MODE], "cpu") ? NULL : open_best_device();
+  g_autoptr(GError) error = NULL;
+  ClfxDevice *device = g_str_equal(argv[MODE], "cpu") ? NULL : open_best_device(&error);
+  if (error)
+    fail(error->message);
   ClfxEngine *engine = clfx_engine_new(&(ClfxEngineOptions){
       .device = device, .threads = (int)g_ascii_strtoll(argv[THREADS], NULL, 10)});
   g_print("%s\n", clfx_engine_name(engine));

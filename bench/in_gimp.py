@@ -22,6 +22,7 @@ from bench.report import Row, Table, Timer, ahead, at_most, medians, timer, with
 from support.gimp import Gimp, make_profile
 
 FLOOR = "(plug-in-clfx-test-floor 1 {image} {layer})"
+GUIDED_FLOOR = '(plug-in-clfx-test-guided-floor 1 {image} {layer} "photograph")'
 SIGMA_10 = "(plug-in-gauss 1 {image} {layer} 31.25 31.25 0)"
 CELLS = " ".join(f"{cell:.6f}" for cell in matrix(5).T.flat)
 
@@ -143,6 +144,8 @@ class GimpBench:
         timers = {"clfx": picture.recipe(case.recipe), "floor": picture.script(FLOOR)}
         if with_own and case.gimps_own:
             timers["GIMP's own"] = picture.script(case.gimps_own)
+        if case is DEPTH:
+            timers["floor with guide"] = picture.script(GUIDED_FLOOR)
         times = medians(timers, self.runs)
         assert all(name.startswith(self.device) for name in picture.devices), picture.devices
         floors = case.cpu_floors if self.on_cpu else 1.2

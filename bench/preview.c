@@ -6,7 +6,7 @@
  * Prints, for each filter: name, median ms to the first frame, median ms to the settled one,
  * device.
  */
-#include "plugin/engine/filters.h"
+#include "kernels/core/filters.h"
 #include "plugin/recipe/matrix.h"
 #include "plugin/runner/runner.h"
 #include "ui/render/frame-queue.h"
@@ -86,9 +86,7 @@ static ClfxRecipe *nudged_recipe(const ClfxFilter *filter, int run) {
       value->guide = g_strdup(GUIDE_NAME);
     }
   }
-  ClfxRecipe *recipe = clfx_recipe_new();
-  g_ptr_array_add(recipe->steps, step);
-  return recipe;
+  return clfx_recipe_of_step(step);
 }
 
 static int compare(const void *a, const void *b) {
@@ -100,7 +98,7 @@ static double median(double *values) {
   return values[RUNS / 2];
 }
 
-static gboolean time_filter(const ClfxFilter *filter, const ClfxPixels *image, ClfxView view) {
+static gboolean time_filter(const ClfxFilter *filter, const ClfxPixels *image, ClfxFrameView view) {
   Timing timing = {0};
   ClfxFrameQueue *queue = clfx_frame_queue_new(&(ClfxScene){.drawable = image}, on_frame, &timing);
   ClfxSceneGuide guide = {GUIDE_NAME, image};
@@ -114,7 +112,7 @@ static gboolean time_filter(const ClfxFilter *filter, const ClfxPixels *image, C
     g_autoptr(ClfxRecipe) recipe = nudged_recipe(filter, run);
     g_free(timing.device);
     timing = (Timing){.start = g_get_monotonic_time()};
-    clfx_frame_queue_submit(queue, &(ClfxRequest){view, recipe, guides});
+    clfx_frame_queue_submit(queue, &(ClfxFrameRequest){view, recipe, guides});
     while (!timing.done)
       g_main_context_iteration(NULL, TRUE);
     first[MAX(run - WARM_UPS, 0)] = timing.first_ms;
@@ -142,7 +140,7 @@ int main(int argc, char **argv) {
   const ClfxRect whole = clfx_rect_scale(image.rect, zoom);
   const ClfxRect window = {(whole.width - VIEW_WIDTH) / 2, (whole.height - VIEW_HEIGHT) / 2,
                            VIEW_WIDTH, VIEW_HEIGHT};
-  const ClfxView view = {zoom, clfx_rect_intersect(window, whole)};
+  const ClfxFrameView view = {zoom, clfx_rect_intersect(window, whole)};
   gboolean succeeded = TRUE;
   for (int i = 0; i < clfx_filter_count(); i++)
     if (!only || only == clfx_filter_at(i))

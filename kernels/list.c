@@ -1,7 +1,8 @@
 /* The list of filters, in menu order, and the table that each instruction set exports. */
-#include "kernels/core/variant.h"
+#include "kernels/core/variants.h"
 #include "kernels/passes/align.h"
 #include "kernels/passes/restore.h"
+#include "kernels/pixel/codec.h"
 
 /* clang-format off */
 #define FILTERS(X) \
@@ -33,4 +34,6 @@ const ClfxVariant G_PASTE(clfx_variant_, CLFX_VARIANT) = {
     .n_filters = G_N_ELEMENTS(filters),
     .align = clfx_plan_align,
     .restore = clfx_plan_restore,
+    .read_samples = clfx_read_samples,
+    .write_samples = clfx_write_samples,
 };

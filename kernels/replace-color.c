@@ -1,5 +1,4 @@
 #include "kernels/replace-color.cl"
-#include "kernels/core/error.h"
 #include "kernels/core/params.h"
 #include "kernels/pixel/curves.h"
 
@@ -105,12 +104,6 @@ static const ClfxNode *plan(const ClfxPlanning *step) {
   const Replacement with = replacement(step->values, step->input->format.colors);
   if (with.output == SHOW_IMAGE && with.shift[0] == 0 && with.shift[1] == 0 && with.shift[2] == 0)
     return step->input;
-  if (adds_alpha(step->values) && step->graph->format.light == CLFX_LIGHT_NONE) {
-    g_set_error_literal(
-        &step->graph->error, CLFX_ERROR, CLFX_ERROR_INPUT,
-        _("A mask or a channel cannot be made transparent. Choose a layer, or another output."));
-    return step->input;
-  }
   const ClfxInput input = {.node = step->input, .light = CLFX_LIGHT_PERCEPTUAL};
   ClfxNode *node = clfx_graph_add(step->graph, &replace_color_pass, input,
                                   CLFX_GRAPH_COPY(step->graph, with), 70);

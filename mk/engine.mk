@@ -26,7 +26,7 @@ VARIANT_SOURCES := $(wildcard kernels/*.c kernels/passes/*.c kernels/pixel/*.c)
 VARIANTS := baseline $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
 VARIANT_FLAGS_avx2 := -mavx2 -mfma
 VARIANT_FLAGS_avx512 := $(VARIANT_FLAGS_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl
-$(call objects,plugin/engine/variants.c): EXTRA_CFLAGS = \
+$(call objects,kernels/core/variants.c): EXTRA_CFLAGS = \
   $(if $(word 2,$(VARIANTS)),,-DCLFX_ONLY_VARIANT=$(strip $(VARIANTS)))
 
 define variant_rules

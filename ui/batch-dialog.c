@@ -52,8 +52,7 @@ static void on_preset(void *data, const ClfxRecipe *recipe) {
   const Dialog *dialog = data;
   g_autoptr(GString) text = g_string_new(NULL);
   for (guint i = 0; i < recipe->steps->len; i++) {
-    g_autoptr(ClfxRecipe) single = clfx_recipe_new();
-    g_ptr_array_add(single->steps, clfx_step_copy(recipe->steps->pdata[i]));
+    g_autoptr(ClfxRecipe) single = clfx_recipe_of_step(clfx_step_copy(recipe->steps->pdata[i]));
     g_autofree char *line = clfx_recipe_to_text(single, CLFX_TEXT_LINE);
     g_string_append_printf(text, "%s\n", line);
   }
@@ -117,7 +116,7 @@ static void add_recipe(Dialog *dialog, const char *text) {
   g_signal_connect_swapped(dialog->recipe, "changed", G_CALLBACK(validate), dialog);
   GtkWidget *box = clfx_pack(dialog->body, gtk_vbox_new(FALSE, CLFX_SPACING), TRUE);
   clfx_pack(box, clfx_label_new(_("_Recipe"), view), FALSE);
-  clfx_pack(box, clfx_frame_view(view, RECIPE_HEIGHT), TRUE);
+  clfx_pack(box, clfx_sunken_frame_new(view, RECIPE_HEIGHT), TRUE);
   dialog->problem = clfx_pack(box, clfx_paragraph_new(NULL, TEXT_WIDTH), FALSE);
   gtk_widget_set_size_request(dialog->problem, TEXT_WIDTH, PROBLEM_HEIGHT);
   gimp_label_set_attributes(GTK_LABEL(dialog->problem), PANGO_ATTR_STYLE, PANGO_STYLE_ITALIC, -1);

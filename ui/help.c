@@ -44,7 +44,7 @@ void clfx_show_help(GtkWidget *parent, const ClfxFilter *filter) {
                                  "wrap-mode", GTK_WRAP_WORD, "left-margin", CLFX_BORDER,
                                  "right-margin", CLFX_BORDER, "pixels-below-lines", 2, NULL);
   write_help(gtk_text_view_get_buffer(GTK_TEXT_VIEW(view)), filter);
-  clfx_pack(clfx_dialog_add_body(dialog), clfx_frame_view(view, -1), TRUE);
+  clfx_pack(clfx_dialog_add_body(dialog), clfx_sunken_frame_new(view, -1), TRUE);
   clfx_dialog_wait(dialog);
   gtk_widget_destroy(dialog);
 }

@@ -114,7 +114,7 @@ GtkWidget *clfx_scroller_new(GtkWidget *child) {
   return scroller;
 }
 
-GtkWidget *clfx_frame_view(GtkWidget *view, int height) {
+GtkWidget *clfx_sunken_frame_new(GtkWidget *view, int height) {
   GtkWidget *frame = gtk_scrolled_window_new(NULL, NULL);
   gtk_scrolled_window_set_policy(GTK_SCROLLED_WINDOW(frame), GTK_POLICY_AUTOMATIC,
                                  GTK_POLICY_AUTOMATIC);

@@ -50,7 +50,7 @@ GtkWidget *clfx_paragraph_new(const char *text, int width);
 /* Scrolls `child` up and down where it does not fit. */
 GtkWidget *clfx_scroller_new(GtkWidget *child);
 /* Puts a text or tree view in a sunken, scrolling frame. */
-GtkWidget *clfx_frame_view(GtkWidget *view, int height);
+GtkWidget *clfx_sunken_frame_new(GtkWidget *view, int height);
 
 /* Packs a button, with an icon or a label or both, at the start of `box`. `clicked` gets `data` as
  * its only argument. */

@@ -23,7 +23,6 @@ ClfxGraph *clfx_graph_new(ClfxFormat format, gboolean for_device) {
 void clfx_graph_free(ClfxGraph *graph) {
   g_ptr_array_unref(graph->nodes);
   g_ptr_array_unref(graph->cleanups);
-  g_clear_error(&graph->error);
   g_free(graph);
 }
 

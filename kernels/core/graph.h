@@ -52,12 +52,10 @@ struct ClfxGraph {
   gboolean for_device;
   GPtrArray *nodes;
   GPtrArray *cleanups;
-  GError *error; /* the first failure in planning */
 };
 
 ClfxGraph *clfx_graph_new(ClfxFormat format, gboolean for_device);
 void clfx_graph_free(ClfxGraph *graph);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxGraph, clfx_graph_free)
 
 /* Memory and objects that live as long as the graph. */
 void *clfx_graph_own(ClfxGraph *graph, void *object, GDestroyNotify destroy);

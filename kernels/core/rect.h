@@ -11,6 +11,10 @@ static inline gboolean clfx_rect_is_empty(ClfxRect rect) {
   return rect.width <= 0 || rect.height <= 0;
 }
 
+static inline gboolean clfx_rect_equal(ClfxRect a, ClfxRect b) {
+  return a.x == b.x && a.y == b.y && a.width == b.width && a.height == b.height;
+}
+
 static inline size_t clfx_rect_area(ClfxRect rect) {
   return clfx_rect_is_empty(rect) ? 0 : (size_t)rect.width * (size_t)rect.height;
 }

@@ -183,3 +183,23 @@ void clfx_unpack(ClfxFormat format, const guint8 *from, float *planes, size_t pl
 void clfx_pack(ClfxFormat format, const float *const *planes, guint8 *to, int count) {
   WITH_CONSTANT_CHANNELS(clfx_format_channels(format), pack, format.type, planes, to, (size_t)count)
 }
+
+void clfx_read_samples(ClfxSampleType type, const guint8 *from, float *to, size_t count) {
+  for (size_t done = 0; done < count; done += BATCH) {
+    const size_t batch = MIN(BATCH, count - done);
+    float values[BATCH] = {0};
+    unpack(type, from + done * clfx_sample_bytes(type), values, 0, batch, 1);
+    for (size_t i = 0; i < batch; i += LANES)
+      vstore(values + i, finite_or_zero(vload(values + i)));
+    memcpy(to + done, values, batch * sizeof *values);
+  }
+}
+
+void clfx_write_samples(ClfxSampleType type, const float *from, guint8 *to, size_t count) {
+  for (size_t done = 0; done < count; done += BATCH) {
+    const size_t batch = MIN(BATCH, count - done);
+    float values[BATCH] = {0};
+    memcpy(values, from + done, batch * sizeof *values);
+    pack(type, (const float *[]){values}, to + done * clfx_sample_bytes(type), batch, 1);
+  }
+}

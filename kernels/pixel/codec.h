@@ -10,6 +10,10 @@ void clfx_unpack(ClfxFormat format, const guint8 *from, float *planes, size_t pl
 /* Integers are clamped and rounded. Floats come out finite. */
 void clfx_pack(ClfxFormat format, const float *const *planes, guint8 *to, int count);
 
+/* See ClfxVariant. These touch exactly `count` floats. */
+void clfx_read_samples(ClfxSampleType type, const guint8 *from, float *to, size_t count);
+void clfx_write_samples(ClfxSampleType type, const float *from, guint8 *to, size_t count);
+
 /* The start of a tile's next row, which the processor does not foresee. */
 static inline void clfx_prefetch(const guint8 *row, size_t bytes) {
   const size_t cache_line = 64, most = 1024;

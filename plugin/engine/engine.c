@@ -1,11 +1,10 @@
 #include "plugin/engine/engine.h"
 
+#include "kernels/core/variants.h"
 #include "plugin/engine/execute.h"
 #include "plugin/engine/host-memory.h"
-#include "plugin/engine/variants.h"
+#include "plugin/engine/processors.h"
 #include "plugin/opencl/transfer.h"
-
-#include <sched.h>
 
 /* Spare host buffers beyond a job's own, for the next job of another size. */
 #define SPARE_HOST_BYTES ((size_t)32 << 20)
@@ -18,12 +17,6 @@ struct ClfxEngine {
   ClfxShelf *shelf;
   ClfxScratch *scratches;
 };
-
-int clfx_usable_processors(void) {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
-                                                             : (int)g_get_num_processors();
-}
 
 ClfxEngine *clfx_engine_new(const ClfxEngineOptions *given) {
   ClfxEngine *engine = g_new0(ClfxEngine, 1);

@@ -42,9 +42,6 @@ typedef struct {
 
 typedef struct ClfxEngine ClfxEngine;
 
-/* The instruction sets that this processor can run, best first, ending with NULL. */
-const char *const *clfx_cpu_variants(void);
-
 ClfxEngine *clfx_engine_new(const ClfxEngineOptions *given);
 void clfx_engine_free(ClfxEngine *engine);
 
@@ -57,6 +54,3 @@ gboolean clfx_engine_run(ClfxEngine *engine, const ClfxJob *job, GCancellable *c
                          ClfxStatistics *statistics, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxEngine, clfx_engine_free)
-
-/* GLib counts every processor, even those that this process may not use. */
-int clfx_usable_processors(void);

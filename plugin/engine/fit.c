@@ -61,6 +61,11 @@ static gboolean shelf_holds(const ClfxFit *fit, const ClfxLimits *limits) {
          kept[CLFX_ON_DEVICE] <= fit->shelf_room[CLFX_ON_DEVICE];
 }
 
+/* A device outruns a transport, which is faster on memory that is still in the cache. */
+static gboolean transport_sets_pace(const ClfxFit *fit, const ClfxLimits *limits) {
+  return limits->device_bytes && clfx_job_is_streamed(fit->stages->plan->job);
+}
+
 /* Returns the side that is short of memory, or CLFX_SIDES. */
 static ClfxSide share_out(ClfxFit *fit, const ClfxLimits *limits, const size_t *budgets) {
   const ClfxSchedule *schedule = fit->schedule;
@@ -70,9 +75,7 @@ static ClfxSide share_out(ClfxFit *fit, const ClfxLimits *limits, const size_t *
     room[CLFX_ON_HOST] = MIN(room[CLFX_ON_HOST], clfx_host_memory_available());
   if (schedule->largest > limits->largest_buffer)
     return CLFX_ON_DEVICE;
-  /* A device outruns a transport, which is faster on memory that is still in the cache. */
-  const gboolean paced = limits->device_bytes && clfx_job_is_streamed(fit->stages->plan->job);
-  const size_t rounds = paced ? 2 : 3 + (size_t)limits->threads / 4;
+  const size_t rounds = transport_sets_pace(fit, limits) ? 2 : 3 + (size_t)limits->threads / 4;
   for (int side = CLFX_SIDES; side-- > 0;) {
     if (schedule->peak[side] > room[side])
       return (ClfxSide)side;
@@ -86,7 +89,7 @@ static ClfxSide try_cuts(ClfxFit *fit, const ClfxLimits *limits, const size_t *b
                          gboolean keeps) {
   ClfxSide short_side = CLFX_ON_HOST;
   double most_work = INFINITY;
-  const gboolean large = limits->device_bytes && !clfx_job_is_streamed(fit->stages->plan->job);
+  const gboolean large = limits->device_bytes && !transport_sets_pace(fit, limits);
   const size_t first = keeps ? FOR_PREVIEWS : FOR_MEMORY;
   for (size_t i = large ? first : FOR_ANY; i < G_N_ELEMENTS(cuts); i++) {
     ClfxCut cut = cuts[i];

@@ -1,5 +1,5 @@
+#include "kernels/core/variants.h"
 #include "plugin/engine/stages.h"
-#include "plugin/engine/variants.h"
 
 /* In the unit of a node's cost, for one core with AVX2. */
 #define OPERATIONS_PER_SECOND 1e11

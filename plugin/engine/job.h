@@ -26,6 +26,10 @@ typedef struct {
   guint64 revision;
 } ClfxSource;
 
+static inline ClfxRect clfx_source_bounds(const ClfxSource *source) {
+  return (ClfxRect){0, 0, source->width, source->height};
+}
+
 /* Takes the region in clfx_job_result_format(). With neither field set, the result is computed and
  * dropped. A run writes each pixel once; a fallback to the CPU is a second run. */
 typedef struct {

@@ -1,9 +1,8 @@
 #include "plugin/engine/plan.h"
 
-#include "kernels/core/error.h"
-#include "kernels/core/i18n.h"
-#include "plugin/engine/filters.h"
+#include "kernels/core/filters.h"
 #include "plugin/engine/signature.h"
+#include "plugin/recipe/input-error.h"
 
 ClfxFormat clfx_job_result_format(const ClfxJob *job) {
   ClfxFormat format = job->source.format;
@@ -57,7 +56,7 @@ static const ClfxNode *add_guide(ClfxPlan *plan, const ClfxVariant *variant, con
         NULL);
     return aligned;
   }
-  g_set_error(error, CLFX_ERROR, CLFX_ERROR_INPUT, _("The guide “%s” was not found."), name);
+  clfx_refuse(error, _("The guide “%s” was not found."), name);
   return NULL;
 }
 
@@ -68,11 +67,8 @@ static gboolean find_guide(ClfxPlan *plan, const ClfxVariant *variant, const Clf
       *guide = add_guide(plan, variant, step->values[i].guide, error);
       return *guide != NULL;
     }
-    if (step->filter->params[i].required) {
-      g_set_error(error, CLFX_ERROR, CLFX_ERROR_INPUT, _("%s needs a guide. Choose a layer."),
-                  step->filter->name);
-      return FALSE;
-    }
+    if (step->filter->params[i].required)
+      return clfx_refuse(error, _("%s needs a guide. Choose a layer."), step->filter->name);
   }
   return TRUE;
 }
@@ -116,8 +112,7 @@ static void finish(ClfxPlan *plan, const ClfxVariant *variant, const ClfxNode *s
 ClfxPlan *clfx_plan_new(const ClfxJob *job, const ClfxVariant *variant, gboolean for_device,
                         GError **error) {
   if (job->source.format.light == CLFX_LIGHT_NONE && clfx_recipe_adds_alpha(job->recipe)) {
-    g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_INPUT,
-                        _("A mask or a channel cannot be made transparent. Choose a layer."));
+    clfx_refuse(error, _("A mask or a channel cannot be made transparent. Choose a layer."));
     return NULL;
   }
   g_autoptr(ClfxPlan) plan = g_new(ClfxPlan, 1);

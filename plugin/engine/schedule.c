@@ -211,8 +211,7 @@ static void ensure_extent(Scheduler *scheduler, const ClfxStage *stage, const Cl
 
 ClfxSchedule *clfx_schedule_new(const ClfxStages *stages, const ClfxCut *cut, double most_work) {
   g_autoptr(ClfxSchedule) schedule = g_new(ClfxSchedule, 1);
-  *schedule = (ClfxSchedule){.stages = stages,
-                             .tasks = g_ptr_array_new_with_free_func(task_free),
+  *schedule = (ClfxSchedule){.tasks = g_ptr_array_new_with_free_func(task_free),
                              .stores = g_ptr_array_new_with_free_func(g_free)};
   g_autofree Grid *grids = g_new(Grid, stages->stages->len);
   for (guint i = 0; i < stages->stages->len; i++) {

@@ -25,7 +25,6 @@ typedef struct {
 } ClfxTask;
 
 typedef struct {
-  const ClfxStages *stages;
   GPtrArray *tasks;
   GPtrArray *stores; /* those that hold one block */
   double work;       /* in operations */

@@ -1,16 +1,10 @@
 #include "plugin/gimp/apply.h"
 
-#include "kernels/core/error.h"
-#include "kernels/core/i18n.h"
 #include "plugin/gimp/drawable.h"
 #include "plugin/gimp/guides.h"
+#include "plugin/recipe/input-error.h"
 
 #include <libgimp/gimp.h>
-
-static gboolean refuse(GError **error, const char *message) {
-  g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_INPUT, message);
-  return FALSE;
-}
 
 /* A mask shares its layer's lock, and a layer those of the groups round it. */
 static gboolean is_locked(gint32 drawable) {
@@ -28,13 +22,14 @@ gboolean clfx_check_target(gint32 drawable, GError **error) {
   /* Only a drawable that is in an image can be asked what is selected of it. */
   clfx_drawable_selected_region(drawable);
   if (gimp_get_pdb_status() != GIMP_PDB_SUCCESS)
-    return refuse(error, _("The drawable is not part of an image. Insert it first."));
+    return clfx_refuse(error, _("The drawable is not part of an image. Insert it first."));
   if (gimp_item_is_group(drawable))
-    return refuse(error, _("A layer group cannot be filtered. Choose a layer inside it, or merge "
-                           "the group first."));
+    return clfx_refuse(error,
+                       _("A layer group cannot be filtered. Choose a layer inside it, or merge "
+                         "the group first."));
   if (is_locked(drawable))
-    return refuse(error, _("The pixels are locked. Switch off “Lock pixels” in the Layers or "
-                           "Channels dialog first."));
+    return clfx_refuse(error, _("The pixels are locked. Switch off “Lock pixels” in the Layers or "
+                                "Channels dialog first."));
   return TRUE;
 }
 

@@ -1,7 +1,6 @@
 #include "plugin/gimp/arguments.h"
 
-#include "kernels/core/error.h"
-#include "kernels/core/i18n.h"
+#include "plugin/recipe/input-error.h"
 #include "plugin/recipe/number.h"
 #include "plugin/recipe/recipe-text.h"
 
@@ -38,11 +37,9 @@ static gboolean read_guide(const ClfxParam *param, gint32 id, ClfxValue *value, 
   if (id == -1)
     return TRUE;
   /* Checked here, or a layer that happens to have this number for a name would be found. */
-  if (!gimp_item_is_valid(id)) {
-    g_set_error(error, CLFX_ERROR, CLFX_ERROR_INPUT,
-                _("%s: there is no drawable with the ID %d; -1 stands for none."), param->name, id);
-    return FALSE;
-  }
+  if (!gimp_item_is_valid(id))
+    return clfx_refuse(error, _("%s: there is no drawable with the ID %d; -1 stands for none."),
+                       param->name, id);
   g_free(value->guide);
   value->guide = g_strdup_printf("%d", id);
   return TRUE;

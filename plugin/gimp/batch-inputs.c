@@ -1,7 +1,6 @@
 #include "plugin/gimp/batch-inputs.h"
 
-#include "kernels/core/error.h"
-#include "kernels/core/i18n.h"
+#include "plugin/recipe/input-error.h"
 
 #include <fnmatch.h>
 #include <glob.h>
@@ -90,11 +89,8 @@ static gboolean add_listed(GPtrArray *inputs, const char *list, GError **error) 
   static const char byte_order_mark[] = "\xef\xbb\xbf";
   g_autofree char *path = clfx_batch_path(list);
   g_autofree char *text = NULL;
-  if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, NULL, NULL)) {
-    g_set_error(error, CLFX_ERROR, CLFX_ERROR_INPUT, _("The list of files “%s” cannot be read."),
-                list);
-    return FALSE;
-  }
+  if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, NULL, NULL))
+    return clfx_refuse(error, _("The list of files “%s” cannot be read."), list);
   const size_t start = g_str_has_prefix(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
   g_auto(GStrv) lines = g_strsplit_set(text + start, "\r\n", -1);
   for (char **line = lines; *line; line++)
@@ -114,7 +110,7 @@ GPtrArray *clfx_batch_find_inputs(const char *argument, GError **error) {
       g_ptr_array_set_size(inputs, 0);
   }
   if (!inputs->len) {
-    g_set_error(error, CLFX_ERROR, CLFX_ERROR_INPUT, _("No files were found for “%s”."), argument);
+    clfx_refuse(error, _("No files were found for “%s”."), argument);
     return NULL;
   }
   clfx_batch_drop_repeats(inputs);

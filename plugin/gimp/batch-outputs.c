@@ -1,9 +1,8 @@
 #include "plugin/gimp/batch-outputs.h"
 
-#include "kernels/core/error.h"
-#include "kernels/core/i18n.h"
 #include "plugin/gimp/batch-inputs.h"
 #include "plugin/gimp/staging.h"
+#include "plugin/recipe/input-error.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -76,15 +75,14 @@ static GPtrArray *name_outputs(const GPtrArray *inputs, const char *folder, cons
 
 static char *make_folder(const char *text, GError **error) {
   if (!*text) {
-    g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_INPUT, _("No output folder was given."));
+    clfx_refuse(error, _("No output folder was given."));
     return NULL;
   }
   g_autofree char *path = clfx_batch_path(text);
   if (g_mkdir_with_parents(path, 0777) != 0 || g_access(path, W_OK) != 0) {
     const char *cause = g_strerror(errno);
     g_autofree char *name = g_filename_display_name(path);
-    g_set_error(error, CLFX_ERROR, CLFX_ERROR_INPUT,
-                _("The output folder “%s” cannot be written to: %s"), name, cause);
+    clfx_refuse(error, _("The output folder “%s” cannot be written to: %s"), name, cause);
     return NULL;
   }
   return clfx_batch_path(text); /* links can be followed now that it exists */
@@ -95,8 +93,8 @@ GPtrArray *clfx_batch_prepare_outputs(const GPtrArray *inputs, const ClfxBatchSe
   const char *extension = settings->extension + (settings->extension[0] == '.');
   for (const char *letter = extension; *letter; letter++) {
     if (!g_ascii_isalnum(*letter) && *letter != '.') {
-      g_set_error(error, CLFX_ERROR, CLFX_ERROR_INPUT,
-                  _("“%s” is not a file extension such as png or jpg."), settings->extension);
+      clfx_refuse(error, _("“%s” is not a file extension such as png or jpg."),
+                  settings->extension);
       return NULL;
     }
   }

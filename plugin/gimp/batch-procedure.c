@@ -30,9 +30,7 @@ static char *stored_string(GKeyFile *file, const char *key) {
 
 /* Overwriting is never remembered: it has to be asked for each time. */
 static ClfxBatchSettings recall(void) {
-  g_autofree char *path = clfx_user_path(SETTINGS_FILE);
-  g_autoptr(GKeyFile) file = g_key_file_new();
-  g_key_file_load_from_file(file, path, G_KEY_FILE_NONE, NULL);
+  g_autoptr(GKeyFile) file = clfx_user_keys_load(SETTINGS_FILE);
   return (ClfxBatchSettings){stored_string(file, "input"), stored_string(file, "output"),
                              stored_string(file, "recipe"), stored_string(file, "extension"),
                              FALSE};
@@ -45,9 +43,7 @@ static void remember(const ClfxBatchSettings *settings) {
   g_key_file_set_string(file, GROUP, "output", settings->output);
   g_key_file_set_string(file, GROUP, "recipe", settings->recipe);
   g_key_file_set_string(file, GROUP, "extension", settings->extension);
-  g_autofree char *path = clfx_user_path(SETTINGS_FILE);
-  g_autofree char *text = g_key_file_to_data(file, NULL, NULL);
-  clfx_user_file_save(path, text, NULL); /* a full disk must not stop the job */
+  clfx_user_keys_save(SETTINGS_FILE, file, NULL); /* a full disk must not stop the job */
 }
 
 static gboolean choose_settings(const ClfxCall *call, ClfxBatchSettings *settings, GError **error) {

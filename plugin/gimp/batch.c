@@ -1,13 +1,12 @@
 #include "plugin/gimp/batch.h"
 
-#include "kernels/core/error.h"
-#include "kernels/core/i18n.h"
 #include "plugin/gimp/apply.h"
 #include "plugin/gimp/batch-events.h"
 #include "plugin/gimp/batch-inputs.h"
 #include "plugin/gimp/batch-outputs.h"
 #include "plugin/gimp/image-save.h"
 #include "plugin/gimp/staging.h"
+#include "plugin/recipe/input-error.h"
 #include "plugin/recipe/recipe-text.h"
 
 #include <errno.h>
@@ -31,11 +30,6 @@ void clfx_batch_report_clear(ClfxBatchReport *report) {
   if (report->failures)
     g_string_free(report->failures, TRUE);
   *report = (ClfxBatchReport){0};
-}
-
-static gboolean fail(GError **error, const char *cause) {
-  g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_INPUT, cause);
-  return FALSE;
 }
 
 /* The layer that is the whole picture, or -1 if it takes compositing to see the picture. */
@@ -74,7 +68,8 @@ static gboolean filter_image(Batch *batch, File file, gint32 image, ClfxOutcome 
   gint32 layer = only_layer(image);
   if (layer == -1) {
     if (g_str_equal(file.input, file.output))
-      return fail(error, _("The file has layers, which would be lost if its result replaced it."));
+      return clfx_refuse(error,
+                         _("The file has layers, which would be lost if its result replaced it."));
     layer = gimp_layer_new_from_visible(image, image, "clfx");
     gimp_image_insert_layer(image, layer, 0, 0);
   }
@@ -110,16 +105,13 @@ static gboolean filter_and_save(Batch *batch, File file, gint32 image, GError **
 
 static gboolean convert(Batch *batch, File file, GError **error) {
   if (g_access(file.input, R_OK) != 0)
-    return fail(error, g_strerror(errno));
+    return clfx_refuse(error, "%s", g_strerror(errno));
   /* A loader would wait for ever on a pipe. */
   if (!g_file_test(file.input, G_FILE_TEST_IS_REGULAR))
-    return fail(error, _("It is not an ordinary file."));
+    return clfx_refuse(error, _("It is not an ordinary file."));
   const gint32 image = gimp_file_load(GIMP_RUN_NONINTERACTIVE, file.input, file.input);
-  if (image == -1) {
-    g_set_error(error, CLFX_ERROR, CLFX_ERROR_INPUT, _("GIMP cannot open it: %s"),
-                gimp_get_pdb_error());
-    return FALSE;
-  }
+  if (image == -1)
+    return clfx_refuse(error, _("GIMP cannot open it: %s"), gimp_get_pdb_error());
   const gboolean saved = filter_and_save(batch, file, image, error);
   gimp_image_delete(image);
   return saved;

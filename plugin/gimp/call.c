@@ -1,15 +1,12 @@
 #include "plugin/gimp/call.h"
 
-#include "kernels/core/error.h"
-#include "kernels/core/i18n.h"
+#include "plugin/recipe/input-error.h"
 
 gboolean clfx_call_require(const ClfxCall *call, int n_arguments, GError **error) {
   if (call->n_arguments >= n_arguments)
     return TRUE;
-  g_set_error(error, CLFX_ERROR, CLFX_ERROR_INPUT,
-              _("Too few arguments: the procedure needs %d, and was given %d."), n_arguments,
-              call->n_arguments);
-  return FALSE;
+  return clfx_refuse(error, _("Too few arguments: the procedure needs %d, and was given %d."),
+                     n_arguments, call->n_arguments);
 }
 
 const char *clfx_call_string(const ClfxCall *call, int index) {

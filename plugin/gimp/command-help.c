@@ -1,8 +1,8 @@
 /* The part of --help that derives from the filters' declarations. */
 #include "plugin/gimp/command.h"
 
+#include "kernels/core/filters.h"
 #include "kernels/core/i18n.h"
-#include "plugin/engine/filters.h"
 #include "plugin/recipe/number.h"
 
 static void describe_values(GString *text, const ClfxParam *param) {

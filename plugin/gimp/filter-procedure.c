@@ -1,12 +1,11 @@
 /* The procedures that filter a drawable: one per filter, and the chain. */
 #include "plugin/gimp/procedures.h"
 
-#include "kernels/core/error.h"
-#include "kernels/core/i18n.h"
 #include "plugin/gimp/apply.h"
 #include "plugin/gimp/arguments.h"
 #include "plugin/gimp/host-dialogs.h"
-#include "plugin/recipe/preset.h"
+#include "plugin/recipe/input-error.h"
+#include "plugin/recipe/last-used.h"
 #include "plugin/recipe/recipe-text.h"
 
 #include <string.h>
@@ -23,11 +22,8 @@ static ClfxRecipe *recall(const ClfxFilter *filter) {
   ClfxRecipe *recipe = size && gimp_get_data(key, text) ? clfx_recipe_parse(text, NULL) : NULL;
   if (!recipe)
     recipe = clfx_last_used_load(last_used_key(filter));
-  if (!recipe) {
-    recipe = clfx_recipe_new();
-    if (filter)
-      g_ptr_array_add(recipe->steps, clfx_step_new(filter));
-  }
+  if (!recipe)
+    recipe = filter ? clfx_recipe_of_step(clfx_step_new(filter)) : clfx_recipe_new();
   return recipe;
 }
 
@@ -45,11 +41,7 @@ static ClfxRecipe *recipe_from_arguments(const ClfxFilter *filter, const ClfxCal
   if (!filter)
     return clfx_recipe_parse(clfx_call_string(call, CLFX_FIRST_SETTING), error);
   ClfxStep *step = clfx_step_from_arguments(filter, call->arguments + CLFX_FIRST_SETTING, error);
-  if (!step)
-    return NULL;
-  ClfxRecipe *recipe = clfx_recipe_new();
-  g_ptr_array_add(recipe->steps, step);
-  return recipe;
+  return step ? clfx_recipe_of_step(step) : NULL;
 }
 
 static ClfxRecipe *choose_recipe(const ClfxFilter *filter, const ClfxCall *call, gint32 drawable,
@@ -58,8 +50,7 @@ static ClfxRecipe *choose_recipe(const ClfxFilter *filter, const ClfxCall *call,
     return recipe_from_arguments(filter, call, error);
   g_autoptr(ClfxRecipe) recipe = recall(filter);
   if (call->mode == GIMP_RUN_INTERACTIVE) {
-    if (!(filter ? clfx_run_filter_dialog(filter, drawable, recipe)
-                 : clfx_run_chain_dialog(drawable, recipe))) {
+    if (!clfx_run_recipe_dialog(filter, drawable, recipe)) {
       clfx_call_cancel(error);
       return NULL;
     }
@@ -73,10 +64,8 @@ gboolean clfx_run_filter_procedure(const ClfxFilter *filter, ClfxCall *call, GEr
     return FALSE;
   const gint32 image = call->arguments[1].data.d_image;
   const gint32 drawable = call->arguments[2].data.d_drawable;
-  if (!gimp_image_is_valid(image)) {
-    g_set_error(error, CLFX_ERROR, CLFX_ERROR_INPUT, _("There is no image with the ID %d."), image);
-    return FALSE;
-  }
+  if (!gimp_image_is_valid(image))
+    return clfx_refuse(error, _("There is no image with the ID %d."), image);
   if (!clfx_check_target(drawable, error))
     return FALSE;
   g_autoptr(ClfxRecipe) recipe = choose_recipe(filter, call, drawable, error);

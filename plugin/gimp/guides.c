@@ -1,8 +1,7 @@
 #include "plugin/gimp/guides.h"
 
-#include "kernels/core/error.h"
-#include "kernels/core/i18n.h"
 #include "plugin/gimp/drawable.h"
+#include "plugin/recipe/input-error.h"
 
 #include <libgimp/gimp.h>
 
@@ -18,18 +17,13 @@ gint32 clfx_guide_find(gint32 image, const char *name) {
 }
 
 static gboolean add_guide(ClfxGuides *guides, const char *name, gint32 target, GError **error) {
-  for (int i = 0; i < guides->n_guides; i++)
-    if (g_str_equal(guides->guides[i].name, name))
-      return TRUE;
-
   const gint32 id = clfx_guide_find(gimp_item_get_image(target), name);
-  if (id == -1) {
-    g_set_error(error, CLFX_ERROR, CLFX_ERROR_INPUT,
-                _("The guide “%s” is neither the name of a layer in this image nor a drawable's "
-                  "ID."),
-                name);
-    return FALSE;
-  }
+  if (id == -1)
+    return clfx_refuse(
+        error,
+        _("The guide “%s” is neither the name of a layer in this image nor a drawable's "
+          "ID."),
+        name);
   ClfxDrawable *drawable = clfx_drawable_open(id, error);
   if (!drawable)
     return FALSE;
@@ -45,12 +39,10 @@ static gboolean add_guide(ClfxGuides *guides, const char *name, gint32 target, G
 
 ClfxGuides *clfx_guides_open(const ClfxRecipe *recipe, gint32 target, GError **error) {
   g_autoptr(ClfxGuides) guides = g_new0(ClfxGuides, 1);
-  for (guint i = 0; i < recipe->steps->len; i++) {
-    const ClfxStep *step = g_ptr_array_index(recipe->steps, i);
-    for (int p = 0; step->enabled && p < step->filter->n_params; p++)
-      if (step->values[p].guide && !add_guide(guides, step->values[p].guide, target, error))
-        return NULL;
-  }
+  g_autoptr(GPtrArray) names = clfx_recipe_guides(recipe);
+  for (guint i = 0; i < names->len; i++)
+    if (!add_guide(guides, names->pdata[i], target, error))
+      return NULL;
   return g_steal_pointer(&guides);
 }
 

@@ -2,6 +2,7 @@
 
 #include "kernels/core/i18n.h"
 #include "plugin/gimp/program-path.h"
+#include "plugin/opencl/cache-folder.h"
 #include "plugin/recipe/user-folder.h"
 
 #include <errno.h>
@@ -41,7 +42,7 @@ static char *make_profile(GError **error) {
   g_autofree char *identity = g_strconcat(program, "\n", settings, NULL);
   g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
   g_autofree char *name = g_strdup_printf("gimp-%.12s", hash);
-  g_autofree char *profile = g_build_filename(g_get_user_cache_dir(), "clfx", name, NULL);
+  g_autofree char *profile = clfx_cache_path(name);
   g_autofree char *plug_ins = g_build_filename(profile, "plug-ins", NULL);
   g_autofree char *gradients = g_build_filename(profile, "gradients", NULL); /* or GIMP complains */
   if (g_mkdir_with_parents(gradients, 0700) == 0 && link_into(plug_ins, program) &&

@@ -15,17 +15,13 @@ void clfx_host_adopt_window(GtkWindow *window) {
   gimp_window_set_transient(window);
 }
 
-gboolean clfx_run_filter_dialog(const ClfxFilter *filter, gint32 drawable, ClfxRecipe *recipe) {
+gboolean clfx_run_recipe_dialog(const ClfxFilter *filter, gint32 drawable, ClfxRecipe *recipe) {
   start_gtk();
   g_autoptr(GPtrArray) opened = g_ptr_array_new_with_free_func((GDestroyNotify)clfx_drawable_close);
   ClfxHost host = {.image = gimp_item_get_image(drawable), .drawable = drawable, .opened = opened};
   const gboolean accepted = clfx_recipe_dialog(&host, filter, recipe);
   g_clear_object(&host.transform);
   return accepted;
-}
-
-gboolean clfx_run_chain_dialog(gint32 drawable, ClfxRecipe *recipe) {
-  return clfx_run_filter_dialog(NULL, drawable, recipe);
 }
 
 void clfx_run_devices_dialog(void) {

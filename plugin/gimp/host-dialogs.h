@@ -9,12 +9,9 @@
 
 /* `recipe` holds the values to start from, and may have no steps. On OK its steps are replaced by
  * checked ones, whose guides exist: each is a layer's name, or a drawable's ID where no name would
- * find it. The drawable is one that can be filtered. */
-
-/* The result is one enabled step of `filter`. */
-gboolean clfx_run_filter_dialog(const ClfxFilter *filter, gint32 drawable, ClfxRecipe *recipe);
-/* The result has at least one step. */
-gboolean clfx_run_chain_dialog(gint32 drawable, ClfxRecipe *recipe);
+ * find it. The drawable is one that can be filtered.
+ * The result is one enabled step of `filter`, or at least one step where that is NULL. */
+gboolean clfx_run_recipe_dialog(const ClfxFilter *filter, gint32 drawable, ClfxRecipe *recipe);
 
 /* Saves the choice of device itself. */
 void clfx_run_devices_dialog(void);

@@ -1,9 +1,8 @@
 /* The pixels that a preview reads. */
-#include "kernels/core/error.h"
-#include "kernels/core/i18n.h"
 #include "plugin/gimp/drawable.h"
 #include "plugin/gimp/guides.h"
 #include "plugin/gimp/host-private.h"
+#include "plugin/recipe/input-error.h"
 
 static gboolean open_pixels(ClfxHost *host, gint32 id, ClfxHostPixels *pixels, GError **error) {
   ClfxDrawable *drawable = clfx_drawable_open(id, error);
@@ -14,8 +13,7 @@ static gboolean open_pixels(ClfxHost *host, gint32 id, ClfxHostPixels *pixels, G
   gimp_drawable_offsets(id, &x, &y);
   gimp_drawable_offsets(host->drawable, &origin_x, &origin_y);
   const ClfxSource source = clfx_drawable_source(drawable);
-  *pixels =
-      (ClfxHostPixels){source, {0, 0, source.width, source.height}, x - origin_x, y - origin_y};
+  *pixels = (ClfxHostPixels){source, clfx_source_bounds(&source), x - origin_x, y - origin_y};
   return TRUE;
 }
 
@@ -42,6 +40,5 @@ gboolean clfx_host_open_guide(ClfxHost *host, const char *guide, ClfxHostPixels 
   const gint32 id = clfx_guide_find(host->image, guide);
   if (id != -1)
     return open_pixels(host, id, pixels, error);
-  g_set_error(error, CLFX_ERROR, CLFX_ERROR_INPUT, _("The layer “%s” no longer exists."), guide);
-  return FALSE;
+  return clfx_refuse(error, _("The layer “%s” no longer exists."), guide);
 }

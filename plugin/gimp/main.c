@@ -1,11 +1,10 @@
 /* One program is the plug-in, the device helper and the clfx command. */
-#include "kernels/core/error.h"
-#include "kernels/core/i18n.h"
-#include "plugin/engine/filters.h"
+#include "kernels/core/filters.h"
 #include "plugin/gimp/command.h"
 #include "plugin/gimp/host-dialogs.h"
 #include "plugin/gimp/procedures.h"
 #include "plugin/gimp/program-path.h"
+#include "plugin/recipe/input-error.h"
 #include "plugin/runner/devices.h"
 #include "plugin/runner/runner.h"
 
@@ -33,11 +32,8 @@ static gboolean dispatch(const char *name, ClfxCall *call, GError **error) {
   if (!clfx_call_require(call, 1, error))
     return FALSE;
   const int mode = call->arguments[0].data.d_int32;
-  if (mode < GIMP_RUN_INTERACTIVE || mode > GIMP_RUN_WITH_LAST_VALS) {
-    g_set_error(error, CLFX_ERROR, CLFX_ERROR_INPUT, _("The run mode must be 0, 1 or 2, not %d."),
-                mode);
-    return FALSE;
-  }
+  if (mode < GIMP_RUN_INTERACTIVE || mode > GIMP_RUN_WITH_LAST_VALS)
+    return clfx_refuse(error, _("The run mode must be 0, 1 or 2, not %d."), mode);
   call->mode = (GimpRunMode)mode;
   if (g_str_equal(name, "devices"))
     return run_devices_procedure(call);

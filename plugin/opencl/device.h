@@ -32,5 +32,3 @@ typedef struct ClfxDevice ClfxDevice;
 ClfxDevice *clfx_device_open(int index, GError **error);
 void clfx_device_close(ClfxDevice *device);
 const ClfxDeviceInfo *clfx_device_info(const ClfxDevice *device);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxDevice, clfx_device_close)

@@ -1,4 +1,4 @@
-/* How this folder reports bad input. */
+/* Reporting bad input. */
 #pragma once
 
 #include "kernels/core/error.h"

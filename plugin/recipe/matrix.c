@@ -20,6 +20,15 @@ void clfx_matrix_unref(ClfxMatrix *matrix) {
   g_atomic_rc_box_release(matrix);
 }
 
+ClfxMatrix *clfx_matrix_resize(const ClfxMatrix *matrix, int width, int height) {
+  ClfxMatrix *resized = clfx_matrix_new(width, height);
+  const int left = (matrix->width - width) / 2, top = (matrix->height - height) / 2;
+  for (int y = MAX(-top, 0); y < MIN(height, matrix->height - top); y++)
+    for (int x = MAX(-left, 0); x < MIN(width, matrix->width - left); x++)
+      resized->cells[y * width + x] = matrix->cells[(y + top) * matrix->width + x + left];
+  return resized;
+}
+
 static gboolean has_cells(const ClfxMatrix *matrix, int width, int height, const double *cells) {
   if (matrix->width != width || matrix->height != height)
     return FALSE;

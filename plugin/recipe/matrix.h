@@ -9,6 +9,9 @@ ClfxMatrix *clfx_matrix_ref(ClfxMatrix *matrix);
 void clfx_matrix_unref(ClfxMatrix *matrix);
 gboolean clfx_matrix_equal(const ClfxMatrix *a, const ClfxMatrix *b);
 
+/* A copy with other sides, cut or padded with zeros round its centre. */
+ClfxMatrix *clfx_matrix_resize(const ClfxMatrix *matrix, int width, int height);
+
 typedef struct {
   const char *name;
   const char *label; /* untranslated */

@@ -1,11 +1,8 @@
 #include "plugin/recipe/preset.h"
 
-#include "plugin/engine/filters.h"
 #include "plugin/recipe/input-error.h"
 #include "plugin/recipe/preset-store.h"
 #include "plugin/recipe/recipe-text.h"
-#include "plugin/recipe/text.h"
-#include "plugin/recipe/user-folder.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -47,27 +44,11 @@ gboolean clfx_preset_is_saved(const char *name) {
   return path != NULL;
 }
 
-static gboolean save_recipe(const char *path, const ClfxRecipe *recipe, GError **error) {
-  g_autoptr(ClfxRecipe) lasting = clfx_recipe_copy(recipe);
-  for (guint i = 0; i < lasting->steps->len; i++) {
-    ClfxStep *step = lasting->steps->pdata[i];
-    if (!clfx_step_check(step, error))
-      return FALSE;
-    for (int p = 0; p < step->filter->n_params; p++)
-      if (clfx_guide_is_id(step->values[p].guide))
-        clfx_value_clear(&step->values[p]);
-  }
-  g_autofree char *text = clfx_recipe_to_text(lasting, CLFX_TEXT_FILE);
-  /* Never replace a good file with one that will not load. */
-  g_autoptr(ClfxRecipe) reread = clfx_recipe_parse(text, error);
-  return reread && clfx_user_file_save(path, text, error);
-}
-
 gboolean clfx_preset_save(const char *name, const ClfxRecipe *recipe, GError **error) {
   g_autofree char *path = clfx_preset_find_file(name);
   if (!path)
     path = clfx_preset_new_file(name, error);
-  return path && save_recipe(path, recipe, error);
+  return path && clfx_recipe_save(path, recipe, error);
 }
 
 gboolean clfx_preset_delete(const char *name, GError **error) {
@@ -76,25 +57,4 @@ gboolean clfx_preset_delete(const char *name, GError **error) {
     return clfx_refuse_text(error, _("You have saved no preset “%s”."), name);
   return g_unlink(path) == 0 ||
          clfx_refuse(error, _("The preset cannot be deleted: %s."), g_strerror(errno));
-}
-
-static char *last_used_path(const char *key) {
-  g_autofree char *file = g_strconcat("last-used/", key, ".clfx", NULL);
-  return clfx_user_path(file);
-}
-
-ClfxRecipe *clfx_last_used_load(const char *key) {
-  g_autofree char *path = last_used_path(key);
-  g_autofree char *text = clfx_text_load(path, NULL);
-  g_autoptr(ClfxRecipe) recipe = text ? clfx_recipe_parse(text, NULL) : NULL;
-  const ClfxFilter *filter = clfx_filter_find(key);
-  if (recipe && filter &&
-      (recipe->steps->len != 1 || ((ClfxStep *)recipe->steps->pdata[0])->filter != filter))
-    return NULL;
-  return g_steal_pointer(&recipe);
-}
-
-gboolean clfx_last_used_save(const char *key, const ClfxRecipe *recipe, GError **error) {
-  g_autofree char *path = last_used_path(key);
-  return save_recipe(path, recipe, error);
 }

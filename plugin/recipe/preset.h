@@ -1,6 +1,5 @@
 /* Named recipes: those that ship in the binary, and the user's, one recipe file each. Names match
- * in any letter case, and a user's preset hides a shipped one of its name.
- * Saving drops a guide that is a drawable's ID, which means nothing later: save layers by name. */
+ * in any letter case, and a user's preset hides a shipped one of its name. */
 #pragma once
 
 #include "plugin/recipe/recipe.h"
@@ -25,9 +24,3 @@ gboolean clfx_preset_save(const char *name, const ClfxRecipe *recipe, GError **e
 
 /* Only the user's presets can be deleted. */
 gboolean clfx_preset_delete(const char *name, GError **error);
-
-/* The values last used in a dialog. `key` is a filter's name, or a word such as "chain".
- * Loading gives NULL where there are none, or the file is damaged. Under a filter's name it gives
- * exactly one step, of that filter. */
-ClfxRecipe *clfx_last_used_load(const char *key);
-gboolean clfx_last_used_save(const char *key, const ClfxRecipe *recipe, GError **error);

@@ -18,6 +18,10 @@ typedef enum {
 /* Parsing the result gives exactly the same values, and reads no file. */
 char *clfx_recipe_to_text(const ClfxRecipe *recipe, ClfxTextStyle style);
 
+/* Writes a file in the user's folder. It drops a guide that is a drawable's ID, which means nothing
+ * later: save layers by name. */
+gboolean clfx_recipe_save(const char *path, const ClfxRecipe *recipe, GError **error);
+
 /* Replaces `value` with what `text` (without quotes) says; on error leaves it as it was.
  * A matrix may be `@path`, and an empty guide is none. Ranges are checked. */
 gboolean clfx_value_parse(const ClfxParam *param, const char *text, ClfxValue *value,

@@ -30,5 +30,3 @@ gboolean clfx_token_read(ClfxToken *token, const char **text, GError **error);
 
 /* Appends a value, in quotes if it needs them. */
 void clfx_token_write_value(GString *text, const char *value);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClfxToken, clfx_token_clear)

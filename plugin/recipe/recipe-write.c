@@ -1,5 +1,6 @@
 #include "plugin/recipe/recipe-text.h"
 #include "plugin/recipe/recipe-tokens.h"
+#include "plugin/recipe/user-folder.h"
 
 /* The first parameter that shares this one's link, if they all have one value; else -1. */
 static int first_of_equal_link(const ClfxStep *step, int index) {
@@ -43,4 +44,20 @@ char *clfx_recipe_to_text(const ClfxRecipe *recipe, ClfxTextStyle style) {
     g_string_append(text, style == CLFX_TEXT_FILE ? "\n" : "");
   }
   return g_string_free(text, FALSE);
+}
+
+gboolean clfx_recipe_save(const char *path, const ClfxRecipe *recipe, GError **error) {
+  g_autoptr(ClfxRecipe) lasting = clfx_recipe_copy(recipe);
+  for (guint i = 0; i < lasting->steps->len; i++) {
+    ClfxStep *step = lasting->steps->pdata[i];
+    if (!clfx_step_check(step, error))
+      return FALSE;
+    for (int p = 0; p < step->filter->n_params; p++)
+      if (clfx_guide_is_id(step->values[p].guide))
+        clfx_value_clear(&step->values[p]);
+  }
+  g_autofree char *text = clfx_recipe_to_text(lasting, CLFX_TEXT_FILE);
+  /* Never replace a good file with one that will not load. */
+  g_autoptr(ClfxRecipe) reread = clfx_recipe_parse(text, error);
+  return reread && clfx_user_file_save(path, text, error);
 }

@@ -60,6 +60,12 @@ ClfxRecipe *clfx_recipe_new(void) {
   return recipe;
 }
 
+ClfxRecipe *clfx_recipe_of_step(ClfxStep *step) {
+  ClfxRecipe *recipe = clfx_recipe_new();
+  g_ptr_array_add(recipe->steps, step);
+  return recipe;
+}
+
 ClfxRecipe *clfx_recipe_copy(const ClfxRecipe *recipe) {
   ClfxRecipe *copy = clfx_recipe_new();
   for (guint i = 0; i < recipe->steps->len; i++)
@@ -71,6 +77,33 @@ void clfx_recipe_free(ClfxRecipe *recipe) {
   if (recipe)
     g_ptr_array_unref(recipe->steps);
   g_free(recipe);
+}
+
+gboolean clfx_recipe_equal(const ClfxRecipe *a, const ClfxRecipe *b) {
+  if (!a || !b || a->steps->len != b->steps->len)
+    return FALSE;
+  for (guint i = 0; i < a->steps->len; i++) {
+    const ClfxStep *left = a->steps->pdata[i], *right = b->steps->pdata[i];
+    if (left->filter != right->filter || left->enabled != right->enabled)
+      return FALSE;
+    for (int p = 0; p < left->filter->n_params; p++)
+      if (!clfx_value_equal(&left->values[p], &right->values[p]))
+        return FALSE;
+  }
+  return TRUE;
+}
+
+GPtrArray *clfx_recipe_guides(const ClfxRecipe *recipe) {
+  GPtrArray *names = g_ptr_array_new();
+  for (guint i = 0; i < recipe->steps->len; i++) {
+    const ClfxStep *step = recipe->steps->pdata[i];
+    for (int p = 0; step->enabled && p < step->filter->n_params; p++) {
+      char *name = step->values[p].guide;
+      if (name && !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        g_ptr_array_add(names, name);
+    }
+  }
+  return names;
 }
 
 gboolean clfx_recipe_adds_alpha(const ClfxRecipe *recipe) {

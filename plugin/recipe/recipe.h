@@ -34,8 +34,15 @@ void clfx_step_free(ClfxStep *step);
 gboolean clfx_step_check(const ClfxStep *step, GError **error);
 
 ClfxRecipe *clfx_recipe_new(void);
+ClfxRecipe *clfx_recipe_of_step(ClfxStep *step); /* takes it */
 ClfxRecipe *clfx_recipe_copy(const ClfxRecipe *recipe);
 void clfx_recipe_free(ClfxRecipe *recipe);
+
+/* FALSE where either is NULL. */
+gboolean clfx_recipe_equal(const ClfxRecipe *a, const ClfxRecipe *b);
+
+/* The guides that enabled steps name, each once. The strings are the recipe's. */
+GPtrArray *clfx_recipe_guides(const ClfxRecipe *recipe);
 
 /* Whether an enabled step gives alpha to an image that has none. */
 gboolean clfx_recipe_adds_alpha(const ClfxRecipe *recipe);

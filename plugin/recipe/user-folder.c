@@ -23,3 +23,16 @@ gboolean clfx_user_file_save(const char *path, const char *text, GError **error)
   clfx_prefix_path(error, folder);
   return FALSE;
 }
+
+GKeyFile *clfx_user_keys_load(const char *name) {
+  g_autofree char *path = clfx_user_path(name), *text = clfx_text_load(path, NULL);
+  g_autoptr(GKeyFile) keys = g_key_file_new();
+  if (text && g_key_file_load_from_data(keys, text, (gsize)-1, G_KEY_FILE_KEEP_COMMENTS, NULL))
+    return g_steal_pointer(&keys);
+  return g_key_file_new();
+}
+
+gboolean clfx_user_keys_save(const char *name, GKeyFile *keys, GError **error) {
+  g_autofree char *path = clfx_user_path(name), *text = g_key_file_to_data(keys, NULL, NULL);
+  return clfx_user_file_save(path, text, error);
+}

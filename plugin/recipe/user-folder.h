@@ -9,3 +9,7 @@ char *clfx_user_path(const char *name);
 
 /* Writes a file at or below such a path atomically, creating its folders. */
 gboolean clfx_user_file_save(const char *path, const char *text, GError **error);
+
+/* The key file `name` there; empty if it is missing or damaged. */
+GKeyFile *clfx_user_keys_load(const char *name);
+gboolean clfx_user_keys_save(const char *name, GKeyFile *keys, GError **error);

@@ -17,7 +17,7 @@ typedef struct {
   ClfxMessageType type;
   GVariant *body;
   gboolean may_start;
-  ClfxLimits limits;
+  ClfxWaitLimits limits;
 } Request;
 
 ClfxClient *clfx_client_new(const ClfxSettings *settings) {
@@ -41,15 +41,15 @@ const char *clfx_client_record_path(const ClfxClient *client) {
   return client->place.record_path;
 }
 
-static ClfxAttempt fail(ClfxExchange *exchange, ClfxTroubleKind kind, ClfxStage stage, int index,
+static ClfxAttempt fail(ClfxExchange *exchange, ClfxTroubleKind kind, ClfxPhase phase, int index,
                         const char *detail) {
   clfx_reply_clear(&exchange->reply);
-  clfx_trouble_set(&exchange->reply.trouble, kind, stage, index, detail);
+  clfx_trouble_set(&exchange->reply.trouble, kind, phase, index, detail);
   return CLFX_ATTEMPT_TROUBLE;
 }
 
 static ClfxAttempt fail_without_helper(ClfxExchange *exchange, const char *detail) {
-  return fail(exchange, CLFX_TROUBLE_NO_HELPER, CLFX_STAGE_STARTING, CLFX_ANY_DEVICE, detail);
+  return fail(exchange, CLFX_TROUBLE_NO_HELPER, CLFX_PHASE_STARTING, CLFX_ANY_DEVICE, detail);
 }
 
 /* A crash, a hang or wrong pixels, as recorded by anyone. Only the first two can stop a listing. */
@@ -60,7 +60,7 @@ static gboolean find_bar(const ClfxClient *client, const Request *request, ClfxE
       !clfx_trouble_bars(trouble.kind) ||
       (request->type == CLFX_MESSAGE_LIST && trouble.index != CLFX_ANY_DEVICE))
     return FALSE;
-  fail(exchange, trouble.kind, trouble.stage, trouble.index, trouble.detail);
+  fail(exchange, trouble.kind, trouble.phase, trouble.index, trouble.detail);
   return TRUE;
 }
 
@@ -72,7 +72,7 @@ static gboolean connect_to_helper(ClfxClient *client, gboolean may_start, GError
   if (socket < 0)
     return FALSE;
   client->connection = clfx_connection_new(socket);
-  client->connection->stage = starting ? CLFX_STAGE_STARTING : CLFX_STAGE_NONE;
+  client->connection->phase = starting ? CLFX_PHASE_STARTING : CLFX_PHASE_NONE;
   return TRUE;
 }
 
@@ -90,8 +90,8 @@ static ClfxEnding converse(ClfxConnection *connection, const Request *request,
 
 static ClfxAttempt stop_silent_helper(ClfxClient *client, ClfxExchange *exchange) {
   const ClfxConnection *connection = client->connection;
-  if (connection->stage > CLFX_STAGE_STARTING) {
-    fail(exchange, CLFX_TROUBLE_HANG, connection->stage, connection->index, NULL);
+  if (connection->phase > CLFX_PHASE_STARTING) {
+    fail(exchange, CLFX_TROUBLE_HANG, connection->phase, connection->index, NULL);
     /* Before the kill, so that the helper's other clients find the cause. */
     clfx_record_note_trouble(client->place.record_path, &exchange->reply.trouble, FALSE);
   } else {
@@ -138,7 +138,7 @@ static ClfxAttempt attempt_with_limits(ClfxClient *client, const Request *reques
     case CLFX_ENDED_SILENT:
       return stop_silent_helper(client, exchange);
     case CLFX_ENDED_CLOSED:
-      if (client->connection->stage > CLFX_STAGE_STARTING)
+      if (client->connection->phase > CLFX_PHASE_STARTING)
         return explain_loss(client, request, exchange);
       disconnect(client);
       if (g_cancellable_set_error_if_cancelled(exchange->cancellable, &exchange->error))
@@ -195,7 +195,8 @@ gboolean clfx_client_has_warmed(ClfxClient *client) {
   if (!client->connection)
     return FALSE;
   g_auto(ClfxExchange) exchange = {0};
-  const ClfxLimits limits = {.timeout = client->settings.timeout, .patience = 0, .cancel_fd = -1};
+  const ClfxWaitLimits limits = {
+      .timeout = client->settings.timeout, .patience = 0, .cancel_fd = -1};
   const ClfxEnding ending = clfx_connection_drain(client->connection, limits, &exchange);
   if (ending == CLFX_ENDED_REPLIED)
     return take_reply(client, &exchange) == CLFX_ATTEMPT_REPLIED;

@@ -41,15 +41,15 @@ static void answer(const ClfxConnection *connection, ClfxMessageType type) {
                     (ClfxWait){clfx_deadline_in(SMALL_MESSAGE_SECONDS), -1});
 }
 
-static gboolean is_impatient(const ClfxConnection *connection, ClfxLimits limits) {
-  return limits.patience >= 0 && connection->stage != CLFX_STAGE_RUNNING;
+static gboolean is_impatient(const ClfxConnection *connection, ClfxWaitLimits limits) {
+  return limits.patience >= 0 && connection->phase != CLFX_PHASE_RUNNING;
 }
 
-static ClfxWait next_wait(const ClfxConnection *connection, ClfxLimits limits) {
+static ClfxWait next_wait(const ClfxConnection *connection, ClfxWaitLimits limits) {
   double seconds = limits.timeout + BEAT_LAG_SECONDS;
   if (is_impatient(connection, limits))
-    seconds = connection->stage == CLFX_STAGE_NONE ? limits.patience : 0;
-  else if (connection->stage == CLFX_STAGE_STARTING)
+    seconds = connection->phase == CLFX_PHASE_NONE ? limits.patience : 0;
+  else if (connection->phase == CLFX_PHASE_STARTING)
     seconds = MAX(seconds, START_SECONDS);
   return (ClfxWait){clfx_deadline_in(seconds), limits.cancel_fd};
 }
@@ -83,7 +83,7 @@ static gboolean handle(ClfxConnection *connection, ClfxMessage *message, ClfxExc
     take_welcome(connection, message);
     return TRUE;
   case CLFX_MESSAGE_BEAT:
-    return clfx_beat_decode(message->body, &connection->stage, &connection->index);
+    return clfx_beat_decode(message->body, &connection->phase, &connection->index);
   case CLFX_MESSAGE_PROGRESS:
     if (job && job->progress)
       job->progress(job->progress_data, g_variant_get_double(message->body));
@@ -94,7 +94,7 @@ static gboolean handle(ClfxConnection *connection, ClfxMessage *message, ClfxExc
     return clfx_listing_decode(message->body, &exchange->listing);
   case CLFX_MESSAGE_DONE:
     connection->pending = FALSE;
-    connection->stage = CLFX_STAGE_NONE;
+    connection->phase = CLFX_PHASE_NONE;
     return clfx_reply_decode(message->body, &exchange->reply);
   default:
     return FALSE;
@@ -106,14 +106,14 @@ static gboolean has_error(ClfxExchange *exchange) {
          g_cancellable_set_error_if_cancelled(exchange->cancellable, &exchange->error);
 }
 
-static ClfxEnding explain_stop(const ClfxConnection *connection, ClfxLimits limits,
+static ClfxEnding explain_stop(const ClfxConnection *connection, ClfxWaitLimits limits,
                                ClfxExchange *exchange) {
   if (has_error(exchange))
     return CLFX_ENDED_ERROR;
   return is_impatient(connection, limits) ? CLFX_ENDED_COLD : CLFX_ENDED_SILENT;
 }
 
-ClfxEnding clfx_connection_drain(ClfxConnection *connection, ClfxLimits limits,
+ClfxEnding clfx_connection_drain(ClfxConnection *connection, ClfxWaitLimits limits,
                                  ClfxExchange *exchange) {
   g_auto(ClfxMessage) message = {0};
   while (connection->pending) {
@@ -130,7 +130,7 @@ ClfxEnding clfx_connection_drain(ClfxConnection *connection, ClfxLimits limits,
 }
 
 ClfxEnding clfx_connection_ask(ClfxConnection *connection, ClfxMessageType type, GVariant *body,
-                               ClfxLimits limits, ClfxExchange *exchange) {
+                               ClfxWaitLimits limits, ClfxExchange *exchange) {
   const ClfxIo io =
       clfx_message_send(connection->socket, type, body, -1, next_wait(connection, limits));
   if (io != CLFX_IO_DONE)

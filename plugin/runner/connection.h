@@ -9,7 +9,7 @@ typedef struct {
   int helper_group; /* its process group, once it has said so */
   int supervisor_fd;
   gboolean pending; /* a request has not had its DONE */
-  ClfxStage stage;  /* of that request: NONE until the helper has taken it up */
+  ClfxPhase phase;  /* of that request: NONE until the helper has taken it up */
   int index;
 } ClfxConnection;
 
@@ -23,7 +23,7 @@ typedef struct {
    * device or a kernel that is not ready. */
   double patience;
   int cancel_fd;
-} ClfxLimits;
+} ClfxWaitLimits;
 
 /* A request, and what comes of it. With no job, transfers are left unanswered. */
 typedef struct {
@@ -46,10 +46,10 @@ typedef enum {
 
 /* Sends a request, when none is pending, and sees it through. `body` is not floating. */
 ClfxEnding clfx_connection_ask(ClfxConnection *connection, ClfxMessageType type, GVariant *body,
-                               ClfxLimits limits, ClfxExchange *exchange);
+                               ClfxWaitLimits limits, ClfxExchange *exchange);
 
 /* Waits for the DONE of a pending request. */
-ClfxEnding clfx_connection_drain(ClfxConnection *connection, ClfxLimits limits,
+ClfxEnding clfx_connection_drain(ClfxConnection *connection, ClfxWaitLimits limits,
                                  ClfxExchange *exchange);
 
 /* After CLOSED: waits briefly until the supervisor has recorded why. */

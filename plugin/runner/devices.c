@@ -1,6 +1,8 @@
 #include "plugin/runner/devices.h"
 
 #include "kernels/core/i18n.h"
+#include "kernels/core/variants.h"
+#include "plugin/engine/processors.h"
 #include "plugin/runner/client.h"
 #include "plugin/runner/fingerprint.h"
 #include "plugin/runner/rendezvous.h"
@@ -42,8 +44,8 @@ static ClfxDeviceEntry *describe_device(const ClfxDeviceInfo *info, const ClfxRe
   entry->details = g_strdup_printf(_("%s, %s, %s, driver %s"), describe_kind(info->kind), memory,
                                    info->platform, info->driver);
   g_auto(ClfxTrouble) trouble = {0};
-  entry->barred = !info->problem && clfx_record_find_trouble(record, info->index, &trouble);
-  entry->problem = entry->barred ? clfx_trouble_describe(&trouble) : g_strdup(info->problem);
+  const gboolean barred = !info->problem && clfx_record_find_trouble(record, info->index, &trouble);
+  entry->problem = barred ? clfx_trouble_describe(&trouble) : g_strdup(info->problem);
   return entry;
 }
 
@@ -57,7 +59,6 @@ static void add_devices(ClfxDeviceReport *report, const ClfxListing *listing,
     ClfxDeviceEntry *entry = describe_device(info, record);
     entry->automatic = info == best && info->kind != CLFX_DEVICE_CPU && !entry->problem;
     cpu->automatic &= !entry->automatic;
-    report->can_retry |= entry->barred;
     g_ptr_array_add(report->entries, entry);
   }
   report->problem = g_strdup(listing->why_none);
@@ -80,7 +81,6 @@ ClfxDeviceReport *clfx_devices_report(GCancellable *cancellable) {
   if (attempt == CLFX_ATTEMPT_TROUBLE) {
     clfx_record_note_trouble(clfx_client_record_path(client), &exchange.reply.trouble, TRUE);
     report->problem = clfx_trouble_describe(&exchange.reply.trouble);
-    report->can_retry = TRUE;
   } else if (exchange.listing.devices) {
     add_devices(report, &exchange.listing, clfx_client_record_path(client));
   }

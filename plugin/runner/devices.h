@@ -11,14 +11,12 @@ typedef struct {
   char *name;
   char *details;      /* kind, memory, platform and driver, for people */
   char *problem;      /* a sentence on why it cannot be used, or NULL */
-  gboolean barred;    /* it failed before, and clfx_devices_retry() gives it another chance */
   gboolean automatic; /* `auto` uses it for large jobs; true of exactly one entry */
 } ClfxDeviceEntry;
 
 typedef struct {
   GPtrArray *entries; /* of ClfxDeviceEntry: the CPU, then every OpenCL device */
   char *problem;      /* a sentence on why no OpenCL device is listed, or NULL */
-  gboolean can_retry; /* a device, or the listing itself, is barred */
 } ClfxDeviceReport;
 
 /* Blocks while the drivers load, and for CLFX_DEVICE_TIMEOUT if one hangs: a dialog calls it on a

@@ -21,6 +21,7 @@ typedef struct {
   ClfxHelperContext context;
   pid_t supervisor;
   ClfxWarmDevice *warm;
+  ClfxSpareWorkspace spare;
   GPtrArray *sessions;
   gint64 last_use;
   double processor_seconds;
@@ -36,7 +37,7 @@ G_GNUC_NORETURN static void leave(const Helper *helper) {
 
 G_GNUC_NORETURN static void leave_hung(const Helper *helper, ClfxSession *session) {
   g_auto(ClfxTrouble) trouble = {0};
-  clfx_trouble_set(&trouble, CLFX_TROUBLE_HANG, clfx_session_stage(session),
+  clfx_trouble_set(&trouble, CLFX_TROUBLE_HANG, clfx_session_phase(session),
                    helper->context.logbook->index, NULL);
   clfx_record_note_trouble(helper->context.place->record_path, &trouble, FALSE);
   leave(helper);
@@ -55,8 +56,8 @@ static gboolean is_compiling(Helper *helper) {
   const double before = helper->processor_seconds;
   helper->processor_seconds = processor_seconds(RUSAGE_SELF) + processor_seconds(RUSAGE_CHILDREN);
   for (guint i = 0; i < helper->sessions->len; i++) {
-    const ClfxStage stage = clfx_session_stage(helper->sessions->pdata[i]);
-    if (stage != CLFX_STAGE_NONE && stage != CLFX_STAGE_RUNNING)
+    const ClfxPhase phase = clfx_session_phase(helper->sessions->pdata[i]);
+    if (phase != CLFX_PHASE_NONE && phase != CLFX_PHASE_RUNNING)
       return helper->processor_seconds - before > WORKING_SECONDS;
   }
   return FALSE;
@@ -100,7 +101,8 @@ static void tick(Helper *helper) {
 static void accept_client(Helper *helper) {
   const int socket = clfx_rendezvous_accept(CLFX_LISTENER_FD);
   ClfxSession *session =
-      socket >= 0 ? clfx_session_start(socket, &helper->context, helper->warm) : NULL;
+      socket >= 0 ? clfx_session_start(socket, &helper->context, helper->warm, &helper->spare)
+                  : NULL;
   if (session)
     g_ptr_array_add(helper->sessions, session);
 }

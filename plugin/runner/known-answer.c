@@ -1,5 +1,7 @@
 #include "plugin/runner/known-answer.h"
 
+#include "kernels/core/variants.h"
+
 #include <math.h>
 
 /* Rounding, and the yes/no decisions of some filters, may differ; a broken driver differs more. */
@@ -8,55 +10,6 @@
 
 /* Odd, so that work-groups overhang. The second is for passes chosen by the image's size. */
 static const ClfxRect SIZES[] = {{0, 0, 75, 53}, {0, 0, 419, 301}};
-
-/* `value` is at least 2^-14 and below 1. */
-static void store_sample(void *samples, ClfxSampleType type, size_t at, double value) {
-  int exponent = 0;
-  switch (type) {
-  case CLFX_U8:
-    ((guint8 *)samples)[at] = (guint8)(value * G_MAXUINT8);
-    break;
-  case CLFX_U16:
-    ((guint16 *)samples)[at] = (guint16)(value * G_MAXUINT16);
-    break;
-  case CLFX_U32:
-    ((guint32 *)samples)[at] = (guint32)(value * G_MAXUINT32);
-    break;
-  case CLFX_HALF:
-    value = frexp(value, &exponent);
-    ((guint16 *)samples)[at] = (guint16)((exponent + 13) * 1024 + (int)(value * 2048));
-    break;
-  case CLFX_FLOAT:
-    ((float *)samples)[at] = (float)value;
-    break;
-  case CLFX_DOUBLE:
-    ((double *)samples)[at] = value;
-    break;
-  }
-}
-
-static double from_half(int bits) {
-  const int exponent = bits >> 10 & 31, fraction = bits & 1023;
-  const double size = exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
-  return bits >> 15 ? -size : size;
-}
-
-static double load_sample(const void *samples, ClfxSampleType type, size_t at) {
-  switch (type) {
-  case CLFX_U8:
-    return ((const guint8 *)samples)[at] / (double)G_MAXUINT8;
-  case CLFX_U16:
-    return ((const guint16 *)samples)[at] / (double)G_MAXUINT16;
-  case CLFX_U32:
-    return ((const guint32 *)samples)[at] / (double)G_MAXUINT32;
-  case CLFX_HALF:
-    return from_half(((const guint16 *)samples)[at]);
-  case CLFX_FLOAT:
-    return ((const float *)samples)[at];
-  default:
-    return ((const double *)samples)[at];
-  }
-}
 
 static double noise(guint32 key) {
   key = (key ^ key >> 15) * 0x2c1b3c6dU;
@@ -69,13 +22,15 @@ static ClfxSource make_pattern(ClfxRect size, ClfxFormat format, GPtrArray *owne
   guint8 *pixels = g_malloc(clfx_rect_area(size) * clfx_pixel_bytes(format));
   g_ptr_array_add(owner, pixels);
   const int channels = clfx_format_channels(format);
+  g_autofree float *values = g_new(float, clfx_rect_area(size) * (size_t)channels);
   size_t at = 0;
   for (int y = 0; y < size.height; y++)
     for (int x = 0; x < size.width; x++)
       for (int channel = 0; channel < channels; channel++, at++) {
         const guint32 patch = (guint32)((y / 9 * size.width + x / 11) * channels + channel);
-        store_sample(pixels, format.type, at, 0.1 + 0.8 * noise(~patch) + 0.09 * noise(at));
+        values[at] = (float)(0.1 + 0.8 * noise(~patch) + 0.09 * noise(at));
       }
+  clfx_variant_find(NULL)->write_samples(format.type, values, pixels, at);
   return (ClfxSource){
       .width = size.width, .height = size.height, .format = format, .pixels = pixels};
 }
@@ -108,29 +63,30 @@ static gboolean takes_passes(const ClfxJob *miniature, const char *passes) {
 }
 
 /* Colour counts by its alpha: under none it is rounding noise. */
-static double load_weighted(const guint8 *pixels, ClfxFormat format, size_t at) {
-  const size_t channels = (size_t)clfx_format_channels(format);
-  const size_t alpha = at - at % channels + channels - 1;
-  const double value = load_sample(pixels, format.type, at);
-  return format.alpha && at != alpha ? value * load_sample(pixels, format.type, alpha) : value;
+static float *read_weighted(const guint8 *pixels, ClfxFormat format, size_t samples) {
+  const size_t colors = (size_t)format.colors;
+  float *values = g_new(float, samples);
+  clfx_variant_find(NULL)->read_samples(format.type, pixels, values, samples);
+  for (size_t first = 0; format.alpha && first < samples; first += colors + 1)
+    for (size_t channel = 0; channel < colors; channel++)
+      values[first + channel] *= values[first + colors];
+  return values;
 }
 
-static ClfxAnswer compare(const guint8 *found, const guint8 *right, ClfxFormat format,
+static ClfxAnswer compare(const guint8 *found_pixels, const guint8 *right_pixels, ClfxFormat format,
                           size_t pixels) {
   const size_t samples = pixels * (size_t)clfx_format_channels(format);
-  double peak = 1, least = INFINITY, most = -INFINITY;
+  g_autofree float *found = read_weighted(found_pixels, format, samples);
+  g_autofree float *right = read_weighted(right_pixels, format, samples);
+  float least = INFINITY, most = -INFINITY;
   for (size_t at = 0; at < samples; at++) {
-    const double value = load_weighted(right, format, at);
-    peak = fmax(peak, fabs(value));
-    least = fmin(least, value);
-    most = fmax(most, value);
+    least = fminf(least, right[at]);
+    most = fmaxf(most, right[at]);
   }
+  const double allowed = TOLERANCE * fmaxf(1, fmaxf(-least, most));
   size_t wrong = 0;
-  for (size_t at = 0; at < samples; at++) {
-    const double expected = load_weighted(right, format, at);
-    wrong += isfinite(expected) &&
-             !(fabs(load_weighted(found, format, at) - expected) <= TOLERANCE * peak);
-  }
+  for (size_t at = 0; at < samples; at++)
+    wrong += fabsf(found[at] - right[at]) > allowed;
   if ((double)wrong > WRONG_SHARE * (double)samples)
     return CLFX_ANSWER_WRONG;
   return most - least > TOLERANCE ? CLFX_ANSWER_RIGHT : CLFX_ANSWER_BLANK;
@@ -155,8 +111,7 @@ static ClfxAnswer check_miniature(ClfxEngine *engine, ClfxJob miniature, GError 
 static ClfxAnswer check_each_step(ClfxEngine *engine, ClfxJob miniature, GError **error) {
   const GPtrArray *steps = miniature.recipe->steps;
   for (guint i = 0; i < steps->len; i++) {
-    g_autoptr(ClfxRecipe) single = clfx_recipe_new();
-    g_ptr_array_add(single->steps, clfx_step_copy(steps->pdata[i]));
+    g_autoptr(ClfxRecipe) single = clfx_recipe_of_step(clfx_step_copy(steps->pdata[i]));
     miniature.recipe = single;
     const ClfxAnswer answer = check_miniature(engine, miniature, error);
     if (answer == CLFX_ANSWER_WRONG || answer == CLFX_ANSWER_FAILED)

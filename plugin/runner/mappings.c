@@ -1,6 +1,7 @@
 #include "plugin/runner/mappings.h"
 
-#include <string.h>
+#include "kernels/core/tile.h"
+
 #include <sys/mman.h>
 #include <sys/stat.h>
 
@@ -60,12 +61,6 @@ guint8 *clfx_mappings_find(const ClfxMappings *mappings, ClfxMove move, const Cl
   return clfx_move_is_valid(move, job, mapping->bytes) ? mapping->memory + move.offset : NULL;
 }
 
-/* Where a row of `rect` starts in packed memory that holds `held`. */
-static size_t row_offset(ClfxRect held, ClfxRect rect, int row, size_t pixel_bytes) {
-  return ((size_t)(rect.y + row - held.y) * (size_t)held.width + (size_t)(rect.x - held.x)) *
-         pixel_bytes;
-}
-
 gboolean clfx_move_pixels(ClfxMove move, const ClfxJob *job, guint8 *shared, GError **error) {
   const ClfxSource *source = clfx_move_source(move, job);
   if (source && source->read)
@@ -74,15 +69,10 @@ gboolean clfx_move_pixels(ClfxMove move, const ClfxJob *job, guint8 *shared, GEr
     return job->sink.write(job->sink.data, move.rect, shared, move.stride, error);
 
   const size_t pixel = clfx_pixel_bytes(source ? source->format : clfx_job_result_format(job));
-  const size_t bytes = pixel * (size_t)move.rect.width;
-  const ClfxRect held = source ? (ClfxRect){0, 0, source->width, source->height} : job->region;
-  for (int row = 0; row < move.rect.height; row++) {
-    const size_t offset = row_offset(held, move.rect, row, pixel);
-    guint8 *line = shared + (size_t)row * move.stride;
-    if (source)
-      memcpy(line, source->pixels + offset, bytes);
-    else
-      memcpy(job->sink.pixels + offset, line, bytes);
-  }
+  const ClfxRect held = source ? clfx_source_bounds(source) : job->region;
+  const ClfxBlock own = {held, source ? (guint8 *)source->pixels : job->sink.pixels,
+                         (size_t)held.width * pixel};
+  const ClfxBlock moved = {move.rect, shared, move.stride};
+  clfx_block_copy(source ? &moved : &own, source ? &own : &moved, move.rect, pixel);
   return TRUE;
 }

@@ -13,7 +13,7 @@ typedef enum {
 
   CLFX_MESSAGE_WELCOME, /* the helper's process group; its descriptor closes when all that is gone
                          */
-  CLFX_MESSAGE_BEAT,    /* still alive: the stage, and the device's index */
+  CLFX_MESSAGE_BEAT,    /* still alive: the phase, and the device's index */
   CLFX_MESSAGE_PROGRESS,
   CLFX_MESSAGE_TRANSFER, /* with a descriptor where its segment is new */
   CLFX_MESSAGE_DEVICES,  /* answers LIST, before DONE */

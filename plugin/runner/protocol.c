@@ -45,10 +45,6 @@ static gboolean decode_image(GVariant *image, ClfxSource *source) {
          light <= CLFX_LIGHT_NONE;
 }
 
-static ClfxRect whole(const ClfxSource *source) {
-  return (ClfxRect){0, 0, source->width, source->height};
-}
-
 /* Unlike clfx_rect_contains(), safe for any `inner`. */
 static gboolean lies_within(ClfxRect inner, ClfxRect outer) {
   return inner.width >= 0 && inner.height >= 0 && inner.x >= outer.x && inner.y >= outer.y &&
@@ -107,7 +103,8 @@ gboolean clfx_request_decode(GVariant *body, ClfxRequest *request) {
                 &request->has_sink, &request->has_progress, &request->terms.gpu_only, &memory,
                 &request->terms.timeout);
   request->terms.device_memory = (size_t)memory;
-  if (!decode_image(image, &job->source) || !lies_within(job->region, whole(&job->source)) ||
+  if (!decode_image(image, &job->source) ||
+      !lies_within(job->region, clfx_source_bounds(&job->source)) ||
       !is_timeout(request->terms.timeout) || !decode_guides(guides, request))
     return FALSE;
   job->recipe = request->recipe = clfx_recipe_parse_self_contained(recipe, NULL);
@@ -153,23 +150,23 @@ gboolean clfx_move_is_valid(ClfxMove move, const ClfxJob *job, size_t segment_by
     return FALSE;
   const guint64 row = (guint64)move.rect.width *
                       clfx_pixel_bytes(source ? source->format : clfx_job_result_format(job));
-  return lies_within(move.rect, source ? whole(source) : job->region) && move.stride >= row &&
-         move.offset <= segment_bytes && row <= segment_bytes - move.offset &&
+  return lies_within(move.rect, source ? clfx_source_bounds(source) : job->region) &&
+         move.stride >= row && move.offset <= segment_bytes && row <= segment_bytes - move.offset &&
          (guint64)move.rect.height - 1 <= (segment_bytes - move.offset - row) / move.stride;
 }
 
-gboolean clfx_beat_decode(GVariant *body, ClfxStage *stage, int *index) {
+gboolean clfx_beat_decode(GVariant *body, ClfxPhase *phase, int *index) {
   guint8 number = 0;
   g_variant_get(body, "(yi)", &number, index);
-  *stage = number < CLFX_STAGE_COUNT ? number : CLFX_STAGE_NONE;
-  return number < CLFX_STAGE_COUNT;
+  *phase = number < CLFX_PHASE_COUNT ? number : CLFX_PHASE_NONE;
+  return number < CLFX_PHASE_COUNT;
 }
 
 GVariant *clfx_reply_encode(const ClfxReply *reply) {
   const ClfxTrouble *trouble = &reply->trouble;
   const ClfxStatistics *counts = &reply->statistics;
   g_autofree char *device = reply->device ? g_utf8_make_valid(reply->device, -1) : NULL;
-  return g_variant_new(REPLY, device, trouble->kind, trouble->stage, trouble->index,
+  return g_variant_new(REPLY, device, trouble->kind, trouble->phase, trouble->index,
                        trouble->detail ? trouble->detail : "", counts->passes_run, counts->blocks,
                        counts->bytes_read, counts->bytes_uploaded, counts->bytes_downloaded,
                        (guint64)counts->host_peak, (guint64)counts->device_peak,
@@ -180,19 +177,19 @@ GVariant *clfx_reply_encode(const ClfxReply *reply) {
 gboolean clfx_reply_decode(GVariant *body, ClfxReply *reply) {
   clfx_reply_clear(reply);
   ClfxStatistics *counts = &reply->statistics;
-  guint8 kind = 0, stage = 0;
+  guint8 kind = 0, phase = 0;
   int index = 0;
   g_autofree char *detail = NULL;
   guint64 host_peak = 0, device_peak = 0;
-  g_variant_get(body, REPLY, &reply->device, &kind, &stage, &index, &detail, &counts->passes_run,
+  g_variant_get(body, REPLY, &reply->device, &kind, &phase, &index, &detail, &counts->passes_run,
                 &counts->blocks, &counts->bytes_read, &counts->bytes_uploaded,
                 &counts->bytes_downloaded, &host_peak, &device_peak, &counts->transfer_seconds,
                 &counts->kernel_seconds, &counts->longest_launch_seconds);
   counts->host_peak = (size_t)host_peak;
   counts->device_peak = (size_t)device_peak;
-  if (kind >= CLFX_TROUBLE_COUNT || stage >= CLFX_STAGE_COUNT)
+  if (kind >= CLFX_TROUBLE_COUNT || phase >= CLFX_PHASE_COUNT)
     return FALSE;
-  clfx_trouble_set(&reply->trouble, kind, stage, index, detail);
+  clfx_trouble_set(&reply->trouble, kind, phase, index, detail);
   return TRUE;
 }
 

@@ -50,7 +50,7 @@ const ClfxSource *clfx_move_source(ClfxMove move, const ClfxJob *job);
 /* Whether `move` stays inside one of the job's images, and inside a segment of this size. */
 gboolean clfx_move_is_valid(ClfxMove move, const ClfxJob *job, size_t segment_bytes);
 
-gboolean clfx_beat_decode(GVariant *body, ClfxStage *stage, int *index);
+gboolean clfx_beat_decode(GVariant *body, ClfxPhase *phase, int *index);
 
 /* How a request ended. With no `device` and no trouble, it was cancelled or is at fault itself. */
 typedef struct {

@@ -1,5 +1,6 @@
 #include "plugin/runner/record.h"
 
+#include "plugin/opencl/cache-folder.h"
 #include "plugin/runner/folder-lock.h"
 #include "plugin/runner/settings.h"
 
@@ -7,7 +8,7 @@
 #include <unistd.h>
 
 #define PAUSE_SECONDS 300
-#define KEEP_SECONDS ((gint64)30 * 24 * 3600)
+#define KEEP_DAYS 30
 #define LISTING "listing"
 #define SLOW "slow"
 
@@ -21,7 +22,7 @@ static gint64 seconds_now(void) {
 }
 
 char *clfx_record_path(const char *fingerprint) {
-  g_autofree char *folder = g_build_filename(g_get_user_cache_dir(), "clfx", "devices", NULL);
+  g_autofree char *folder = clfx_cache_path("devices");
   /* A crash must be remembered even where the cache cannot be written. */
   if (g_mkdir_with_parents(folder, 0700) != 0 || g_access(folder, W_OK) != 0) {
     g_free(folder);
@@ -57,15 +58,15 @@ static char *trouble_group(int index) {
 static gboolean read_trouble(GKeyFile *file, int index, ClfxTrouble *trouble) {
   g_autofree char *group = trouble_group(index);
   const int kind = g_key_file_get_integer(file, group, "kind", NULL);
-  const int stage = g_key_file_get_integer(file, group, "stage", NULL);
-  if (kind <= CLFX_TROUBLE_NONE || kind >= CLFX_TROUBLE_COUNT || stage < 0 ||
-      stage >= CLFX_STAGE_COUNT)
+  const int phase = g_key_file_get_integer(file, group, "phase", NULL);
+  if (kind <= CLFX_TROUBLE_NONE || kind >= CLFX_TROUBLE_COUNT || phase < 0 ||
+      phase >= CLFX_PHASE_COUNT)
     return FALSE;
   const gint64 when = g_key_file_get_int64(file, group, "time", NULL), now = seconds_now();
   if (!clfx_trouble_bars(kind) && (when < now - PAUSE_SECONDS || when > now))
     return FALSE;
   g_autofree char *detail = g_key_file_get_string(file, group, "detail", NULL);
-  clfx_trouble_set(trouble, kind, stage, index, detail);
+  clfx_trouble_set(trouble, kind, phase, index, detail);
   return TRUE;
 }
 
@@ -86,12 +87,13 @@ gboolean clfx_record_was_told(const ClfxRecord *record, const ClfxTrouble *troub
          g_strcmp0(detail, trouble->detail) == 0;
 }
 
-static char *slow_key(const char *passes) {
+static char *slow_key(const ClfxJob *job) {
+  g_autofree char *passes = clfx_job_device_passes(job);
   return g_compute_checksum_for_string(G_CHECKSUM_SHA1, passes, -1);
 }
 
-gboolean clfx_record_is_slow(const ClfxRecord *record, const char *passes) {
-  g_autofree char *key = slow_key(passes);
+gboolean clfx_record_is_slow(const ClfxRecord *record, const ClfxJob *job) {
+  g_autofree char *key = slow_key(job);
   return g_key_file_get_boolean(record->file, SLOW, key, NULL);
 }
 
@@ -102,22 +104,12 @@ typedef struct {
   char *before;
 } Edit;
 
-static void remove_old_records(const char *folder_path) {
-  g_autoptr(GDir) folder = g_dir_open(folder_path, 0, NULL);
-  for (const char *name; folder && (name = g_dir_read_name(folder));) {
-    g_autofree char *path = g_build_filename(folder_path, name, NULL);
-    GStatBuf status;
-    if (g_stat(path, &status) == 0 && status.st_mtime < seconds_now() - KEEP_SECONDS)
-      g_unlink(path);
-  }
-}
-
 static Edit begin_edit(const char *path) {
   g_autofree char *folder_path = g_path_get_dirname(path);
   g_mkdir_with_parents(folder_path, 0700);
   Edit edit = {.path = path, .folder = clfx_folder_lock(folder_path)};
   if (edit.folder >= 0) {
-    remove_old_records(folder_path);
+    clfx_cache_prune(folder_path, KEEP_DAYS);
     edit.record = clfx_record_load(path);
     edit.before = g_key_file_to_data(edit.record->file, NULL, NULL);
   }
@@ -162,14 +154,14 @@ void clfx_record_note_trouble(const char *path, const ClfxTrouble *trouble, gboo
   g_autofree char *group = trouble_group(trouble->index);
   g_key_file_set_boolean(file, group, "told", told || clfx_record_was_told(edit.record, trouble));
   g_key_file_set_integer(file, group, "kind", (int)trouble->kind);
-  g_key_file_set_integer(file, group, "stage", (int)trouble->stage);
+  g_key_file_set_integer(file, group, "phase", (int)trouble->phase);
   g_key_file_set_string(file, group, "detail", trouble->detail);
   g_key_file_set_int64(file, group, "time", seconds_now());
 }
 
-void clfx_record_note_slow(const char *path, const char *passes) {
+void clfx_record_note_slow(const char *path, const ClfxJob *job) {
   g_auto(Edit) edit = begin_edit(path);
-  g_autofree char *key = slow_key(passes);
+  g_autofree char *key = slow_key(job);
   if (edit.record)
     g_key_file_set_boolean(edit.record->file, SLOW, key, TRUE);
 }

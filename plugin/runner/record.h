@@ -2,6 +2,7 @@
  * by clients and helpers. Losing it, or being unable to write it, costs only time. */
 #pragma once
 
+#include "plugin/engine/job.h"
 #include "plugin/runner/trouble.h"
 
 typedef struct ClfxRecord ClfxRecord;
@@ -22,12 +23,12 @@ gboolean clfx_record_find_trouble(const ClfxRecord *record, int index, ClfxTroub
 /* Whether the user has had a notice of that trouble. */
 gboolean clfx_record_was_told(const ClfxRecord *record, const ClfxTrouble *trouble);
 
-/* Whether the best device took longer over these passes than the CPU would have. */
-gboolean clfx_record_is_slow(const ClfxRecord *record, const char *passes);
+/* Whether the best device took longer over this job's passes than the CPU would have. */
+gboolean clfx_record_is_slow(const ClfxRecord *record, const ClfxJob *job);
 
 /* These change the file. `best` is CLFX_ANY_DEVICE if no device is usable. */
 void clfx_record_note_listing(const char *path, int best, gboolean is_gpu);
 void clfx_record_note_trouble(const char *path, const ClfxTrouble *trouble, gboolean told);
-void clfx_record_note_slow(const char *path, const char *passes);
+void clfx_record_note_slow(const char *path, const ClfxJob *job);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxRecord, clfx_record_free)

@@ -124,7 +124,7 @@ static Step run_on_warm_device(const Call *call, const ClfxWorth *worth) {
       conclude(call, clfx_client_run_if_warm(runner->client, clfx_worth_patience(worth), &exchange),
                &exchange);
   if (step == SUCCEEDED && clfx_worth_was_slow(worth, &call->outcome->statistics))
-    clfx_record_note_slow(clfx_client_record_path(runner->client), worth->passes);
+    clfx_record_note_slow(clfx_client_record_path(runner->client), call->job);
   if (call->job->keep && step != FAILED)
     runner->previewing_on_device = step == SUCCEEDED;
   return step;
@@ -191,14 +191,13 @@ static gboolean may_have_good_gpu(ClfxRunner *runner, const ClfxRecord *record) 
 static Step run_automatically(const Call *call) {
   ClfxRunner *runner = call->runner;
   g_autoptr(ClfxRecord) record = clfx_record_load(clfx_client_record_path(runner->client));
-  g_auto(ClfxWorth) worth = {0};
+  ClfxWorth worth = {0};
   if (!may_have_good_gpu(runner, record) || !clfx_worth_weigh(call->job, &worth))
     return LEFT_TO_CPU;
   /* A preview stays where its pixels are kept. */
   if (!clfx_worth_a_device(&worth) && !(call->job->keep && runner->previewing_on_device))
     return LEFT_TO_CPU;
-  worth.passes = clfx_job_device_passes(call->job);
-  if (clfx_record_is_slow(record, worth.passes))
+  if (clfx_record_is_slow(record, call->job))
     return LEFT_TO_CPU;
 
   const Step step = run_on_warm_device(call, &worth);

@@ -1,8 +1,6 @@
 #include "plugin/runner/saved-choice.h"
 
-#include "kernels/core/error.h"
-#include "kernels/core/i18n.h"
-#include "plugin/recipe/text.h"
+#include "plugin/recipe/input-error.h"
 #include "plugin/recipe/user-folder.h"
 #include "plugin/runner/settings.h"
 
@@ -20,18 +18,8 @@ static char *spell_choice(const char *text) {
   return g_strstrip(g_ascii_strdown(text, -1));
 }
 
-/* Empty if the file is missing or damaged. Keys of later versions are kept. */
-static GKeyFile *load_file(const char *path) {
-  g_autofree char *text = clfx_text_load(path, NULL);
-  g_autoptr(GKeyFile) file = g_key_file_new();
-  if (text && g_key_file_load_from_data(file, text, (gsize)-1, G_KEY_FILE_KEEP_COMMENTS, NULL))
-    return g_steal_pointer(&file);
-  return g_key_file_new();
-}
-
 char *clfx_saved_choice(void) {
-  g_autofree char *path = clfx_user_path(FILE_NAME);
-  g_autoptr(GKeyFile) file = load_file(path);
+  g_autoptr(GKeyFile) file = clfx_user_keys_load(FILE_NAME);
   g_autofree char *text = g_key_file_get_value(file, GROUP, "device", NULL);
   char *choice = spell_choice(text);
   return choice ? choice : g_strdup("auto");
@@ -39,18 +27,15 @@ char *clfx_saved_choice(void) {
 
 gboolean clfx_save_choice(const char *choice, GError **error) {
   g_autofree char *spelled = spell_choice(choice);
-  if (!spelled) {
-    g_set_error(error, CLFX_ERROR, CLFX_ERROR_INPUT,
-                _("\"%s\" names no device: use auto, cpu, opencl or opencl:N."), choice);
-    return FALSE;
-  }
-  g_autofree char *path = clfx_user_path(FILE_NAME);
-  g_autoptr(GKeyFile) file = load_file(path);
+  if (!spelled)
+    return clfx_refuse(error, _("\"%s\" names no device: use auto, cpu, opencl or opencl:N."),
+                       choice);
+  g_autoptr(GKeyFile) file = clfx_user_keys_load(FILE_NAME);
+  /* Keys of later versions are kept. */
   if (g_key_file_get_integer(file, GROUP, "version", NULL) < FORMAT_VERSION)
     g_key_file_set_integer(file, GROUP, "version", FORMAT_VERSION);
   g_key_file_set_value(file, GROUP, "device", spelled);
-  g_autofree char *text = g_key_file_to_data(file, NULL, NULL);
-  return clfx_user_file_save(path, text, error);
+  return clfx_user_keys_save(FILE_NAME, file, error);
 }
 
 char *clfx_overriding_choice(void) {

@@ -3,7 +3,6 @@
 #include "plugin/runner/record.h"
 #include "plugin/runner/relay.h"
 #include "plugin/runner/rendezvous.h"
-#include "plugin/runner/workspace.h"
 
 #include <poll.h>
 #include <sys/socket.h>
@@ -16,6 +15,7 @@
 struct ClfxSession {
   const ClfxHelperContext *context;
   ClfxWarmDevice *warm;
+  ClfxSpareWorkspace *spare;
   int socket;
   GThread *thread;
   ClfxWorkspace *workspace; /* from its first job on */
@@ -23,27 +23,27 @@ struct ClfxSession {
 
   /* The engine's threads and the helper's clock use the rest too. */
   GMutex mutex;
-  ClfxStage stage;
+  ClfxPhase phase;
   int index;
   gboolean alive, used, ended;
   double timeout, silence, excused;
 };
 
-static void enter(void *data, ClfxStage stage, int index) {
+static void enter(void *data, ClfxPhase phase, int index) {
   ClfxSession *session = data;
   g_mutex_lock(&session->mutex);
-  session->stage = stage;
+  session->phase = phase;
   session->index = index;
   session->silence = session->excused = 0;
   g_mutex_unlock(&session->mutex);
-  session->context->logbook->stage = stage;
+  session->context->logbook->phase = phase;
   session->context->logbook->index = index;
-  clfx_relay_post(session->relay, CLFX_MESSAGE_BEAT, g_variant_new("(yi)", stage, index), -1);
+  clfx_relay_post(session->relay, CLFX_MESSAGE_BEAT, g_variant_new("(yi)", phase, index), -1);
 }
 
 static void leave(ClfxSession *session) {
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&session->mutex);
-  session->stage = CLFX_STAGE_NONE;
+  session->phase = CLFX_PHASE_NONE;
 }
 
 static void heartbeat(void *data) {
@@ -71,9 +71,10 @@ static void serve_job(ClfxSession *session, GVariant *body, ClfxReply *reply) {
   if (!device || abandoned)
     return;
 
-  enter(session, CLFX_STAGE_RUNNING, clfx_device_info(device)->index);
+  enter(session, CLFX_PHASE_RUNNING, clfx_device_info(device)->index);
   if (!session->workspace)
-    session->workspace = clfx_workspace_take((ClfxObserver){enter, heartbeat, session});
+    session->workspace =
+        clfx_workspace_take(session->spare, (ClfxObserver){enter, heartbeat, session});
   clfx_workspace_equip(session->workspace, device, request.terms.device_memory);
   ClfxEngine *engine = session->workspace->engine;
   GCancellable *cancellable = clfx_relay_begin(session->relay, &request, session->workspace->arena);
@@ -81,7 +82,7 @@ static void serve_job(ClfxSession *session, GVariant *body, ClfxReply *reply) {
   if (clfx_engine_run(engine, &request.job, cancellable, &reply->statistics, &error))
     reply->device = g_strdup(clfx_engine_name(engine));
   else
-    clfx_warm_device_blame(device, CLFX_STAGE_RUNNING, error, &reply->trouble);
+    clfx_warm_device_blame(device, CLFX_PHASE_RUNNING, error, &reply->trouble);
   clfx_relay_end(session->relay);
   session->workspace->is_private |= request.job.keep || error;
 }
@@ -129,17 +130,19 @@ static void *run_session(void *data) {
     serve(session, &message);
   }
   shutdown(session->socket, SHUT_RDWR);
-  g_clear_pointer(&session->workspace, clfx_workspace_give_back);
+  if (session->workspace)
+    clfx_workspace_give_back(session->spare, session->workspace);
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&session->mutex);
   session->ended = TRUE;
   return NULL;
 }
 
-ClfxSession *clfx_session_start(int socket, const ClfxHelperContext *context,
-                                ClfxWarmDevice *warm) {
+ClfxSession *clfx_session_start(int socket, const ClfxHelperContext *context, ClfxWarmDevice *warm,
+                                ClfxSpareWorkspace *spare) {
   ClfxSession *session = g_new0(ClfxSession, 1);
   session->context = context;
   session->warm = warm;
+  session->spare = spare;
   session->socket = socket;
   session->relay = clfx_relay_new(socket);
   g_mutex_init(&session->mutex);
@@ -172,20 +175,20 @@ ClfxSessionState clfx_session_tick(ClfxSession *session, gboolean compiling) {
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&session->mutex);
   const gboolean used = session->used;
   session->used = FALSE;
-  if (session->stage == CLFX_STAGE_NONE)
+  if (session->phase == CLFX_PHASE_NONE)
     return used ? CLFX_SESSION_BUSY : session->ended ? CLFX_SESSION_ENDED : CLFX_SESSION_IDLE;
   if (count_silence(session, compiling))
     return session->silence > session->timeout + HANG_GRACE_SECONDS ? CLFX_SESSION_HUNG
                                                                     : CLFX_SESSION_BUSY;
   /* Never wait for a client that is not reading: there are others. */
   clfx_relay_offer(session->relay, CLFX_MESSAGE_BEAT,
-                   g_variant_new("(yi)", session->stage, session->index));
+                   g_variant_new("(yi)", session->phase, session->index));
   return CLFX_SESSION_BUSY;
 }
 
-ClfxStage clfx_session_stage(ClfxSession *session) {
+ClfxPhase clfx_session_phase(ClfxSession *session) {
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&session->mutex);
-  return session->stage;
+  return session->phase;
 }
 
 void clfx_session_free(ClfxSession *session) {

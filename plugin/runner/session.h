@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plugin/runner/supervisor.h"
-#include "plugin/runner/warm-device.h"
+#include "plugin/runner/workspace.h"
 
 #define CLFX_TICK_SECONDS 0.1
 
@@ -10,7 +10,8 @@ typedef struct ClfxSession ClfxSession;
 
 /* Takes the socket, and serves it on a new thread until the client leaves or idles. NULL if there
  * can be no more threads. */
-ClfxSession *clfx_session_start(int socket, const ClfxHelperContext *context, ClfxWarmDevice *warm);
+ClfxSession *clfx_session_start(int socket, const ClfxHelperContext *context, ClfxWarmDevice *warm,
+                                ClfxSpareWorkspace *spare);
 
 typedef enum {
   CLFX_SESSION_IDLE,
@@ -22,7 +23,7 @@ typedef enum {
 /* Call every CLFX_TICK_SECONDS. `compiling` says that the driver is silent for a good reason. */
 ClfxSessionState clfx_session_tick(ClfxSession *session, gboolean compiling);
 
-ClfxStage clfx_session_stage(ClfxSession *session);
+ClfxPhase clfx_session_phase(ClfxSession *session);
 
 /* Only once it has ended. */
 void clfx_session_free(ClfxSession *session);

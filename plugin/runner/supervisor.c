@@ -44,7 +44,7 @@ static void record_crash(const ClfxHelperContext *context, int status) {
   g_autofree char *detail =
       number ? g_strdup(g_strsignal(number)) : g_strdup_printf("exit %d", WEXITSTATUS(status));
   g_auto(ClfxTrouble) trouble = {0};
-  clfx_trouble_set(&trouble, CLFX_TROUBLE_CRASH, context->logbook->stage, context->logbook->index,
+  clfx_trouble_set(&trouble, CLFX_TROUBLE_CRASH, context->logbook->phase, context->logbook->index,
                    detail);
   clfx_record_note_trouble(context->place->record_path, &trouble, FALSE);
 }

@@ -8,7 +8,7 @@
 
 /* Memory that both share: what the worker was doing, should it die. */
 typedef struct {
-  atomic_int stage; /* ClfxStage */
+  atomic_int phase; /* ClfxPhase */
   atomic_int index;
   atomic_bool leaving; /* it exits by its own choice */
 } ClfxLogbook;

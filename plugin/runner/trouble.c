@@ -4,14 +4,14 @@
 
 #define MAX_DETAIL_CHARACTERS 300
 
-gboolean clfx_trouble_set(ClfxTrouble *trouble, ClfxTroubleKind kind, ClfxStage stage, int index,
+gboolean clfx_trouble_set(ClfxTrouble *trouble, ClfxTroubleKind kind, ClfxPhase phase, int index,
                           const char *detail) {
   /* A driver's text may be in any encoding, and a build log runs to pages. */
   char *line = g_strstrip(g_strdelimit(g_utf8_make_valid(detail ? detail : "", -1), "\r\n", ' '));
   if (g_utf8_strlen(line, -1) > MAX_DETAIL_CHARACTERS)
     *g_utf8_offset_to_pointer(line, MAX_DETAIL_CHARACTERS) = '\0';
   g_free(trouble->detail);
-  *trouble = (ClfxTrouble){kind, stage, index, line};
+  *trouble = (ClfxTrouble){kind, phase, index, line};
   return FALSE;
 }
 
@@ -20,26 +20,26 @@ void clfx_trouble_clear(ClfxTrouble *trouble) {
   *trouble = (ClfxTrouble){0};
 }
 
-static const char *describe_crash(ClfxStage stage) {
-  switch (stage) {
-  case CLFX_STAGE_OPENING:
+static const char *describe_crash(ClfxPhase phase) {
+  switch (phase) {
+  case CLFX_PHASE_OPENING:
     return _("The OpenCL driver crashed while opening the device.");
-  case CLFX_STAGE_BUILDING:
+  case CLFX_PHASE_BUILDING:
     return _("The OpenCL driver crashed while building and checking kernels.");
-  case CLFX_STAGE_RUNNING:
+  case CLFX_PHASE_RUNNING:
     return _("The OpenCL driver crashed while running a filter.");
   default:
     return _("The OpenCL driver crashed while listing devices.");
   }
 }
 
-static const char *describe_hang(ClfxStage stage) {
-  switch (stage) {
-  case CLFX_STAGE_OPENING:
+static const char *describe_hang(ClfxPhase phase) {
+  switch (phase) {
+  case CLFX_PHASE_OPENING:
     return _("The OpenCL driver hung while opening the device.");
-  case CLFX_STAGE_BUILDING:
+  case CLFX_PHASE_BUILDING:
     return _("The OpenCL driver hung while building and checking kernels.");
-  case CLFX_STAGE_RUNNING:
+  case CLFX_PHASE_RUNNING:
     return _("The OpenCL driver hung while running a filter.");
   default:
     return _("The OpenCL driver hung while listing devices.");
@@ -53,9 +53,9 @@ static const char *describe_kind(const ClfxTrouble *trouble) {
   case CLFX_TROUBLE_NO_HELPER:
     return _("The process that talks to OpenCL could not start, or was stopped.");
   case CLFX_TROUBLE_CRASH:
-    return describe_crash(trouble->stage);
+    return describe_crash(trouble->phase);
   case CLFX_TROUBLE_HANG:
-    return describe_hang(trouble->stage);
+    return describe_hang(trouble->phase);
   case CLFX_TROUBLE_WRONG_PIXELS:
     return _("The OpenCL device returned wrong pixels for a test pattern.");
   default:

@@ -5,14 +5,14 @@
 
 /* What the helper is doing for a client. */
 typedef enum {
-  CLFX_STAGE_NONE,
-  CLFX_STAGE_STARTING,
-  CLFX_STAGE_LISTING,
-  CLFX_STAGE_OPENING,
-  CLFX_STAGE_BUILDING,
-  CLFX_STAGE_RUNNING,
-  CLFX_STAGE_COUNT
-} ClfxStage;
+  CLFX_PHASE_NONE,
+  CLFX_PHASE_STARTING,
+  CLFX_PHASE_LISTING,
+  CLFX_PHASE_OPENING,
+  CLFX_PHASE_BUILDING,
+  CLFX_PHASE_RUNNING,
+  CLFX_PHASE_COUNT
+} ClfxPhase;
 
 typedef enum {
   CLFX_TROUBLE_NONE,
@@ -29,13 +29,13 @@ typedef enum {
 
 typedef struct {
   ClfxTroubleKind kind;
-  ClfxStage stage;
+  ClfxPhase phase;
   int index;    /* of the device, or CLFX_ANY_DEVICE before one was chosen */
   char *detail; /* UTF-8, maybe empty */
 } ClfxTrouble;
 
 /* Replaces what `trouble` held. `detail` may be NULL. Returns FALSE, for a caller that fails. */
-gboolean clfx_trouble_set(ClfxTrouble *trouble, ClfxTroubleKind kind, ClfxStage stage, int index,
+gboolean clfx_trouble_set(ClfxTrouble *trouble, ClfxTroubleKind kind, ClfxPhase phase, int index,
                           const char *detail);
 void clfx_trouble_clear(ClfxTrouble *trouble);
 

@@ -41,7 +41,7 @@ static gboolean list_devices(ClfxWarmDevice *warm, ClfxTrouble *trouble) {
   g_autofree char *why_none = NULL;
   GPtrArray *devices = clfx_device_list(&why_none, &error);
   if (!devices)
-    return clfx_trouble_set(trouble, CLFX_TROUBLE_ERROR, CLFX_STAGE_LISTING, CLFX_ANY_DEVICE,
+    return clfx_trouble_set(trouble, CLFX_TROUBLE_ERROR, CLFX_PHASE_LISTING, CLFX_ANY_DEVICE,
                             error->message);
   warm->listing = (ClfxListing){devices, g_steal_pointer(&why_none)};
   const ClfxDeviceInfo *best = clfx_device_best(warm->listing.devices);
@@ -54,7 +54,7 @@ const ClfxListing *clfx_warm_device_list(ClfxWarmDevice *warm, ClfxObserver obse
                                          ClfxTrouble *trouble) {
   if (clfx_warm_device_is_open(warm))
     return &warm->listing;
-  observer.enter(observer.data, CLFX_STAGE_LISTING, CLFX_ANY_DEVICE);
+  observer.enter(observer.data, CLFX_PHASE_LISTING, CLFX_ANY_DEVICE);
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&warm->preparing);
   return warm->listing.devices || list_devices(warm, trouble) ? &warm->listing : NULL;
 }
@@ -85,14 +85,14 @@ static gboolean open_device(ClfxWarmDevice *warm, int index, ClfxObserver observ
                             ClfxTrouble *trouble) {
   if (clfx_warm_device_is_open(warm))
     return TRUE;
-  observer.enter(observer.data, CLFX_STAGE_OPENING, index);
+  observer.enter(observer.data, CLFX_PHASE_OPENING, index);
   g_autoptr(GMutexLocker) preparing G_GNUC_UNUSED = g_mutex_locker_new(&warm->preparing);
   if (clfx_warm_device_is_open(warm))
     return TRUE;
   g_autoptr(GError) error = NULL;
   ClfxDevice *device = clfx_device_open(index, &error);
   if (!device)
-    return clfx_trouble_set(trouble, CLFX_TROUBLE_ERROR, CLFX_STAGE_OPENING, index, error->message);
+    return clfx_trouble_set(trouble, CLFX_TROUBLE_ERROR, CLFX_PHASE_OPENING, index, error->message);
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&warm->mutex);
   warm->device = device;
   return TRUE;
@@ -115,10 +115,10 @@ static void raise_standing(ClfxWarmDevice *warm, const char *passes, Standing st
       g_hash_table_insert(warm->standings, g_strdup(*name), GINT_TO_POINTER(standing));
 }
 
-void clfx_warm_device_blame(const ClfxDevice *device, ClfxStage stage, const GError *error,
+void clfx_warm_device_blame(const ClfxDevice *device, ClfxPhase phase, const GError *error,
                             ClfxTrouble *trouble) {
   if (g_error_matches(error, CLFX_ERROR, CLFX_ERROR_DEVICE))
-    clfx_trouble_set(trouble, CLFX_TROUBLE_ERROR, stage, clfx_device_info(device)->index,
+    clfx_trouble_set(trouble, CLFX_TROUBLE_ERROR, phase, clfx_device_info(device)->index,
                      error->message);
 }
 
@@ -130,7 +130,7 @@ static gboolean check_kernels(ClfxWarmDevice *warm, const ClfxRequest *request, 
   const Standing standing = least_standing(warm, passes);
   if (standing == PROVEN)
     return TRUE;
-  observer.enter(observer.data, standing == BUILT ? CLFX_STAGE_RUNNING : CLFX_STAGE_BUILDING,
+  observer.enter(observer.data, standing == BUILT ? CLFX_PHASE_RUNNING : CLFX_PHASE_BUILDING,
                  info->index);
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED =
       standing == BUILT ? NULL : g_mutex_locker_new(&warm->preparing);
@@ -143,13 +143,13 @@ static gboolean check_kernels(ClfxWarmDevice *warm, const ClfxRequest *request, 
   const ClfxAnswer answer = clfx_known_answer_check(engine, &request->job, passes, &error);
   switch (answer) {
   case CLFX_ANSWER_WRONG:
-    return clfx_trouble_set(trouble, CLFX_TROUBLE_WRONG_PIXELS, CLFX_STAGE_BUILDING, info->index,
+    return clfx_trouble_set(trouble, CLFX_TROUBLE_WRONG_PIXELS, CLFX_PHASE_BUILDING, info->index,
                             info->name);
   case CLFX_ANSWER_UNSURE:
-    return clfx_trouble_set(trouble, CLFX_TROUBLE_ERROR, CLFX_STAGE_BUILDING, info->index,
+    return clfx_trouble_set(trouble, CLFX_TROUBLE_ERROR, CLFX_PHASE_BUILDING, info->index,
                             _("This chain gave different pixels on the device and on the CPU."));
   case CLFX_ANSWER_FAILED:
-    clfx_warm_device_blame(device, CLFX_STAGE_BUILDING, error, trouble);
+    clfx_warm_device_blame(device, CLFX_PHASE_BUILDING, error, trouble);
     return FALSE;
   default:
     raise_standing(warm, passes, answer == CLFX_ANSWER_RIGHT ? PROVEN : BUILT);
@@ -169,7 +169,7 @@ ClfxDevice *clfx_warm_device_prepare(ClfxWarmDevice *warm, const ClfxRequest *re
   const ClfxDeviceInfo *info = choose(listing, wanted);
   if (!info || (request->terms.gpu_only && info->kind == CLFX_DEVICE_CPU)) {
     g_autofree char *why = explain_absence(listing, wanted);
-    clfx_trouble_set(trouble, CLFX_TROUBLE_NO_DEVICE, CLFX_STAGE_LISTING, wanted, why);
+    clfx_trouble_set(trouble, CLFX_TROUBLE_NO_DEVICE, CLFX_PHASE_LISTING, wanted, why);
     return NULL;
   }
   if (!open_device(warm, info->index, observer, trouble) ||

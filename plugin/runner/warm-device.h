@@ -9,7 +9,7 @@ typedef struct ClfxWarmDevice ClfxWarmDevice;
 
 /* Hears of each step that may be slow, before it starts, and of each sign of life. */
 typedef struct {
-  void (*enter)(void *data, ClfxStage stage, int index);
+  void (*enter)(void *data, ClfxPhase phase, int index);
   void (*heartbeat)(void *data);
   void *data;
 } ClfxObserver;
@@ -29,5 +29,5 @@ ClfxDevice *clfx_warm_device_prepare(ClfxWarmDevice *warm, const ClfxRequest *re
                                      ClfxObserver observer, ClfxTrouble *trouble);
 
 /* Sets `trouble` from an engine's error, if the device is at fault. */
-void clfx_warm_device_blame(const ClfxDevice *device, ClfxStage stage, const GError *error,
+void clfx_warm_device_blame(const ClfxDevice *device, ClfxPhase phase, const GError *error,
                             ClfxTrouble *trouble);

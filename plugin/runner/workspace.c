@@ -2,18 +2,8 @@
 
 #include "plugin/runner/relay.h"
 
-static GMutex mutex;
-static ClfxWorkspace *spare;
-
-static ClfxWorkspace *exchange_spare(ClfxWorkspace *workspace) {
-  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&mutex);
-  ClfxWorkspace *before = spare;
-  spare = workspace;
-  return before;
-}
-
-ClfxWorkspace *clfx_workspace_take(ClfxObserver observer) {
-  ClfxWorkspace *workspace = exchange_spare(NULL);
+ClfxWorkspace *clfx_workspace_take(ClfxSpareWorkspace *spare, ClfxObserver observer) {
+  ClfxWorkspace *workspace = atomic_exchange(spare, NULL);
   if (!workspace) {
     workspace = g_new0(ClfxWorkspace, 1);
     workspace->arena = clfx_arena_new();
@@ -41,9 +31,9 @@ void clfx_workspace_equip(ClfxWorkspace *workspace, ClfxDevice *device, size_t d
                                            .heartbeat_data = workspace});
 }
 
-void clfx_workspace_give_back(ClfxWorkspace *workspace) {
+void clfx_workspace_give_back(ClfxSpareWorkspace *spare, ClfxWorkspace *workspace) {
   if (!workspace->is_private && clfx_arena_change_client(workspace->arena))
-    workspace = exchange_spare(workspace);
+    workspace = atomic_exchange(spare, workspace);
   if (!workspace)
     return;
   g_clear_pointer(&workspace->engine, clfx_engine_free);

@@ -6,6 +6,8 @@
 #include "plugin/runner/arena.h"
 #include "plugin/runner/warm-device.h"
 
+#include <stdatomic.h>
+
 typedef struct {
   ClfxEngine *engine;
   ClfxArena *arena;
@@ -15,7 +17,10 @@ typedef struct {
   gboolean is_private;
 } ClfxWorkspace;
 
+/* Where one waits between clients. */
+typedef _Atomic(ClfxWorkspace *) ClfxSpareWorkspace;
+
 /* The spare one, or a new one. Its engine is made by clfx_workspace_equip(). */
-ClfxWorkspace *clfx_workspace_take(ClfxObserver observer);
+ClfxWorkspace *clfx_workspace_take(ClfxSpareWorkspace *spare, ClfxObserver observer);
 void clfx_workspace_equip(ClfxWorkspace *workspace, ClfxDevice *device, size_t device_memory);
-void clfx_workspace_give_back(ClfxWorkspace *workspace);
+void clfx_workspace_give_back(ClfxSpareWorkspace *spare, ClfxWorkspace *workspace);

@@ -1,6 +1,6 @@
 #include "plugin/runner/worth.h"
 
-#include "plugin/engine/engine.h"
+#include "plugin/engine/processors.h"
 
 #include <math.h>
 
@@ -31,10 +31,6 @@ gboolean clfx_worth_weigh(const ClfxJob *job, ClfxWorth *worth) {
                            forecast.cpu_seconds / pow(clfx_usable_processors(), SCALING_EXPONENT),
                        .preview = job->keep};
   return !forecast.neutral;
-}
-
-void clfx_worth_clear(ClfxWorth *worth) {
-  g_clear_pointer(&worth->passes, g_free);
 }
 
 gboolean clfx_worth_a_device(const ClfxWorth *worth) {

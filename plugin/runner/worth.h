@@ -6,12 +6,10 @@
 typedef struct {
   double cpu_seconds; /* on all of this machine's processors, roughly */
   gboolean preview;
-  char *passes; /* left to the caller, since small jobs never need them */
 } ClfxWorth;
 
 /* FALSE for a bad job, and for one with nothing for a device to do. */
 gboolean clfx_worth_weigh(const ClfxJob *job, ClfxWorth *worth);
-void clfx_worth_clear(ClfxWorth *worth);
 
 /* Whether a warm device would save more than it costs to reach. */
 gboolean clfx_worth_a_device(const ClfxWorth *worth);
@@ -27,5 +25,3 @@ gboolean clfx_worth_restarting(double fraction, double seconds);
 
 /* Whether the device's run shows it to be the slower for these passes. */
 gboolean clfx_worth_was_slow(const ClfxWorth *worth, const ClfxStatistics *statistics);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClfxWorth, clfx_worth_clear)

@@ -1,6 +1,7 @@
 /* Runs the tests' jobs on an engine, and stays running so that one OpenCL context serves them all.
  * Requests: `variants`, `open` (the best OpenCL device), `engine OPTIONS` and `job OPTIONS`. */
-#include "kernels/core/error.h"
+#include "kernels/core/variants.h"
+#include "tests/driver/best-device.h"
 #include "tests/driver/job-request.h"
 #include "tests/driver/json.h"
 
@@ -11,20 +12,6 @@ typedef struct {
   ClfxEngine *engine;
   char *variant;
 } Driver;
-
-static gboolean open_best_device(Driver *driver, GError **error) {
-  g_autofree char *why_none = NULL;
-  g_autoptr(GPtrArray) devices = clfx_device_list(&why_none, error);
-  if (!devices)
-    return FALSE;
-  const ClfxDeviceInfo *best = clfx_device_best(devices);
-  if (best)
-    driver->device = clfx_device_open(best->index, error);
-  else
-    g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_DEVICE,
-                        why_none ? why_none : "no OpenCL device is usable");
-  return driver->device != NULL;
-}
 
 static gboolean replace_engine(Driver *driver, char ***words, GString *answer, GError **error) {
   g_clear_pointer(&driver->engine, clfx_engine_free);
@@ -55,8 +42,10 @@ static gboolean run_on_engine(void *engine, const ClfxJob *job, GCancellable *ca
 
 static gboolean handle(void *data, char ***words, GString *answer, GError **error) {
   Driver *driver = data;
-  if (g_str_equal(**words, "open"))
-    return open_best_device(driver, error);
+  if (g_str_equal(**words, "open")) {
+    driver->device = open_best_device(error);
+    return driver->device != NULL;
+  }
   if (g_str_equal(**words, "engine"))
     return replace_engine(driver, words, answer, error);
   if (g_str_equal(**words, "job"))

@@ -27,5 +27,3 @@ void canvas_free(Canvas *canvas);
 /* Both are a ClfxTransfer over a Canvas. A breach of the contract ends the process. */
 gboolean canvas_read(void *data, ClfxRect rect, guint8 *pixels, size_t stride, GError **error);
 gboolean canvas_write(void *data, ClfxRect rect, guint8 *pixels, size_t stride, GError **error);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Canvas, canvas_free)

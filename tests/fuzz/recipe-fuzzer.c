@@ -8,13 +8,7 @@ static void check_round_trip(const ClfxRecipe *recipe, ClfxTextStyle style) {
   g_autoptr(GError) error = NULL;
   g_autoptr(ClfxRecipe) again = clfx_recipe_parse_self_contained(text, &error);
   g_assert_no_error(error);
-  g_assert_cmpuint(again->steps->len, ==, recipe->steps->len);
-  for (guint i = 0; i < recipe->steps->len; i++) {
-    const ClfxStep *before = recipe->steps->pdata[i], *after = again->steps->pdata[i];
-    g_assert_true(before->filter == after->filter && before->enabled == after->enabled);
-    for (int p = 0; p < before->filter->n_params; p++)
-      g_assert_true(clfx_value_equal(&before->values[p], &after->values[p]));
-  }
+  g_assert_true(clfx_recipe_equal(recipe, again));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {

@@ -11,7 +11,7 @@ static void install(const char *name, const char *blurb, int n_arguments) {
       {GIMP_PDB_INT32, "run-mode", "Ignored"},
       {GIMP_PDB_IMAGE, "image", "The image"},
       {GIMP_PDB_DRAWABLE, "drawable", "The drawable"},
-      {GIMP_PDB_STRING, "name", "A file or a procedure"},
+      {GIMP_PDB_STRING, "name", "A file, a layer or a procedure"},
       {GIMP_PDB_INT32, "count", "How many of the first three arguments to pass on"},
   };
   gimp_install_procedure(name, blurb, blurb, "The clfx authors", "GPL-3.0-or-later", "2026", NULL,
@@ -20,6 +20,7 @@ static void install(const char *name, const char *blurb, int n_arguments) {
 
 static void query(void) {
   install(PREFIX "floor", "Reads what is selected, writes it back and merges it", 3);
+  install(PREFIX "guided-floor", "The floor, which also reads another layer", 4);
   install(PREFIX "dump", "Writes the drawable's native bytes to a file", 4);
   install(PREFIX "load", "Fills the drawable from a file of native bytes, which it repeats", 4);
   install(PREFIX "call", "Calls a procedure with too few arguments", 5);
@@ -56,12 +57,36 @@ static gboolean move_pixels(gint32 id, FILE *from, FILE *to) {
                 gimp_drawable_update(id, region.x, region.y, region.width, region.height));
 }
 
+static gboolean read_only(gint32 id) {
+  g_autoptr(ClfxDrawable) drawable = clfx_drawable_open(id, NULL);
+  if (!drawable)
+    return FALSE;
+  const ClfxSource source = clfx_drawable_source(drawable);
+  const size_t stride = clfx_pixel_bytes(source.format) * (size_t)source.width;
+  g_autofree guint8 *pixels = g_malloc(stride * CLFX_TRANSPORT_GRID);
+  for (int y = 0; y < source.height; y += CLFX_TRANSPORT_GRID)
+    source.read(source.data,
+                (ClfxRect){0, y, source.width, MIN(CLFX_TRANSPORT_GRID, source.height - y)}, pixels,
+                stride, NULL);
+  return TRUE;
+}
+
 static gboolean move_file(gint32 id, const char *path, gboolean dump) {
   FILE *file = fopen(path, dump ? "wb" : "rb");
   if (!file)
     return FALSE;
   const gboolean moved = move_pixels(id, dump ? NULL : file, dump ? file : NULL);
   return fclose(file) == 0 && moved;
+}
+
+static gboolean move(const char *name, const GimpParam *arguments) {
+  const gint32 image = arguments[1].data.d_image, id = arguments[2].data.d_drawable;
+  if (g_str_equal(name, PREFIX "floor"))
+    return move_pixels(id, NULL, NULL);
+  const char *other = arguments[3].data.d_string;
+  if (g_str_equal(name, PREFIX "guided-floor"))
+    return read_only(gimp_image_get_layer_by_name(image, other)) && move_pixels(id, NULL, NULL);
+  return move_file(id, other, g_str_equal(name, PREFIX "dump"));
 }
 
 static void run(const char *name, G_GNUC_UNUSED int n_arguments, const GimpParam *arguments,
@@ -74,13 +99,8 @@ static void run(const char *name, G_GNUC_UNUSED int n_arguments, const GimpParam
         gimp_run_procedure2(arguments[3].data.d_string, n_results, count, count ? arguments : NULL);
     return;
   }
-  const gint32 id = arguments[2].data.d_drawable;
-  const gboolean moved =
-      g_str_equal(name, PREFIX "floor")
-          ? move_pixels(id, NULL, NULL)
-          : move_file(id, arguments[3].data.d_string, g_str_equal(name, PREFIX "dump"));
   static GimpParam status = {.type = GIMP_PDB_STATUS};
-  status.data.d_status = moved ? GIMP_PDB_SUCCESS : GIMP_PDB_EXECUTION_ERROR;
+  status.data.d_status = move(name, arguments) ? GIMP_PDB_SUCCESS : GIMP_PDB_EXECUTION_ERROR;
   *n_results = 1;
   *results = &status;
 }

@@ -7,9 +7,7 @@ import numpy as np
 import pytest
 
 from support.gimp import GimpError
-from support.gimp_files import names_in, read_image, write_picture
-
-INVERT = "brightness-contrast contrast=-1"
+from support.gimp_files import INVERT, names_in, read_image, write_picture
 
 
 def assert_inverted(output, source):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from support import reference
-from support.gimp_files import read_image, write_image, write_picture
+from support.gimp_files import INVERT, read_image, write_image, write_picture
 from support.images import Image, scene
 from support.programs import missing
 from support.recipes import step
@@ -15,7 +15,6 @@ try:
 except ImportError:
     PIL = None
 
-INVERT = "brightness-contrast contrast=-1"
 ARTIST, ORIENTATION = 0x013B, 0x0112
 
 

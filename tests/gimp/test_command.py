@@ -8,12 +8,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support.gimp import find_gimp
-from support.gimp_files import AWKWARD_NAMES, names_in, read_image, write_picture
+from support.gimp import OWN_PLUG_INS, find_gimp
+from support.gimp_files import AWKWARD_NAMES, INVERT, names_in, read_image, write_picture
 from support.programs import ROOT
 from support.recipes import declarations
-
-INVERT = ("-r", "brightness-contrast contrast=-1")
 
 
 def test_awkward_names_stay_text(command, tmp_path):
@@ -21,7 +19,7 @@ def test_awkward_names_stay_text(command, tmp_path):
     for seed, name in enumerate(names):
         write_picture(tmp_path / name, seed)
     output = 'é "out" (\\)'
-    run = command.run(*INVERT, "-o", output, "--", *names, cwd=tmp_path, LC_ALL="C")
+    run = command.run("-r", INVERT, "-o", output, "--", *names, cwd=tmp_path, LC_ALL="C")
     assert run.returncode == 0
     assert set(re.findall(r"^clfx: (\w+)", run.stderr, re.MULTILINE)) <= {"latin"}  # GIMP warns
     assert re.search(r"\[5/10\] é .*crème brûlée 写真.png: filtered in \d+ ms on cpu", run.stdout)
@@ -34,7 +32,7 @@ def test_awkward_names_stay_text(command, tmp_path):
 def test_a_failed_file_fails_the_command(command, tmp_path):
     write_picture(tmp_path / "z.png")
     (tmp_path / "bad.png").write_text("no picture")
-    run = command.run(*INVERT, "-o", "out", "bad.png", "absent.png", "z.png", cwd=tmp_path)
+    run = command.run("-r", INVERT, "-o", "out", "bad.png", "absent.png", "z.png", cwd=tmp_path)
     assert run.returncode == 1
     assert "clfx: bad.png: " in run.stderr and "clfx: absent.png: " in run.stderr
     assert "Done: 1." in run.stdout and "Failed: 2." in run.stdout
@@ -45,8 +43,8 @@ def test_a_preset_from_the_users_gimp(command, tmp_path):
     source = write_picture(tmp_path / "a.png")
     presets = Path(command.environment["GIMP2_DIRECTORY"]) / "clfx/presets"
     presets.mkdir(parents=True, exist_ok=True)
-    (presets / "My look.clfx").write_text(f"# clfx recipe 1\n{INVERT[1]}\n")
-    assert f"My look\t{INVERT[1]}\n" in command.run("--presets").stdout
+    (presets / "My look.clfx").write_text(f"# clfx recipe 1\n{INVERT}\n")
+    assert f"My look\t{INVERT}\n" in command.run("--presets").stdout
     run = command.run("-q", "-p", "my look", "-e", "ppm", "-o", tmp_path, source)
     assert (run.returncode, run.stdout, run.stderr) == (0, "", "")
     assert np.array_equal(read_image(tmp_path / "a.ppm"), 255 - read_image(source))
@@ -57,8 +55,8 @@ def test_a_preset_from_the_users_gimp(command, tmp_path):
     [
         (["-r", "gaussian-blur sigam=2", "-o", "out", "a.png"], "sigma"),
         (["-p", "No such", "-o", "out", "a.png"], "No such"),
-        ([*INVERT, "a.png"], "output folder"),
-        ([*INVERT, "-o", "a.png/out", "a.png"], "a.png/out"),
+        (["-r", INVERT, "a.png"], "output folder"),
+        (["-r", INVERT, "-o", "a.png/out", "a.png"], "a.png/out"),
         (["--frobnicate"], "frobnicate"),
     ],
 )
@@ -72,19 +70,18 @@ def test_mistakes_are_found_before_gimp_starts(command, tmp_path, arguments, cau
 @pytest.mark.parametrize("gimp, cause", [("/no/gimp", "/no/gimp"), ("true", "did not start")])
 def test_a_gimp_that_does_nothing_is_a_failure(command, tmp_path, gimp, cause):
     source = write_picture(tmp_path / "a.png")
-    run = command.run(*INVERT, "-o", tmp_path / "out", source, CLFX_GIMP=gimp)
+    run = command.run("-r", INVERT, "-o", tmp_path / "out", source, CLFX_GIMP=gimp)
     assert run.returncode == 1 and cause in run.stderr
 
 
 def test_a_loader_that_hangs_or_crashes_gimp_costs_one_file(command, tmp_path):
     """GIMP gets a PNM plug-in that registers as usual, and misbehaves when it is run."""
-    system = Path(os.environ.get("GIMP2_PLUGINDIR", "/usr/lib/gimp/2.0")) / "plug-ins"
     plug_ins = tmp_path / "gimp/plug-ins"
     plug_ins.mkdir(parents=True)
     for name in ("script-fu", "file-png"):
-        (plug_ins / name).symlink_to(system / name / name)
+        (plug_ins / name).symlink_to(OWN_PLUG_INS / name / name)
     (plug_ins / "file-pnm").write_text(f"""#!/bin/sh
-        case "$*" in *-query*) exec {system}/file-pnm/file-pnm "$@";; esac
+        case "$*" in *-query*) exec {OWN_PLUG_INS}/file-pnm/file-pnm "$@";; esac
         mkdir {tmp_path}/once 2>/dev/null && echo $$ >{tmp_path}/once/pid && exec sleep 600
         grep -q ^gimp /proc/$PPID/comm && kill -KILL $PPID
     """)
@@ -93,7 +90,8 @@ def test_a_loader_that_hangs_or_crashes_gimp_costs_one_file(command, tmp_path):
         write_picture(tmp_path / "in" / name)
 
     run = command.run(
-        *INVERT,
+        "-r",
+        INVERT,
         *("--timeout=4", "-o", "out", "in"),
         cwd=tmp_path,
         GIMP2_PLUGINDIR=str(plug_ins.parent),
@@ -110,7 +108,7 @@ def test_a_loader_that_hangs_or_crashes_gimp_costs_one_file(command, tmp_path):
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=lambda how: how.name)
 def test_a_rerun_finishes_an_interrupted_one(command, tmp_path, how):
     sources = [write_picture(tmp_path / f"in/{seed}.png", seed) for seed in range(4)]
-    arguments = (*INVERT, "-o", tmp_path / "out", tmp_path / "in")
+    arguments = ("-r", INVERT, "-o", tmp_path / "out", tmp_path / "in")
     with command.start(*arguments) as process:
         assert process.stdout.readline().startswith("[1/4]")
         process.send_signal(how)
@@ -141,5 +139,5 @@ def test_version_and_devices(command):
 
 def test_what_a_loader_prints_to_debug_itself_is_not_passed_on(command, tmp_path):
     write_picture(tmp_path / "a.tif")
-    run = command.run(*INVERT, "-o", "out", "a.tif", cwd=tmp_path)
+    run = command.run("-r", INVERT, "-o", "out", "a.tif", cwd=tmp_path)
     assert (run.returncode, run.stderr) == (0, "")

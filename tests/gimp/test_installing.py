@@ -10,11 +10,10 @@ import numpy as np
 import pytest
 
 from support.gimp import Gimp
-from support.gimp_files import read_image, write_picture
+from support.gimp_files import INVERT, read_image, write_picture
 from support.images import scene
 from support.programs import BUILD, ROOT, missing
 
-INVERT = "brightness-contrast contrast=-1"
 NOBODY = 65534
 
 

@@ -1,15 +1,12 @@
 """Kinds of fault that are common in image tools, from Script-Fu to the layer's pixels."""
 
-import shutil
-import subprocess
-
 import numpy as np
 import pytest
 
 from support import reference
 from support.gimp_filtering import FilteringGimp
 from support.images import Image, noise, scene, store
-from support.programs import missing
+from support.programs import comma_locale
 from support.recipes import step
 
 CHAIN = [
@@ -65,14 +62,8 @@ def test_small_tiles_give_the_untiled_result(opencl_gimp, tmp_path):
 
 
 def test_a_decimal_comma_changes_nothing(opencl_gimp, tmp_path):
-    command = ["localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8"]
-    if not shutil.which("localedef") or subprocess.run(command).returncode:
-        missing("the sources of the de_DE locale")
-    german = {"LOCPATH": str(tmp_path), "LC_ALL": "de_DE.UTF-8"}
-    assert subprocess.check_output(["/usr/bin/printf", "%.1f", "1"], env=german) == b"1,0"
-
     source = scene(70, 50, "rgba", "float-perceptual")
-    with FilteringGimp(tmp_path, "opencl", german) as gimp:
+    with FilteringGimp(tmp_path, "opencl", comma_locale()) as gimp:
         result = gimp.filtered(source, CHAIN)
     reference.assert_same_bits(result, opencl_gimp.filtered(source, CHAIN))
 

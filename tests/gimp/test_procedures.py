@@ -68,11 +68,6 @@ CALLS = [
 ]
 
 
-def registered(gimp):
-    names = gimp.call("gimp-procedural-db-query", "^plug-in-clfx-", *[".*"] * 6)[1]
-    return {name.removeprefix("plug-in-clfx-") for name in names if "-test-" not in name}
-
-
 @pytest.mark.parametrize("arguments, settings", CALLS, ids=[each.filter for _, each in CALLS])
 def test_a_filters_own_procedure(gimp, arguments, settings):
     source = scene(150, 133, "rgb", "u16-perceptual")
@@ -86,7 +81,7 @@ def test_a_filters_own_procedure(gimp, arguments, settings):
 
 
 def test_every_declared_filter_has_a_procedure(cpu_gimp):
-    assert registered(cpu_gimp) == {*declarations(), "chain", "batch", "devices"}
+    assert cpu_gimp.procedures() == {*declarations(), "chain", "batch", "devices"}
 
 
 def test_choices_are_documented_in_gimps_way(cpu_gimp):

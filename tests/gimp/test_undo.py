@@ -6,7 +6,8 @@ import pytest
 from support.gimp import NONINTERACTIVE, to_scheme
 from support.gimp_filtering import FilteringGimp
 from support.images import noise, scene
-from tests.ui.desktop import Desktop, wait_for
+from support.programs import wait_for
+from tests.ui.desktop import Desktop
 
 KEY = "replace-color from=#e61914 output=transparent"
 

@@ -5,24 +5,17 @@ import os
 import re
 import signal
 import tempfile
-import time
 from pathlib import Path
 
 from support import images
 from support.engine import Engine
-from support.programs import BUILD, Driver, missing
+from support.programs import BUILD, Driver, missing, wait_for
 from support.recipes import step
 
 BLUR = step("gaussian-blur", sigma_x=2, sigma_y=2)
+CHEAP = step("brightness-contrast", contrast=1.5)
+ON_DEVICE = ("opencl", "")
 SMALL = images.scene(150, 140, "rgba", "u8-perceptual")
-
-
-def wait_until(condition, what, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"waited in vain until {what}"
-        time.sleep(0.01)
-    return result
 
 
 class Client(Engine):
@@ -114,18 +107,18 @@ class Machine:
         return [pid for *_, pid in sorted(found)]
 
     def worker(self):
-        wait_until(lambda: len(self.helpers()) == 2, "there is exactly one helper")
+        wait_for("there is exactly one helper", lambda: len(self.helpers()) == 2)
         return self.helpers()[1]
 
     def assert_nothing_is_left(self):
-        wait_until(lambda: not self.helpers(), "the helper has gone", 20)
+        wait_for("the helper has gone", lambda: not self.helpers(), 20)
         assert list(self.runtime.iterdir()) == []
 
     def stop_helpers(self, number=signal.SIGTERM):
         for pid in self.helpers():
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, number)
-        wait_until(lambda: not self.helpers(), "the helpers have gone")
+        wait_for("the helpers have gone", lambda: not self.helpers())
 
     def close(self):
         with contextlib.ExitStack() as stack:

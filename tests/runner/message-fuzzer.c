@@ -12,8 +12,6 @@
 #define SEGMENT_BYTES 600
 #define RECIPE "convolve matrix=\"1 2 1\" surface-blur guide=g replace-color output=transparent"
 
-static const ClfxWait NO_WAIT = {0, -1};
-
 static GVariant *make_body(ClfxMessageType type, const ClfxJob *job) {
   switch (type) {
   case CLFX_MESSAGE_JOB:
@@ -53,7 +51,7 @@ static void carry_out_move(GVariant *body, const ClfxJob *job) {
 static void parse(const ClfxMessage *message, const ClfxJob *job) {
   g_auto(ClfxReply) reply = {0};
   g_auto(ClfxListing) listing = {0};
-  ClfxStage stage = CLFX_STAGE_NONE;
+  ClfxPhase phase = CLFX_PHASE_NONE;
   int index = 0;
   double timeout = 0;
   if (message->type == CLFX_MESSAGE_JOB)
@@ -62,8 +60,8 @@ static void parse(const ClfxMessage *message, const ClfxJob *job) {
     carry_out_move(message->body, job);
   if (message->type == CLFX_MESSAGE_LIST && clfx_timeout_decode(message->body, &timeout))
     g_assert_true(timeout > 0 && timeout <= CLFX_MAX_SECONDS);
-  if (message->type == CLFX_MESSAGE_BEAT && clfx_beat_decode(message->body, &stage, &index))
-    g_assert_cmpint(stage, <, CLFX_STAGE_COUNT);
+  if (message->type == CLFX_MESSAGE_BEAT && clfx_beat_decode(message->body, &phase, &index))
+    g_assert_cmpint(phase, <, CLFX_PHASE_COUNT);
   if (message->type == CLFX_MESSAGE_DONE && clfx_reply_decode(message->body, &reply))
     g_free(clfx_trouble_notice(&reply.trouble));
   if (message->type == CLFX_MESSAGE_DEVICES && clfx_listing_decode(message->body, &listing))
@@ -73,7 +71,7 @@ static void parse(const ClfxMessage *message, const ClfxJob *job) {
 static void send_damaged(const int ends[2], const ClfxJob *job, const uint8_t *data, size_t size) {
   const ClfxMessageType type = data[0] % CLFX_MESSAGE_COUNT;
   guint8 bytes[MAX_BYTES] = {0};
-  g_assert_true(clfx_message_send(ends[0], type, make_body(type, job), -1, NO_WAIT) ==
+  g_assert_true(clfx_message_send(ends[0], type, make_body(type, job), -1, CLFX_NOT_AT_ALL) ==
                 CLFX_IO_DONE);
   const size_t sound = (size_t)read(ends[1], bytes, sizeof bytes);
   for (size_t i = 1; i < size; i++)
@@ -101,7 +99,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   send_damaged(ends, &job, bytes, length);
   close(ends[0]);
   g_auto(ClfxMessage) message = {0};
-  while (clfx_message_receive(ends[1], &message, NO_WAIT) == CLFX_IO_DONE)
+  while (clfx_message_receive(ends[1], &message, CLFX_NOT_AT_ALL) == CLFX_IO_DONE)
     parse(&message, &job);
   close(ends[1]);
   return 0;

@@ -113,7 +113,6 @@ static void report_devices(GString *answer) {
   g_autoptr(ClfxDeviceReport) report = clfx_devices_report(NULL);
   g_autofree char *text = clfx_device_report_to_text(report);
   json_add_text(answer, "text", text);
-  json_add_number(answer, "can_retry", report->can_retry);
 }
 
 static void report_choice(GString *answer) {

@@ -5,11 +5,7 @@ import subprocess
 
 import pytest
 
-from support.recipes import step
-from tests.runner.harness import assert_fell_back
-
-CHEAP = step("brightness-contrast", contrast=1.5)
-ON_DEVICE = ("opencl", "")
+from tests.runner.harness import CHEAP, ON_DEVICE, assert_fell_back
 
 
 def builds_from_source(machine, client):

@@ -3,9 +3,9 @@
 import pytest
 
 from support import images, reference
-from support.programs import Refusal
+from support.programs import Refusal, wait_for
 from support.recipes import step
-from tests.runner.harness import BLUR, SMALL, assert_fell_back, wait_until
+from tests.runner.harness import BLUR, ON_DEVICE, SMALL, assert_fell_back
 
 # Worth a device on any number of processors, and quick enough for PoCL.
 HEAVY = step("surface-blur", sigma_space=8)
@@ -74,7 +74,7 @@ def test_the_saved_choice_holds_unless_the_variable_is_set(machine):
     client.ask("save", "OpenCL:00")
     settings = machine.folder / "profile/clfx/settings.ini"
     assert settings.read_text() == "[clfx]\nversion=1\ndevice=opencl:0\n"
-    assert client.call() == ("opencl", "")
+    assert client.call() == ON_DEVICE
 
     overridden = machine.client(CLFX_DEVICE="cpu")
     assert overridden.ask("choice") == {"saved": "opencl:0", "overriding": "cpu"}
@@ -120,7 +120,7 @@ def test_auto_starts_no_helper_for_a_hundred_small_images(machine):
 def test_auto_prefers_our_cpu_code_to_a_cpu_device_and_remembers(machine):
     client = machine.client(CLFX_DEVICE="auto")
     assert run_heavy(client) == ("cpu", "")
-    wait_until(machine.calls, "the helper has looked")
+    wait_for("the helper has looked", machine.calls)
     machine.assert_nothing_is_left()
     assert "clCreateContext" not in machine.calls()
     assert run_heavy(client) == ("cpu", "")
@@ -134,14 +134,14 @@ def test_auto_notices_a_new_driver_and_uses_it_once_warm(machine):
     machine.assert_nothing_is_left()
     machine.install_driver()
     assert run_heavy(client) == ("cpu", "")
-    wait_until(lambda: run_heavy(client) == ("opencl", ""), "the device is used")
+    wait_for("the device is used", lambda: run_heavy(client) == ON_DEVICE)
     assert client.call() == ("cpu", "")
 
 
 def test_auto_leaves_a_device_that_proved_slower(machine):
     client = machine.client(**AS_GPU, POCL_MAX_PTHREAD_COUNT="1")
-    wait_until(lambda: run_heavy(client) == ("opencl", ""), "the device is used")
-    wait_until(lambda: run_heavy(client) == ("cpu", ""), "the device is left")
+    wait_for("the device is used", lambda: run_heavy(client) == ON_DEVICE)
+    wait_for("the device is left", lambda: run_heavy(client) == ("cpu", ""))
     machine.forget_calls()
     assert run_heavy(client) == ("cpu", "")
     assert "clEnqueueNDRangeKernel" not in machine.calls()
@@ -152,7 +152,7 @@ def test_a_preview_under_auto_never_waits_for_the_device(machine, call):
     machine.arm(call, "hang")
     client = machine.client(**AS_GPU, CLFX_DEVICE_TIMEOUT="1000")
     assert run_heavy(client, keep=True) == ("cpu", "")
-    wait_until(lambda: "fault" in machine.calls(), "the helper is stuck")
+    wait_for("the helper is stuck", lambda: "fault" in machine.calls())
     for new_runner in (False, True):
         assert run_heavy(client, new_runner, keep=True) == ("cpu", "")
 
@@ -160,7 +160,7 @@ def test_a_preview_under_auto_never_waits_for_the_device(machine, call):
 def test_a_preview_under_auto_moves_to_the_device(machine):
     client = machine.client(**AS_GPU)
     assert run_heavy(client, keep=True) == ("cpu", "")
-    wait_until(lambda: run_heavy(client, False, keep=True) == ("opencl", ""), "the device is used")
+    wait_for("the device is used", lambda: run_heavy(client, False, keep=True) == ON_DEVICE)
 
 
 @pytest.mark.parametrize(

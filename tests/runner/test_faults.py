@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from support.programs import ROOT, Refusal
+from support.programs import ROOT, Refusal, wait_for
 from support.recipes import step
-from tests.runner.harness import BLUR, SMALL, assert_fell_back, wait_until
+from tests.runner.harness import BLUR, CHEAP, ON_DEVICE, SMALL, assert_fell_back
 
 OUT_OF_MEMORY, OUT_OF_RESOURCES, DEVICE_NOT_AVAILABLE = -4, -5, -2
 STAGES = {
@@ -19,13 +19,12 @@ STAGES = {
     "clBuildProgram": "building and checking kernels",
     "clEnqueueNDRangeKernel": "running a filter",
 }
-CHEAP = step("brightness-contrast", contrast=1.5)
 
 
 def arm_at(machine, call, action, number=0):
     """A fault in mid-job needs a helper that has passed its check."""
     if STAGES[call] == "running a filter":
-        assert machine.client().call() == ("opencl", "")
+        assert machine.client().call() == ON_DEVICE
     machine.arm(call, action, number)
 
 
@@ -45,11 +44,11 @@ def test_a_crash_or_hang_bars_the_driver_until_it_is_retried(machine, call, acti
     assert_fell_back(client.call(), cause)
     assert machine.calls() == []
     report = client.ask("devices")
-    assert cause in report["text"] and report["can_retry"]
+    assert cause in report["text"]
 
     client.ask("retry")
-    assert not client.ask("devices")["can_retry"]
-    assert client.call() == ("opencl", "")
+    assert cause not in client.ask("devices")["text"]
+    assert client.call() == ON_DEVICE
 
 
 def test_a_driver_that_exits_has_crashed(machine):
@@ -62,7 +61,7 @@ def test_the_device_report_survives_a_broken_listing(machine, action, verb):
     machine.arm("clGetPlatformIDs", action)
     report = machine.client(CLFX_DEVICE_TIMEOUT="0.3").ask("devices")
     cpu, problem = report["text"].split("\n")
-    assert cpu.startswith("cpu: ") and f"{verb} while listing" in problem and report["can_retry"]
+    assert cpu.startswith("cpu: ") and f"{verb} while listing" in problem
 
 
 def test_a_new_driver_lifts_the_bar(machine):
@@ -71,7 +70,7 @@ def test_a_new_driver_lifts_the_bar(machine):
     assert_fell_back(client.call(), "crashed", "Segmentation fault")
     machine.disarm()
     os.utime(machine.vendors / "fault.icd", (1, 1))
-    assert client.call() == ("opencl", "")
+    assert client.call() == ON_DEVICE
 
 
 def test_the_fault_driver_covers_every_call_that_the_product_makes():
@@ -91,7 +90,7 @@ def fail_each_call_in_turn(machine, steps, places):
         machine.stop_helpers()
         before = machine.calls()
         machine.forget_calls()
-        assert client.call(steps) == ("opencl", "")
+        assert client.call(steps) == ON_DEVICE
     calls = machine.calls()
     faults = [(name, at) for name in dict.fromkeys(calls) for at in places(calls.count(name))]
     uncached = [(name, 0) for name in dict.fromkeys(before) if name not in calls]
@@ -106,13 +105,13 @@ def fail_each_call_in_turn(machine, steps, places):
         machine.arm(name, "error", OUT_OF_RESOURCES, skip)
         device, notice = client.call(steps)
         # Some calls are optional, such as loading from the cache or timing a kernel.
-        if (device, notice) != ("opencl", ""):
+        if (device, notice) != ON_DEVICE:
             assert_fell_back((device, notice), "OpenCL")
             noticed.add(name)
         assert skip or "fault" in machine.calls(), name
     assert noticed >= {"clCreateContext", "clCreateBuffer", "clEnqueueNDRangeKernel"}
     machine.disarm()
-    assert client.call(steps) == ("opencl", "")
+    assert client.call(steps) == ON_DEVICE
 
 
 def test_an_error_from_each_call_in_turn(machine):
@@ -136,7 +135,7 @@ def test_after_an_error_in_mid_job_the_next_call_gets_a_new_helper(machine, acti
     client = machine.client()
     assert_fell_back(client.call(), name)
     machine.disarm()
-    assert client.again() == ("opencl", "")
+    assert client.again() == ON_DEVICE
 
 
 def test_a_batch_stops_trying_a_device_that_keeps_failing(machine):
@@ -160,7 +159,7 @@ def test_wrong_pixels_bar_the_device(machine, steps):
 
 def test_each_kernel_has_its_own_check(machine):
     client = machine.client()
-    assert client.call(BLUR) == ("opencl", "")
+    assert client.call(BLUR) == ON_DEVICE
     machine.arm("clEnqueueNDRangeKernel", "skip")
     assert_fell_back(client.call(CHEAP), "wrong pixels")
 
@@ -170,7 +169,7 @@ def test_a_kernel_is_checked_once(machine):
     launches = []
     for _ in range(2):
         machine.forget_calls()
-        assert client.call(CHEAP) == ("opencl", "")
+        assert client.call(CHEAP) == ON_DEVICE
         launches.append(machine.calls().count("clEnqueueNDRangeKernel"))
     assert launches[0] > launches[1] > 0
     assert not {"clCreateContext", "clBuildProgram"} & set(machine.calls())
@@ -179,16 +178,16 @@ def test_a_kernel_is_checked_once(machine):
 def test_a_flat_answer_proves_nothing(machine):
     client = machine.client()
     opaque = type(SMALL)(SMALL.pixels[..., :3])
-    assert client.call(step("brightness-contrast", brightness=-3), opaque) == ("opencl", "")
+    assert client.call(step("brightness-contrast", brightness=-3), opaque) == ON_DEVICE
     machine.arm("clEnqueueNDRangeKernel", "skip")
     assert_fell_back(client.call(CHEAP, opaque), "wrong pixels")
 
 
 def test_a_slow_kernel_build_is_no_hang(machine):
-    assert machine.client().call() == ("opencl", "")
+    assert machine.client().call() == ON_DEVICE
     machine.stop_helpers()
     machine.arm("clBuildProgram", "spin", 2)
-    assert machine.client(CLFX_DEVICE_TIMEOUT="1").call() == ("opencl", "")
+    assert machine.client(CLFX_DEVICE_TIMEOUT="1").call() == ON_DEVICE
     assert "fault" in machine.calls()
 
 
@@ -198,10 +197,10 @@ def test_a_build_that_spins_for_ever_is_a_hang(machine):
 
 
 def test_time_in_the_clients_own_callback_is_no_hang(machine):
-    assert machine.client().call() == ("opencl", "")
+    assert machine.client().call() == ON_DEVICE
     client = machine.client(CLFX_DEVICE_TIMEOUT="0.5")
     client.ask("next", "--pause=1.8")
-    assert client.again(in_memory=False) == ("opencl", "")
+    assert client.again(in_memory=False) == ON_DEVICE
 
 
 @pytest.mark.parametrize("call", ["clGetPlatformIDs", "clEnqueueNDRangeKernel"])
@@ -219,8 +218,8 @@ def test_cancel_does_not_wait_for_a_hung_driver_and_the_helper_ends_itself(machi
 
 def test_a_frozen_helper_is_replaced(machine):
     client = machine.client(CLFX_DEVICE_TIMEOUT="0.5")
-    assert machine.client().call() == ("opencl", "")
-    assert client.call() == ("opencl", "")
+    assert machine.client().call() == ON_DEVICE
+    assert client.call() == ON_DEVICE
     os.killpg(machine.helpers()[0], signal.SIGSTOP)
     assert_fell_back(client.again(), "was stopped")
     machine.assert_nothing_is_left()
@@ -231,12 +230,12 @@ def test_a_kill_in_mid_job_is_not_held_against_the_driver(machine):
     client = machine.client()
     with ThreadPoolExecutor() as pool:
         outcome = pool.submit(client.call)
-        wait_until(lambda: "fault" in machine.calls(), "the job is under way")
+        wait_for("the job is under way", lambda: "fault" in machine.calls())
         os.kill(machine.worker(), signal.SIGKILL)
         assert_fell_back(outcome.result(), "was stopped")
     machine.assert_nothing_is_left()
     machine.disarm()
-    assert client.call() == ("opencl", "")
+    assert client.call() == ON_DEVICE
 
 
 def test_every_client_of_a_crashing_helper_gets_its_result(machine):

@@ -10,12 +10,17 @@ from pathlib import Path
 import pytest
 
 from support import images
-from support.programs import Refusal
+from support.programs import Refusal, wait_for
 from support.recipes import step
-from tests.runner.harness import BLUR, SMALL, assert_fell_back, count, resident_kib, wait_until
-
-CHEAP = step("brightness-contrast", contrast=1.5)
-ON_DEVICE = ("opencl", "")
+from tests.runner.harness import (
+    BLUR,
+    CHEAP,
+    ON_DEVICE,
+    SMALL,
+    assert_fell_back,
+    count,
+    resident_kib,
+)
 
 
 @pytest.mark.parametrize("in_memory", [False, True], ids=["callbacks", "memory"])
@@ -56,6 +61,19 @@ def test_a_callbacks_error_is_the_jobs_and_the_connection_survives(machine):
         client.run(BLUR, SMALL, fail_at=1)
     assert refusal.value.code == "transport"
     assert client.again(in_memory=False) == ON_DEVICE
+
+
+@pytest.mark.parametrize(("fault", "code"), [("fail_at", "transport"), ("cancel_at", "cancelled")])
+def test_a_job_can_stop_at_any_transfer_while_another_is_in_flight(machine, fault, code):
+    client = machine.client()
+    image = images.noise(100, 600, "rgb", "u8-perceptual")
+    transfers = client.check(BLUR, image).statistics["transfers"]
+    assert transfers >= 10
+    for moment in range(1, transfers):
+        with pytest.raises(Refusal) as refusal:
+            client.run(BLUR, image, **{fault: moment})
+        assert refusal.value.code == code
+        assert client.again(BLUR, image, in_memory=False) == ON_DEVICE
 
 
 def test_a_bad_job_is_an_error_and_no_fault_of_the_device(machine):
@@ -109,14 +127,14 @@ def test_a_stalled_client_holds_up_no_other(machine):
     others_memory = resident_kib(worker, "Shmem")
     stalled.ask("next", "--pause=1000")
     with ThreadPoolExecutor() as pool:
-        wait_until(lambda: resident_kib(stalled.driver.process.pid, "Shmem") == 0, "it is idle")
+        wait_for("it is idle", lambda: resident_kib(stalled.driver.process.pid, "Shmem") == 0)
         stuck = pool.submit(stalled.run, BLUR, SMALL)
-        wait_until(lambda: resident_kib(stalled.driver.process.pid, "Shmem"), "it is reading")
+        wait_for("it is reading", lambda: resident_kib(stalled.driver.process.pid, "Shmem"))
         assert other.call() == ON_DEVICE
         stalled.driver.process.kill()
         assert stuck.exception()
     assert other.call() == ON_DEVICE
-    wait_until(lambda: resident_kib(worker, "Shmem") <= others_memory, "the dead client's is free")
+    wait_for("the dead client's is free", lambda: resident_kib(worker, "Shmem") <= others_memory)
 
 
 def test_buffers_pass_to_the_next_client_but_a_previews_pixels_do_not(machine):
@@ -129,7 +147,7 @@ def test_buffers_pass_to_the_next_client_but_a_previews_pixels_do_not(machine):
         image = images.noise(64, 48, "rgb", "u8-perceptual", seed)
         assert client.check(BLUR, image, **options).statistics["on_opencl"] == 1
         client.ask("runner")
-        wait_until(lambda: sockets(machine.worker()) == 1, "only the listener is left")
+        wait_for("only the listener is left", lambda: sockets(machine.worker()) == 1)
 
     call(1)
     first = segments()
@@ -195,7 +213,7 @@ def test_the_default_idle_time_is_under_a_minute(machine):
 @pytest.mark.slow
 def test_nothing_runs_a_minute_after_the_last_use(machine):
     assert machine.client().again(keep=True) == ON_DEVICE
-    wait_until(lambda: not machine.helpers(), "the helper has gone", 55)
+    wait_for("the helper has gone", lambda: not machine.helpers(), 55)
 
 
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
@@ -213,7 +231,7 @@ def test_the_socket_of_a_helper_killed_whole_is_swept_up_by_the_next(machine):
     assert machine.client().call(CHEAP) == ON_DEVICE
     machine.worker()
     os.killpg(machine.helpers()[0], signal.SIGKILL)
-    wait_until(lambda: not machine.helpers(), "it has gone")
+    wait_for("it has gone", lambda: not machine.helpers())
     assert machine.client(POCL_X="1", CLFX_DEVICE_IDLE="0.2").call(CHEAP) == ON_DEVICE
     machine.assert_nothing_is_left()
 
@@ -227,7 +245,7 @@ def test_a_thousand_calls_do_not_grow_the_helper(machine):
         assert client.check(BLUR, image, in_memory=True).statistics["on_opencl"] == calls
         client.ask("runner")
         worker = machine.worker()
-        wait_until(lambda: sockets(worker) == 1, "only the listener is left")
+        wait_for("only the listener is left", lambda: sockets(worker) == 1)
         return resident_kib(worker, "Anon"), count(worker, "fd"), resident_kib(worker, "Shmem")
 
     memory, descriptors, shared = zip(*(size_after(250) for _ in range(6)), strict=True)

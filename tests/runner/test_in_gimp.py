@@ -6,7 +6,7 @@ import pytest
 
 from support import images, reference
 from support.gimp import Gimp
-from tests.runner.harness import BLUR
+from tests.runner.harness import BLUR, ON_DEVICE
 
 PICTURE = images.scene(300, 270, "rgba", "u16-perceptual")
 
@@ -42,7 +42,7 @@ def test_a_driver_that_crashes_on_loading(gimp):
 )
 def test_a_fault_in_mid_job(machine, gimp, call, action, cause):
     machine.disarm()
-    assert [blur(gimp), blur(gimp)] == [("opencl", "")] * 2
+    assert [blur(gimp), blur(gimp)] == [ON_DEVICE] * 2
     assert machine.calls().count("clCreateContext") == 1
     machine.arm(call, action)
     device, messages = blur(gimp)
@@ -51,7 +51,7 @@ def test_a_fault_in_mid_job(machine, gimp, call, action, cause):
 
 def test_gimp_quits_while_the_helper_stays_warm(machine, gimp):
     machine.disarm()
-    assert blur(gimp) == ("opencl", "")
+    assert blur(gimp) == ON_DEVICE
     gimp.process.communicate(b"(gimp-quit 1)\n", timeout=30)
     os.kill(machine.worker(), 0)
     gimp.close = lambda: None

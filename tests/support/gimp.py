@@ -22,6 +22,7 @@ from support.images import TYPES
 from support.programs import BUILD, missing
 
 NONINTERACTIVE = 1
+OWN_PLUG_INS = Path(os.environ.get("GIMP2_PLUGINDIR", "/usr/lib/gimp/2.0")) / "plug-ins"
 # GIMP numbers its precisions 100, 150, 200, ...: linear, then perceptual. 400 is unused.
 PRECISION_BASES = {"u1": 100, "u2": 200, "u4": 300, "f2": 500, "f4": 600, "f8": 700}
 LAYER_TYPES = {3: 0, 4: 1, 1: 2, 2: 3}  # by the number of channels
@@ -115,13 +116,12 @@ def dismiss_helper(folder):
 
 def restrict_plug_ins(profile, names):
     """Hides GIMP's own plug-ins but Script-Fu and `names`: a new profile would query them all."""
-    system = Path(os.environ.get("GIMP2_PLUGINDIR", "/usr/lib/gimp/2.0")) / "plug-ins"
-    if not (system / "script-fu").is_dir():
+    if not (OWN_PLUG_INS / "script-fu").is_dir():
         return
     for name in ("script-fu", *names):
         link = profile / "plug-ins" / name
         if not link.exists():
-            link.symlink_to(system / name / name)
+            link.symlink_to(OWN_PLUG_INS / name / name)
     with open(profile / "gimprc", "a") as gimprc:
         gimprc.write('(plug-in-path "${gimp_dir}/plug-ins")\n')
 
@@ -215,6 +215,11 @@ class Gimp:
     def batch(self, source, output, recipe, extension="", overwrite=False, timeout=120):
         arguments = (NONINTERACTIVE, source, output, recipe, extension, overwrite)
         return BatchReport(*self.call("plug-in-clfx-batch", *arguments, timeout=timeout))
+
+    def procedures(self):
+        """The plug-in's, without their prefix."""
+        names = self.call("gimp-procedural-db-query", "^plug-in-clfx-", *[".*"] * 6)[1]
+        return {name.removeprefix("plug-in-clfx-") for name in names if "-test-" not in name}
 
     def messages(self):
         """What GIMP has printed to standard error, notices included, since this was last called."""

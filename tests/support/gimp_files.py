@@ -10,6 +10,7 @@ from support.gimp import find_gimp, make_profile
 from support.images import scene
 from support.programs import BUILD, missing
 
+INVERT = "brightness-contrast contrast=-1"
 AWKWARD_NAMES = [
     "two words",
     'say "cheese"',

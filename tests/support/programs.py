@@ -8,6 +8,7 @@ import shlex
 import shutil
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("BUILD", "build")
 ANSWER_SECONDS = 180
+PATIENCE_SECONDS = int(os.environ.get("CLFX_TEST_PATIENCE", "60"))
 
 
 def missing(what):
@@ -22,6 +24,16 @@ def missing(what):
     if os.environ.get("CLFX_TEST_STRICT"):
         pytest.fail(f"missing: {what}")
     pytest.skip(f"missing: {what}")
+
+
+def wait_for(what, condition, seconds=PATIENCE_SECONDS):
+    """The first true value of condition()."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"waited in vain for: {what}")
+        time.sleep(0.02)
+    return value
 
 
 class Refusal(Exception):

@@ -4,26 +4,12 @@ import os
 import shutil
 import struct
 import subprocess
-import time
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from support.programs import missing
-
-PATIENCE_SECONDS = int(os.environ.get("CLFX_TEST_PATIENCE", "60"))
-POLL_SECONDS = 0.03
-
-
-def wait_for(what, condition):
-    """The first true value of condition()."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not (value := condition()):
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"waited in vain for {what}")
-        time.sleep(POLL_SECONDS)
-    return value
+from support.programs import missing, wait_for
 
 
 class Desktop:

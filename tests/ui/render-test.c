@@ -73,9 +73,9 @@ static void test_drafts_scale_lengths(void) {
   ClfxRenderer *renderer = clfx_renderer_new(&(ClfxScene){.drawable = &image});
   for (int halvings = 0; halvings < 4; halvings++) {
     const double zoom = exp2(-halvings);
-    const ClfxView view = {zoom, clfx_rect_scale((ClfxRect){2016, 0, 160, 64}, zoom)};
+    const ClfxFrameView view = {zoom, clfx_rect_scale((ClfxRect){2016, 0, 160, 64}, zoom)};
     g_autoptr(ClfxFrame) frame = clfx_renderer_render(
-        renderer, &(ClfxRequest){view, recipe, guides}, CLFX_FRAME_DRAFT, NULL);
+        renderer, &(ClfxFrameRequest){view, recipe, guides}, CLFX_FRAME_DRAFT, NULL);
     g_assert_no_error(frame->error);
     const guint8 *row = g_bytes_get_data(frame->after, NULL);
     for (int x = 0; x < view.rect.width; x++) {
@@ -103,7 +103,7 @@ static void test_only_the_newest_request_settles(void) {
   g_auto(ClfxPixels) image = step_edge(500, 500);
   g_autoptr(ClfxRecipe) recipe = clfx_recipe_parse("brightness-contrast", NULL);
   g_autoptr(GPtrArray) guides = g_ptr_array_new();
-  const ClfxRequest request = {{1, image.rect}, recipe, guides};
+  const ClfxFrameRequest request = {{1, image.rect}, recipe, guides};
   Arrivals arrivals = {0};
   ClfxFrameQueue *queue =
       clfx_frame_queue_new(&(ClfxScene){.drawable = &image}, on_frame, &arrivals);

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from tests.ui.desktop import wait_for
+from support.programs import wait_for
 from tests.ui.session import WITH_LAST_VALUES, sample
 
 GUIDE = 'the "photo" \\ é'
@@ -47,9 +47,7 @@ def copy_script(dialog):
 
 
 def test_every_filter_is_covered(gimp):
-    names = gimp.call("gimp-procedural-db-query", "^plug-in-clfx-", *[".*"] * 6)[1]
-    filters = {name.removeprefix("plug-in-clfx-") for name in names if "-test-" not in name}
-    assert filters - {"chain", "batch", "devices"} == set(CHANGES)
+    assert gimp.procedures() - {"chain", "batch", "devices"} == set(CHANGES)
 
 
 @pytest.mark.parametrize("name", CHANGES)

@@ -3,7 +3,7 @@
 import cv2
 from numpy.testing import assert_array_equal
 
-from tests.ui.desktop import wait_for
+from support.programs import wait_for
 from tests.ui.session import Session, sample
 
 BLUR, SOBEL = "gaussian-blur sigma=3", "sobel amount=4"

@@ -6,7 +6,7 @@ import pytest
 from PIL import ImageCms
 
 from support.images import Image, relight, to_linear, to_perceptual
-from tests.ui.desktop import wait_for
+from support.programs import wait_for
 from tests.ui.session import sample
 
 RECIPE = "gaussian-blur sigma=3"

@@ -2,7 +2,7 @@
 
 from numpy.testing import assert_array_equal
 
-from tests.ui.desktop import wait_for
+from support.programs import wait_for
 from tests.ui.session import Session, sample
 
 

@@ -15,15 +15,6 @@ struct ClfxMatrixGrid {
   gboolean filling;
 };
 
-ClfxMatrix *clfx_matrix_resize(const ClfxMatrix *matrix, int width, int height) {
-  ClfxMatrix *resized = clfx_matrix_new(width, height);
-  const int left = (matrix->width - width) / 2, top = (matrix->height - height) / 2;
-  for (int y = MAX(-top, 0); y < MIN(height, matrix->height - top); y++)
-    for (int x = MAX(-left, 0); x < MIN(width, matrix->width - left); x++)
-      resized->cells[y * width + x] = matrix->cells[(y + top) * matrix->width + x + left];
-  return resized;
-}
-
 /* The cell that an entry shows. It may lie outside a small matrix. */
 static void locate(const ClfxMatrixGrid *grid, int entry, int *x, int *y) {
   *x = entry % SIDE + (int)gtk_range_get_value(GTK_RANGE(grid->across));

@@ -12,6 +12,3 @@ GtkWidget *clfx_matrix_grid_widget(const ClfxMatrixGrid *grid);
 
 /* Call it after replacing the matrix from elsewhere. */
 void clfx_matrix_grid_reload(ClfxMatrixGrid *grid);
-
-/* A copy with other sides, cut or padded with zeros round its centre. */
-ClfxMatrix *clfx_matrix_resize(const ClfxMatrix *matrix, int width, int height);

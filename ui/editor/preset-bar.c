@@ -15,20 +15,6 @@ struct ClfxPresetBar {
   gboolean showing;
 };
 
-static gboolean recipes_equal(const ClfxRecipe *a, const ClfxRecipe *b) {
-  if (!a || !b || a->steps->len != b->steps->len)
-    return FALSE;
-  for (guint i = 0; i < a->steps->len; i++) {
-    const ClfxStep *left = a->steps->pdata[i], *right = b->steps->pdata[i];
-    if (left->filter != right->filter || left->enabled != right->enabled)
-      return FALSE;
-    for (int p = 0; p < left->filter->n_params; p++)
-      if (!clfx_value_equal(&left->values[p], &right->values[p]))
-        return FALSE;
-  }
-  return TRUE;
-}
-
 /* A damaged preset may have been any filter's. */
 static gboolean is_offered(const ClfxPresetBar *bar, const ClfxPreset *preset) {
   if (!bar->filter || !preset->recipe)
@@ -56,7 +42,7 @@ static void show_match(ClfxPresetBar *bar) {
   int match = NONE;
   for (guint i = 0; i < bar->presets->len; i++) {
     const ClfxPreset *preset = bar->presets->pdata[i];
-    if (recipes_equal(preset->recipe, bar->recipe) && (match == NONE || preset == shown))
+    if (clfx_recipe_equal(preset->recipe, bar->recipe) && (match == NONE || preset == shown))
       match = (int)i;
   }
   show(bar, match);

@@ -1,7 +1,7 @@
 #include "ui/editor/step-list.h"
 
+#include "kernels/core/filters.h"
 #include "kernels/core/i18n.h"
-#include "plugin/engine/filters.h"
 
 #define LIST_HEIGHT 130
 
@@ -195,7 +195,7 @@ ClfxStepList *clfx_step_list_new(ClfxRecipe *recipe, ClfxListener edited, ClfxLi
   *list = (ClfxStepList){
       .recipe = recipe, .edited = edited, .chosen = chosen, .widget = box, .index = -1};
   list->view = view_new(list);
-  clfx_pack(box, clfx_frame_view(list->view, LIST_HEIGHT), TRUE);
+  clfx_pack(box, clfx_sunken_frame_new(list->view, LIST_HEIGHT), TRUE);
 
   GtkWidget *row = clfx_pack(box, gtk_hbox_new(FALSE, CLFX_SPACING / 2), FALSE);
   list->add =

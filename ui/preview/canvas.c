@@ -109,8 +109,8 @@ void clfx_canvas_update(ClfxCanvas *canvas) {
   if (canvas->viewport.width <= 1) /* not laid out yet */
     return;
   paint(canvas);
-  const ClfxView view = clfx_viewport_view(&canvas->viewport);
-  if (!clfx_view_equal(view, canvas->reported)) {
+  const ClfxFrameView view = clfx_viewport_view(&canvas->viewport);
+  if (!clfx_frame_view_equal(view, canvas->reported)) {
     canvas->reported = view;
     clfx_notify(canvas->moved);
   }

@@ -21,7 +21,7 @@ typedef struct {
   void *picked_data;
 
   /* Private */
-  ClfxView reported, shown;
+  ClfxFrameView reported, shown;
   ClfxRect place; /* of the shown frame, in the widget */
   GBytes *before, *after;
   double split_position; /* 0..1 across the widget */

@@ -78,17 +78,12 @@ static ClfxSceneGuide *load_guide(ClfxPreview *preview, const char *name, GError
 }
 
 static gboolean load_guides(ClfxPreview *preview, GPtrArray *guides, GError **error) {
-  for (guint i = 0; i < preview->recipe->steps->len; i++) {
-    const ClfxStep *step = g_ptr_array_index(preview->recipe->steps, i);
-    for (int p = 0; step->enabled && p < step->filter->n_params; p++) {
-      if (!step->values[p].guide)
-        continue;
-      ClfxSceneGuide *guide = load_guide(preview, step->values[p].guide, error);
-      if (!guide)
-        return FALSE;
-      if (!g_ptr_array_find(guides, guide, NULL))
-        g_ptr_array_add(guides, guide);
-    }
+  g_autoptr(GPtrArray) names = clfx_recipe_guides(preview->recipe);
+  for (guint i = 0; i < names->len; i++) {
+    ClfxSceneGuide *guide = load_guide(preview, names->pdata[i], error);
+    if (!guide)
+      return FALSE;
+    g_ptr_array_add(guides, guide);
   }
   return TRUE;
 }
@@ -108,8 +103,8 @@ static void request_frame(void *data) {
     preview->queue = clfx_frame_queue_new(&preview->scene, on_frame, preview);
   }
   clfx_frame_queue_submit(preview->queue,
-                          &(ClfxRequest){clfx_viewport_view(&preview->canvas->viewport),
-                                         preview->filtering ? preview->recipe : NULL, guides});
+                          &(ClfxFrameRequest){clfx_viewport_view(&preview->canvas->viewport),
+                                              preview->filtering ? preview->recipe : NULL, guides});
 }
 
 static void on_moved(void *data) {

@@ -70,8 +70,9 @@ ClfxRect clfx_viewport_window(const ClfxViewport *viewport) {
       viewport->width, viewport->height};
 }
 
-ClfxView clfx_viewport_view(const ClfxViewport *viewport) {
+ClfxFrameView clfx_viewport_view(const ClfxViewport *viewport) {
   const ClfxRect whole = {0, 0, zoomed(viewport->drawable.width, viewport->zoom),
                           zoomed(viewport->drawable.height, viewport->zoom)};
-  return (ClfxView){viewport->zoom, clfx_rect_intersect(clfx_viewport_window(viewport), whole)};
+  return (ClfxFrameView){viewport->zoom,
+                         clfx_rect_intersect(clfx_viewport_window(viewport), whole)};
 }

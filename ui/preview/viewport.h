@@ -20,4 +20,4 @@ void clfx_viewport_pan(ClfxViewport *viewport, double by_x, double by_y);
 
 /* The window in the zoomed drawable, which it may overhang. */
 ClfxRect clfx_viewport_window(const ClfxViewport *viewport);
-ClfxView clfx_viewport_view(const ClfxViewport *viewport);
+ClfxFrameView clfx_viewport_view(const ClfxViewport *viewport);

@@ -1,5 +1,6 @@
 #include "ui/render/compose.h"
 
+#include "ui/render/bands.h"
 #include "ui/render/resample.h"
 
 #include <string.h>
@@ -7,7 +8,7 @@
 struct ClfxComposer {
   const ClfxScene *scene;
   const ClfxTones *tones;
-  ClfxView view;       /* of the next three */
+  ClfxFrameView view;  /* of the next three */
   ClfxPixels original; /* in the image's colours */
   ClfxPixels mask;
   GBytes *before;
@@ -29,7 +30,7 @@ void clfx_composer_free(ClfxComposer *composer) {
   g_free(composer);
 }
 
-ClfxRect clfx_scene_selected_part(const ClfxScene *scene, ClfxView view) {
+ClfxRect clfx_scene_selected_part(const ClfxScene *scene, ClfxFrameView view) {
   return scene->selection
              ? clfx_rect_intersect(view.rect, clfx_rect_scale(scene->selection->rect, view.zoom))
              : view.rect;
@@ -70,9 +71,9 @@ static gboolean copy_original(const ClfxComposer *composer, ClfxPixels *to, GErr
   return TRUE;
 }
 
-static gboolean look_at(ClfxComposer *composer, ClfxView view, GError **error) {
+static gboolean look_at(ClfxComposer *composer, ClfxFrameView view, GError **error) {
   const ClfxScene *scene = composer->scene;
-  if (composer->before && clfx_view_equal(view, composer->view))
+  if (composer->before && clfx_frame_view_equal(view, composer->view))
     return TRUE;
   g_clear_pointer(&composer->before, g_bytes_unref);
   g_auto(ClfxPixels) picture = {0};
@@ -87,7 +88,7 @@ static gboolean look_at(ClfxComposer *composer, ClfxView view, GError **error) {
   return TRUE;
 }
 
-GBytes *clfx_composer_before(ClfxComposer *composer, ClfxView view, GError **error) {
+GBytes *clfx_composer_before(ClfxComposer *composer, ClfxFrameView view, GError **error) {
   return look_at(composer, view, error) ? g_bytes_ref(composer->before) : NULL;
 }
 
@@ -130,7 +131,7 @@ static void merge_band(ClfxRect band, const void *data) {
   }
 }
 
-GBytes *clfx_composer_after(ClfxComposer *composer, ClfxView view, const ClfxPixels *result,
+GBytes *clfx_composer_after(ClfxComposer *composer, ClfxFrameView view, const ClfxPixels *result,
                             double scale, GError **error) {
   const ClfxScene *scene = composer->scene;
   const ClfxRect part = clfx_scene_selected_part(scene, view);

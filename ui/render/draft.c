@@ -72,7 +72,7 @@ static ClfxSource describe(const ClfxDraft *draft, const ClfxPixels *pixels) {
       &(ClfxPixels){.rect = draft->crop, .format = reduced_format(pixels->format)}, 0);
 }
 
-ClfxJob *clfx_draft_plan(ClfxDraft *draft, const ClfxRequest *request, ClfxRect region,
+ClfxJob *clfx_draft_plan(ClfxDraft *draft, const ClfxFrameRequest *request, ClfxRect region,
                          double scale, ClfxRect *placed) {
   g_clear_pointer(&draft->recipe, clfx_recipe_free);
   draft->recipe = clfx_recipe_copy(request->recipe);
@@ -116,7 +116,7 @@ static gboolean fill_source(ClfxDraft *draft, const ClfxPixels *from, ClfxSource
   return TRUE;
 }
 
-gboolean clfx_draft_fill(ClfxDraft *draft, const ClfxRequest *request, GError **error) {
+gboolean clfx_draft_fill(ClfxDraft *draft, const ClfxFrameRequest *request, GError **error) {
   for (guint i = 0; i < request->guides->len; i++) {
     const ClfxSceneGuide *guide = g_ptr_array_index(request->guides, i);
     if (!fill_source(draft, guide->pixels, &draft->guides[i].source, error))

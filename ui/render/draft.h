@@ -12,8 +12,8 @@ void clfx_draft_free(ClfxDraft *draft);
 
 /* Describes the job for `region` of the drawable at `scale`, without touching a pixel. It is valid
  * until the next call, and may be forecast. `placed` is where its result lies, at that scale. */
-ClfxJob *clfx_draft_plan(ClfxDraft *draft, const ClfxRequest *request, ClfxRect region,
+ClfxJob *clfx_draft_plan(ClfxDraft *draft, const ClfxFrameRequest *request, ClfxRect region,
                          double scale, ClfxRect *placed);
 
 /* Gives the planned job its sources, from the last draft's where they are the same. */
-gboolean clfx_draft_fill(ClfxDraft *draft, const ClfxRequest *request, GError **error);
+gboolean clfx_draft_fill(ClfxDraft *draft, const ClfxFrameRequest *request, GError **error);

@@ -11,17 +11,17 @@ struct ClfxFrameQueue {
   ClfxFrameFunc deliver;
   void *data;
   gboolean has_shown;
-  ClfxRequest *waiting;
+  ClfxFrameRequest *waiting;
   guint grace;
   GThreadPool *thread;
   /* While `cancellable` is set, these are the thread's. */
-  ClfxRequest *current;
+  ClfxFrameRequest *current;
   Stage stage;
   GCancellable *cancellable;
   ClfxFrame *frame;
 };
 
-static void request_free(ClfxRequest *request) {
+static void request_free(ClfxFrameRequest *request) {
   g_clear_pointer(&request->recipe, clfx_recipe_free);
   g_ptr_array_unref(request->guides);
   g_free(request);
@@ -103,12 +103,12 @@ void clfx_frame_queue_free(ClfxFrameQueue *queue) {
   g_free(queue);
 }
 
-void clfx_frame_queue_submit(ClfxFrameQueue *queue, const ClfxRequest *request) {
+void clfx_frame_queue_submit(ClfxFrameQueue *queue, const ClfxFrameRequest *request) {
   g_clear_pointer(&queue->waiting, request_free);
-  queue->waiting = g_new(ClfxRequest, 1);
+  queue->waiting = g_new(ClfxFrameRequest, 1);
   *queue->waiting =
-      (ClfxRequest){request->view, request->recipe ? clfx_recipe_copy(request->recipe) : NULL,
-                    g_ptr_array_copy(request->guides, NULL, NULL)};
+      (ClfxFrameRequest){request->view, request->recipe ? clfx_recipe_copy(request->recipe) : NULL,
+                         g_ptr_array_copy(request->guides, NULL, NULL)};
   if (!queue->cancellable)
     start_waiting(queue);
   else if (!queue->grace)

@@ -15,4 +15,4 @@ ClfxFrameQueue *clfx_frame_queue_new(const ClfxScene *scene, ClfxFrameFunc deliv
 void clfx_frame_queue_free(ClfxFrameQueue *queue);
 
 /* Copies the request, and abandons older ones. */
-void clfx_frame_queue_submit(ClfxFrameQueue *queue, const ClfxRequest *request);
+void clfx_frame_queue_submit(ClfxFrameQueue *queue, const ClfxFrameRequest *request);

@@ -29,13 +29,4 @@ static inline guint8 *clfx_pixels_at(const ClfxPixels *pixels, int x, int y) {
 /* The smallest rectangle that covers `rect` times `scale`. */
 ClfxRect clfx_rect_scale(ClfxRect rect, double scale);
 
-static inline gboolean clfx_rect_equal(ClfxRect a, ClfxRect b) {
-  return a.x == b.x && a.y == b.y && a.width == b.width && a.height == b.height;
-}
-
-/* Cuts the rows of `rect` into bands, and calls `work` for each on as many threads as `cost`, a
- * number of pixels, is worth. */
-void clfx_for_each_band(ClfxRect rect, size_t cost, void (*work)(ClfxRect band, const void *data),
-                        const void *data);
-
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClfxPixels, clfx_pixels_clear)

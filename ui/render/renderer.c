@@ -1,5 +1,6 @@
 #include "ui/render/renderer.h"
 
+#include "plugin/engine/processors.h"
 #include "plugin/runner/runner.h"
 #include "ui/render/compose.h"
 #include "ui/render/draft.h"
@@ -39,7 +40,7 @@ ClfxRenderer *clfx_renderer_new(const ClfxScene *scene) {
   renderer->composer = clfx_composer_new(&renderer->scene, renderer->tones);
   renderer->draft = clfx_draft_new(scene->drawable, renderer->tones);
   renderer->runner = clfx_runner_new();
-  renderer->settled_pace = renderer->draft_pace = 1.0 / g_get_num_processors();
+  renderer->settled_pace = renderer->draft_pace = 1.0 / clfx_usable_processors();
   return renderer;
 }
 
@@ -57,7 +58,7 @@ static double seconds_since(gint64 start) {
 }
 
 /* The drawable's pixels that must be filtered for a view. */
-static ClfxRect region_of(const ClfxRenderer *renderer, ClfxView view) {
+static ClfxRect region_of(const ClfxRenderer *renderer, ClfxFrameView view) {
   const ClfxRect part = clfx_scene_selected_part(&renderer->scene, view);
   return clfx_rect_is_empty(part) ? part
                                   : clfx_rect_intersect(clfx_rect_scale(part, 1 / view.zoom),
@@ -78,7 +79,7 @@ static ClfxSource kept_source(const ClfxPixels *pixels) {
 }
 
 /* Free `*guides` after the job. */
-static ClfxJob settled_job(const ClfxRenderer *renderer, const ClfxRequest *request,
+static ClfxJob settled_job(const ClfxRenderer *renderer, const ClfxFrameRequest *request,
                            ClfxGuide **guides) {
   *guides = g_new(ClfxGuide, request->guides->len);
   for (guint i = 0; i < request->guides->len; i++) {
@@ -94,7 +95,7 @@ static ClfxJob settled_job(const ClfxRenderer *renderer, const ClfxRequest *requ
                    .keep = TRUE};
 }
 
-gboolean clfx_renderer_is_slow(ClfxRenderer *renderer, const ClfxRequest *request) {
+gboolean clfx_renderer_is_slow(ClfxRenderer *renderer, const ClfxFrameRequest *request) {
   g_autofree ClfxGuide *guides = NULL;
   const ClfxJob job = settled_job(renderer, request, &guides);
   return !clfx_rect_is_empty(job.region) && work_of(&job) * renderer->settled_pace > SLOW_SECONDS;
@@ -121,8 +122,8 @@ static gboolean compute(ClfxRenderer *renderer, ClfxJob *job, ClfxRect placed, d
   return done;
 }
 
-static void settle(ClfxRenderer *renderer, const ClfxRequest *request, GCancellable *cancellable,
-                   ClfxFrame *frame) {
+static void settle(ClfxRenderer *renderer, const ClfxFrameRequest *request,
+                   GCancellable *cancellable, ClfxFrame *frame) {
   g_autofree ClfxGuide *guides = NULL;
   ClfxJob job = settled_job(renderer, request, &guides);
   if (compute(renderer, &job, job.region, &renderer->settled_pace, cancellable, frame))
@@ -130,8 +131,8 @@ static void settle(ClfxRenderer *renderer, const ClfxRequest *request, GCancella
         clfx_composer_after(renderer->composer, request->view, &renderer->result, 1, &frame->error);
 }
 
-static void sketch(ClfxRenderer *renderer, const ClfxRequest *request, GCancellable *cancellable,
-                   ClfxFrame *frame) {
+static void sketch(ClfxRenderer *renderer, const ClfxFrameRequest *request,
+                   GCancellable *cancellable, ClfxFrame *frame) {
   const ClfxRect region = region_of(renderer, request->view);
   ClfxJob *job = NULL;
   ClfxRect placed = {0};
@@ -152,7 +153,7 @@ static void sketch(ClfxRenderer *renderer, const ClfxRequest *request, GCancella
                                        &frame->error);
 }
 
-ClfxFrame *clfx_renderer_render(ClfxRenderer *renderer, const ClfxRequest *request,
+ClfxFrame *clfx_renderer_render(ClfxRenderer *renderer, const ClfxFrameRequest *request,
                                 ClfxFrameKind kind, GCancellable *cancellable) {
   const gint64 start = g_get_monotonic_time();
   ClfxFrame *frame = g_new0(ClfxFrame, 1);

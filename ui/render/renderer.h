@@ -13,7 +13,7 @@ typedef enum {
 
 typedef struct {
   ClfxFrameKind kind;
-  ClfxView view;
+  ClfxFrameView view;
   GBytes *before, *after; /* the view in CLFX_RGBA; after an error, `after` or both are NULL */
   char *device;           /* NULL where nothing had to be computed */
   char *notice;           /* why it is not the device that was asked for, once; or NULL */
@@ -29,9 +29,9 @@ ClfxRenderer *clfx_renderer_new(const ClfxScene *scene);
 void clfx_renderer_free(ClfxRenderer *renderer);
 
 /* Whether, going by earlier frames, the settled one will keep the user waiting. */
-gboolean clfx_renderer_is_slow(ClfxRenderer *renderer, const ClfxRequest *request);
+gboolean clfx_renderer_is_slow(ClfxRenderer *renderer, const ClfxFrameRequest *request);
 
-ClfxFrame *clfx_renderer_render(ClfxRenderer *renderer, const ClfxRequest *request,
+ClfxFrame *clfx_renderer_render(ClfxRenderer *renderer, const ClfxFrameRequest *request,
                                 ClfxFrameKind kind, GCancellable *cancellable);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxFrame, clfx_frame_free)

@@ -1,5 +1,7 @@
 #include "ui/render/resample.h"
 
+#include "ui/render/bands.h"
+
 #include <math.h>
 #include <string.h>
 

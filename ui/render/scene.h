@@ -25,14 +25,14 @@ typedef struct {
 typedef struct {
   double zoom;
   ClfxRect rect; /* in the zoomed drawable */
-} ClfxView;
+} ClfxFrameView;
 
-static inline gboolean clfx_view_equal(ClfxView a, ClfxView b) {
+static inline gboolean clfx_frame_view_equal(ClfxFrameView a, ClfxFrameView b) {
   return a.zoom == b.zoom && clfx_rect_equal(a.rect, b.rect);
 }
 
 typedef struct {
-  ClfxView view;
+  ClfxFrameView view;
   ClfxRecipe *recipe; /* NULL: only the unfiltered picture */
   GPtrArray *guides;  /* of ClfxSceneGuide, which outlive the renderer: those that it names */
-} ClfxRequest;
+} ClfxFrameRequest;

@@ -1,5 +1,7 @@
 #include "ui/render/tones.h"
 
+#include "kernels/core/variants.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -29,38 +31,8 @@ static float finite_or_zero(float value) {
   return isfinite(value) ? value : 0;
 }
 
-static float half_to_float(guint16 half) {
-  const int exponent = half >> 10 & 31, fraction = half & 1023;
-  if (exponent == 31)
-    return 0;
-  const float size = exponent ? (float)(1024 + fraction) * (float)(1 << exponent) * 0x1p-25F
-                              : (float)fraction * 0x1p-24F;
-  return half & 0x8000 ? -size : size;
-}
-
-void clfx_samples_read(ClfxSampleType type, const guint8 *samples, size_t count, float *values) {
-#define READ_EACH(Sample, value)                                                                   \
-  for (size_t i = 0; i < count; i++) {                                                             \
-    Sample sample;                                                                                 \
-    memcpy(&sample, samples + i * sizeof sample, sizeof sample);                                   \
-    values[i] = (value);                                                                           \
-  }                                                                                                \
-  break
-  switch (type) {
-  case CLFX_U8:
-    READ_EACH(guint8, (float)sample * (1.0F / G_MAXUINT8));
-  case CLFX_U16:
-    READ_EACH(guint16, (float)sample * (1.0F / G_MAXUINT16));
-  case CLFX_U32:
-    READ_EACH(guint32, (float)sample * 0x1p-32F);
-  case CLFX_HALF:
-    READ_EACH(guint16, half_to_float(sample));
-  case CLFX_FLOAT:
-    READ_EACH(float, finite_or_zero(sample));
-  case CLFX_DOUBLE:
-    READ_EACH(double, finite_or_zero((float)sample));
-  }
-#undef READ_EACH
+static void read_samples(ClfxSampleType type, const guint8 *samples, size_t count, float *values) {
+  clfx_variant_find(NULL)->read_samples(type, samples, values, count);
 }
 
 static float look_up_linear(const ClfxTones *tones, float value) {
@@ -97,7 +69,7 @@ void clfx_tones_accumulate(const ClfxTones *tones, ClfxFormat format, const guin
     accumulate_bytes(tones, format, pixels, samples, weight, sums);
     return;
   }
-  clfx_samples_read(format.type, pixels, samples, scratch);
+  read_samples(format.type, pixels, samples, scratch);
   const gboolean curved = format.light == CLFX_LIGHT_PERCEPTUAL;
   for (size_t i = 0; i < samples; i += channels) {
     const float alpha = format.alpha ? weight * scratch[i + colors] : weight;
@@ -154,7 +126,7 @@ void clfx_tones_to_rgba(const ClfxTones *tones, ClfxFormat format, const guint8 
     const size_t channels = (size_t)clfx_format_channels(format);
     const size_t samples = channels * (size_t)count;
     guint8 *bytes = (guint8 *)scratch; /* in place: a byte never lands on a float yet to be read */
-    clfx_samples_read(format.type, pixels, samples, scratch);
+    read_samples(format.type, pixels, samples, scratch);
     for (size_t i = 0; i < samples; i += channels)
       for (size_t c = 0; c < channels; c++) {
         const gboolean curved = linear && c < (size_t)format.colors;
@@ -168,7 +140,7 @@ void clfx_tones_to_rgba(const ClfxTones *tones, ClfxFormat format, const guint8 
 
 void clfx_tones_color(ClfxFormat format, const guint8 *pixel, double color[3]) {
   float values[3] = {0};
-  clfx_samples_read(format.type, pixel, (size_t)format.colors, values);
+  read_samples(format.type, pixel, (size_t)format.colors, values);
   for (int c = 0; c < 3; c++) {
     const float value = CLAMP(values[format.colors == 3 ? c : 0], 0, 1);
     color[c] = MIN(format.light == CLFX_LIGHT_LINEAR ? linear_to_srgb(value) : value, 1);

@@ -17,9 +17,6 @@ typedef struct {
 /* Free with g_free(). */
 ClfxTones *clfx_tones_new(void);
 
-/* The values as stored, with integers scaled to 0..1. */
-void clfx_samples_read(ClfxSampleType type, const guint8 *samples, size_t count, float *values);
-
 /* Adds `weight` times the pixels, linear and premultiplied, to `sums`. `scratch` is as long. */
 void clfx_tones_accumulate(const ClfxTones *tones, ClfxFormat format, const guint8 *pixels,
                            int count, float weight, float *scratch, float *sums);

@@ -1,8 +1,8 @@
 /* Recipes hold the best variant's declarations. An engine finds its own by their place in the list.
  */
-#include "plugin/engine/filters.h"
+#include "kernels/core/filters.h"
 
-#include "plugin/engine/variants.h"
+#include "kernels/core/variants.h"
 
 int clfx_filter_count(void) {
   return clfx_variant_find(NULL)->n_filters;

@@ -1,6 +1,4 @@
-#include "plugin/engine/variants.h"
-
-#include "plugin/engine/engine.h"
+#include "kernels/core/variants.h"
 
 #ifndef CLFX_ONLY_VARIANT
 static const ClfxVariant *const variants[] = {&clfx_variant_avx512, &clfx_variant_avx2,
