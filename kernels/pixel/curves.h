@@ -7,6 +7,9 @@
 
 #define LOG2_E 1.4426950408889634f
 
+/* Where the sRGB curve's straight part ends. */
+#define PERCEPTUAL_TOE 0.04045f
+#define LINEAR_TOE 0.003130805f
 /* Adding this leaves a float's nearest integer in its low bits, ready to be an exponent. */
 #define ROUNDER (0x1.8p23f + 127)
 
@@ -57,12 +60,12 @@ INLINE Real log2_precise(Real x) {
 INLINE Real to_linear(Real value) {
   const Real base = vclamp(value * (1 / 1.055f) + 0.055f / 1.055f, 0.05f, 0x1p52f);
   const Real power = base * base * exp2_precise(0.4f * log2_precise(base));
-  return pick(value > 0.04045f, power, value * (1 / 12.92f));
+  return pick(value > PERCEPTUAL_TOE, power, value * (1 / 12.92f));
 }
 
 INLINE Real to_perceptual(Real value) {
   const Real power = exp2_precise((1 / 2.4f) * log2_precise(vmax(value, splat(0.003f))));
-  return pick(value > 0.003130805f, power * 1.055f - 0.055f, value * 12.92f);
+  return pick(value > LINEAR_TOE, power * 1.055f - 0.055f, value * 12.92f);
 }
 
 INLINE Real apply_curve(Real value, int curve) {
