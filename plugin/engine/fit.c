@@ -19,12 +19,13 @@
 
 enum { UNCUT = 1 << 24 };
 
-/* Fastest first. Each call to a driver is dear, so a device starts with larger blocks, unless it
- * has to keep step with a transport. */
-enum { FOR_PREVIEWS, FOR_MEMORY, FOR_ANY };
+/* Fastest first. Each call to a driver is dear, so a device starts with larger blocks. Where it has
+ * to keep step with a transport, they are small enough to stay in a processor's own cache. */
+enum { FOR_PREVIEWS, FOR_MEMORY, FOR_TRANSPORT, FOR_ANY };
 static const ClfxCut cuts[] = {
     [FOR_PREVIEWS] = {.width = UNCUT, .rows = {128, UNCUT}, .roomy = TRUE},
     [FOR_MEMORY] = {.width = 8192, .rows = {256, 512}, .roomy = TRUE},
+    [FOR_TRANSPORT] = {.width = 2048, .rows = {128, 128}, .roomy = TRUE},
     [FOR_ANY] = {.width = 8192, .rows = {128, 128}, .roomy = TRUE},
     {.width = 8192, .rows = {128, 128}, .forgetful = TRUE},
     {.width = 4096, .rows = {32, 32}, .forgetful = TRUE},
@@ -75,7 +76,7 @@ static ClfxSide share_out(ClfxFit *fit, const ClfxLimits *limits, const size_t *
     room[CLFX_ON_HOST] = MIN(room[CLFX_ON_HOST], clfx_host_memory_available());
   if (schedule->largest > limits->largest_buffer)
     return CLFX_ON_DEVICE;
-  const size_t rounds = transport_sets_pace(fit, limits) ? 2 : 3 + (size_t)limits->threads / 4;
+  const size_t rounds = 3 + (transport_sets_pace(fit, limits) ? 0 : (size_t)limits->threads / 4);
   for (int side = CLFX_SIDES; side-- > 0;) {
     if (schedule->peak[side] > room[side])
       return (ClfxSide)side;
@@ -85,13 +86,18 @@ static ClfxSide share_out(ClfxFit *fit, const ClfxLimits *limits, const size_t *
   return CLFX_SIDES;
 }
 
-static ClfxSide try_cuts(ClfxFit *fit, const ClfxLimits *limits, const size_t *budgets,
-                         gboolean keeps) {
+static size_t first_cut(const ClfxFit *fit, const ClfxLimits *limits) {
+  if (!limits->device_bytes)
+    return FOR_ANY;
+  if (transport_sets_pace(fit, limits))
+    return FOR_TRANSPORT;
+  return fit->stages->plan->job->keep ? FOR_PREVIEWS : FOR_MEMORY;
+}
+
+static ClfxSide try_cuts(ClfxFit *fit, const ClfxLimits *limits, const size_t *budgets) {
   ClfxSide short_side = CLFX_ON_HOST;
   double most_work = INFINITY;
-  const gboolean large = limits->device_bytes && !transport_sets_pace(fit, limits);
-  const size_t first = keeps ? FOR_PREVIEWS : FOR_MEMORY;
-  for (size_t i = large ? first : FOR_ANY; i < G_N_ELEMENTS(cuts); i++) {
+  for (size_t i = first_cut(fit, limits); i < G_N_ELEMENTS(cuts); i++) {
     ClfxCut cut = cuts[i];
     if (limits->block_size) {
       cut.width = MIN(cut.width, limits->block_size);
@@ -131,7 +137,7 @@ gboolean clfx_fit(ClfxFit *fit, const ClfxPlan *plan, const ClfxLimits *limits, 
     placing.keeping = (ClfxKeeping)keeping;
     fit->stages = clfx_stages_new(plan, placing);
     if (shelf_holds(fit, limits))
-      short_side = try_cuts(fit, limits, budgets, keeps);
+      short_side = try_cuts(fit, limits, budgets);
     if (fit->schedule)
       return TRUE;
     clfx_fit_clear(fit);
