@@ -2,7 +2,7 @@
 
 #include "kernels/pixel/curves.h"
 
-/* For positive x. AVX-512's own square root takes four times as long. */
+/* For positive x. AVX-512's own square root is slow. */
 INLINE Real root(Real x) {
 #if LANES == 16
   const Real inverse = _mm512_rsqrt14_ps(x), rough = x * inverse;
@@ -12,8 +12,8 @@ INLINE Real root(Real x) {
 #endif
 }
 
-/* Up to white, the sRGB curve is a polynomial in a root: a minimax fit to 1e-6 of the result, at
- * half the cost of a power. */
+/* Up to white, the sRGB curve is a polynomial in a root: a minimax fit to 1e-6 of the result that
+ * costs less than a power. */
 INLINE Real to_linear_below_white(Real value) {
   const Real d = root(value * (1 / 1.055f) + 0.055f / 1.055f) - 0.3125f;
   return pick(
