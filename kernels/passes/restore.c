@@ -2,14 +2,13 @@
  * samples. This pass puts them back, so that what a filter leaves alone really is unchanged. */
 #include "kernels/passes/restore.h"
 
+#include "kernels/core/launch.h"
 #include "kernels/core/tile.h"
+#include "kernels/passes/restore.cl"
 
+#include <float.h>
 #include <math.h>
 
-/* Of the sample: half a 16-bit step at white, and several times the curves' error. */
-#define NOISE 0x1p-17f
-
-/* The source's sample is taken only if it is near a finite result, so NaN and Inf never are. */
 #define RESTORE_SAMPLES(Sample, near)                                                              \
   for (size_t i = 0; i < count; i++) {                                                             \
     const Sample now = ((const Sample *)result)[i], was = ((const Sample *)source)[i];             \
@@ -19,11 +18,11 @@
 static void restore_samples(ClfxSampleType type, void *to, const void *restrict result,
                             const void *restrict source, size_t count) {
   if (type == CLFX_U32)
-    RESTORE_SAMPLES(guint32, MAX(now, was) - MIN(now, was) <= (now >> 17) + 1)
+    RESTORE_SAMPLES(guint32, IS_NOISE_IN_WORDS(now, was))
   else if (type == CLFX_FLOAT)
-    RESTORE_SAMPLES(float, fabsf(now - was) <= fabsf(now) * NOISE)
+    RESTORE_SAMPLES(float, IS_NOISE_IN_FLOATS(now, was, fabsf))
   else
-    RESTORE_SAMPLES(double, fabs(now - was) <= fabs(now) * NOISE)
+    RESTORE_SAMPLES(double, IS_NOISE_IN_FLOATS(now, was, fabs))
 }
 
 static void restore_part(const ClfxTile *tile, const ClfxBlock *result, const ClfxBlock *source) {
@@ -48,7 +47,16 @@ static void restore_cpu(ClfxTile *tile) {
       restore_part(tile, &tile->inputs[0].blocks[i], &tile->inputs[1].blocks[j]);
 }
 
-static const ClfxPass restore_pass = {.name = "restore", .cpu = restore_cpu};
+static void restore_device(ClfxLaunch *launch) {
+  launch->run(launch, &(ClfxKernelCall){
+                          .program = "restore",
+                          .kernel = "restore",
+                          .rect = launch->rect,
+                          .surfaces = {&launch->output, &launch->inputs[0], &launch->inputs[1]}});
+}
+
+static const ClfxPass restore_pass = {
+    .name = "restore", .cpu = restore_cpu, .device = restore_device};
 
 const ClfxNode *clfx_plan_restore(ClfxGraph *graph, const ClfxNode *result,
                                   const ClfxNode *source) {

@@ -79,6 +79,13 @@ def test_a_job_that_cannot_fit_the_device_is_refused_before_any_read(back_end):
     assert (refusal.value.code, refusal.value.answer["transfers"]) == ("device", 0)
 
 
+def test_the_host_does_not_hold_a_float_image_while_a_device_works_on_all_of_it(back_end):
+    image = noise(256, 4096, "rgb", "float-linear")
+    statistics = back_end("opencl").run("canny", image).statistics
+    assert statistics["bytes_read"] == image.pixels.nbytes
+    assert statistics["host_peak"] < image.pixels.nbytes / 2
+
+
 def test_a_chain_crosses_the_bus_once_each_way(back_end):
     image = noise(256, 256, "rgb", "u8-perceptual")
     chain = [busy(name) for name in NAMES if name not in ("canny", "depth-refine")]

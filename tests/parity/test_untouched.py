@@ -73,6 +73,13 @@ def test_colors_that_do_not_match(engine, output):
         assert_same_bits(result, image, where=greenest)
 
 
+def test_color_where_a_key_adds_alpha(engine):
+    for precision in PRECISIONS:
+        image = noise(37, 21, "rgb", precision)
+        result = engine.run(step("replace-color", output="transparent"), image)
+        assert_same_bits(Image(result.pixels[..., :3], image.light), image)
+
+
 def test_flat_depth(engine):
     for precision in PRECISIONS:
         grainy = noise(37, 21, "y", precision)
