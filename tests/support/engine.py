@@ -23,6 +23,8 @@ class BackEnd:
     opencl: bool = False
     variant: str | None = None
     wrapper: tuple = ()
+    driver: Path | None = None  # the only OpenCL driver to load
+    device: str = ""  # a part of its name
     silent: bool = True  # OpenCL compilers may chatter
 
     @property
@@ -30,7 +32,16 @@ class BackEnd:
         return BUILD / self.build / "engine-driver"
 
 
-OCLGRIND = ("oclgrind", "--data-races", "--uniform-writes", "--check-api", "--max-errors", "3")
+# The `oclgrind` command preloads a library, which dlopen("libOpenCL.so.1") would go round.
+OCLGRIND = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
+OCLGRIND_CHECKS = {
+    "OCLGRIND_DATA_RACES": "1",
+    "OCLGRIND_UNIFORM_WRITES": "1",
+    "OCLGRIND_CHECK_API": "1",
+    "OCLGRIND_MAX_ERRORS": "3",
+    # It cannot run what LLVM makes of an inlined `restrict`, and counts warnings on standard error.
+    "OCLGRIND_BUILD_OPTIONS": "-Drestrict= -fno-caret-diagnostics",
+}
 BACK_ENDS = {
     "cpu": BackEnd(),
     "opencl": BackEnd(opencl=True, silent=False),
@@ -38,7 +49,7 @@ BACK_ENDS = {
     "asan-opencl": BackEnd("asan", opencl=True, silent=False),
     # ThreadSanitizer cannot start where the kernel randomises addresses widely.
     "tsan": BackEnd("tsan", wrapper=("setarch", "--addr-no-randomize")),
-    "oclgrind": BackEnd(opencl=True, wrapper=OCLGRIND),
+    "oclgrind": BackEnd(opencl=True, driver=OCLGRIND, device="Oclgrind"),
 }
 
 
@@ -76,6 +87,10 @@ class Engine:
             ":use_sigaltstack=0",
             "UBSAN_OPTIONS": "print_stacktrace=1",
         }
+        if back_end.driver:
+            if not back_end.driver.exists():
+                missing(back_end.driver)
+            settings |= OCLGRIND_CHECKS | {"OCL_ICD_VENDORS": str(back_end.driver)}
         command = [*back_end.wrapper, back_end.program]
         self.driver = Driver(command, settings | (environment or {}), back_end.silent)
         try:
@@ -96,7 +111,7 @@ class Engine:
             options["variant"] = self.back_end.variant
         self.name = self.driver.ask("engine", *_flags(options))["name"]
         assert self.name.startswith("opencl" if self.back_end.opencl else "cpu")
-        assert (self.back_end.variant or "") in self.name
+        assert (self.back_end.variant or self.back_end.device) in self.name
         names_seen.add(self.name.split(",")[0].rstrip(")") + ")")
         return self
 
