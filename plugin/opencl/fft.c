@@ -23,6 +23,11 @@
 #define clReleaseMemObject clfx_opencl()->ReleaseMemObject
 #define clReleaseProgram clfx_opencl()->ReleaseProgram
 #define clSetKernelArg clfx_opencl()->SetKernelArg
+/* It would switch the whole process's locale, and switch back by a name that has been freed. */
+static const char *leave_locale(void) {
+  return NULL;
+}
+#define setlocale(category, name) leave_locale()
 #define VKFFT_BACKEND 3
 #include <vkFFT.h>
 

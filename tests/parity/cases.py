@@ -54,6 +54,11 @@ def separable_matrix(width, height, low=-1.0):
     return random_matrix(1, height, low, seed=1) * random_matrix(width, 1, low, seed=2)
 
 
+def by_transform(**settings):
+    """A matrix large enough for a device, too, to take a Fourier transform."""
+    return step("convolve", matrix=random_matrix(37, 35, low=0), **settings)
+
+
 def other_routes():
     """Settings that a filter is likely to compute by another algorithm than busy()'s."""
     return [
@@ -66,6 +71,7 @@ def other_routes():
         step("convolve", matrix=separable_matrix(13, 9), divisor=20, edge="keep"),
         step("convolve", matrix=random_matrix(31, 27), divisor=100, offset=0.5, edge="wrap"),
         step("convolve", matrix=random_matrix(27, 31, low=0), edge="keep"),
+        by_transform(),
         step("canny", sigma=0),
         step("canny", sigma=6),
         step("surface-blur", sigma_space=1.5, guide="photo"),

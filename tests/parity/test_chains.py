@@ -11,7 +11,7 @@ from support.images import LAYOUTS, noise, scene, store
 from support.programs import Refusal, comma_locale
 from support.recipes import step, steps_of
 from support.reference import assert_same_bits
-from tests.parity.cases import NAMES, busy, guides_for, other_routes, params
+from tests.parity.cases import NAMES, busy, by_transform, guides_for, other_routes, params
 
 
 def random_step(rng):
@@ -98,7 +98,7 @@ def test_shipped_presets(engine, recipes):
 
 def test_a_decimal_comma_locale_changes_nothing(engine):
     image = scene(60, 40)
-    chain = [busy(name) for name in NAMES if name != "canny"]
+    chain = [*(busy(name) for name in NAMES if name != "canny"), by_transform()]
     german = Engine(engine.back_end, comma_locale())
     try:
         assert german.name == engine.name

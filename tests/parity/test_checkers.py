@@ -1,16 +1,21 @@
 """Every route under the checkers that are too slow for all the tests. A report fails the test."""
 
+from contextlib import closing
+from dataclasses import replace
+
 import pytest
 
+from support.engine import BACK_ENDS, OCLGRIND, Engine
 from support.images import scene
 from support.programs import Refusal
 from support.recipes import step
 from support.reference import MAY_DIFFER, assert_close, bound
-from tests.parity.cases import NAMES, busy, each_edge, guides_for, label, other_routes
+from tests.parity.cases import NAMES, busy, by_transform, each_edge, guides_for, label, other_routes
 
 WIDE_SURFACE = step("surface-blur", sigma_space=9)
 ROUTES = [*map(busy, NAMES), *other_routes(), WIDE_SURFACE]
-every_route = pytest.mark.parametrize("route", ROUTES, ids=label)
+# Oclgrind takes over ten seconds for each plane and block of a transform.
+QUICK_ROUTES = [route for route in ROUTES if str(route) != str(by_transform())]
 
 
 def check(engine, back_end, route, image, **options):
@@ -20,20 +25,57 @@ def check(engine, back_end, route, image, **options):
     assert_close(result, rounded, bound(route, image) + 1, MAY_DIFFER, label(route))
 
 
-@every_route
+@pytest.mark.parametrize("route", QUICK_ROUTES, ids=label)
 def test_oclgrind(back_end, route):
     check(back_end("oclgrind"), back_end, route, scene(19, 11, "rgba", "u8-perceptual"))
 
 
+def test_oclgrind_on_a_transform(back_end):
+    back_end("oclgrind").check(by_transform(), scene(19, 11, "y", "u8-perceptual"))
+
+
+def test_oclgrind_with_a_guide_out_of_line(back_end):
+    guide = replace(scene(13, 15, "rgb", "u8-perceptual"), offset=(4, -2))
+    image = scene(19, 11, "rgba", "u8-perceptual")
+    back_end("oclgrind").check(busy("surface-blur", guide="photo"), image, {"photo": guide})
+
+
+@pytest.mark.parametrize("precision", ["u32-linear", "float-linear", "double-linear"])
+def test_oclgrind_on_deep_images(back_end, precision):
+    back_end("oclgrind").check(busy("unsharp-mask"), scene(19, 11, "rgba", precision))
+
+
+def test_oclgrind_reports_a_planted_race(back_end, tmp_path):
+    no_barriers = {
+        "OCLGRIND_BUILD_OPTIONS": OCLGRIND["OCLGRIND_BUILD_OPTIONS"] + " -Dbarrier(fence)=",
+        "XDG_CACHE_HOME": str(tmp_path),
+    }
+    with (
+        closing(Engine(BACK_ENDS["oclgrind"], no_barriers)) as engine,
+        pytest.raises(pytest.fail.Exception, match="data race"),
+    ):
+        check(engine, back_end, busy("convolve"), scene(19, 11, "rgba", "u8-perceptual"))
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("route", [*ROUTES, *(e for n in NAMES for e in each_edge(n))], ids=label)
+@pytest.mark.parametrize(
+    "route", [*QUICK_ROUTES, *(e for n in NAMES for e in each_edge(n))], ids=label
+)
 def test_oclgrind_in_blocks(back_end, route):
     engine = back_end("oclgrind").configure(block_size=24)
     for layout, precision in [("rgb", "half-linear"), ("y", "double-perceptual")]:
         check(engine, back_end, route, scene(45, 29, layout, precision), region=(3, 2, 41, 27))
 
 
-@every_route
+@pytest.mark.slow
+@pytest.mark.parametrize("layout", ["rgb", "rgba"])
+@pytest.mark.parametrize("name", NAMES)
+def test_oclgrind_away_from_the_edges(back_end, name, layout):
+    """Work-groups that lie wholly inside an 8-bit image take a shorter way to their pixels."""
+    check(back_end("oclgrind"), back_end, busy(name), scene(100, 76, layout, "u8-perceptual"))
+
+
+@pytest.mark.parametrize("route", ROUTES, ids=label)
 @pytest.mark.parametrize("checker", ["tsan", "asan-opencl"])
 def test_host_code(back_end, checker, route):
     engine = back_end(checker).configure(threads=4, block_size=48)

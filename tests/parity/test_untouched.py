@@ -6,7 +6,7 @@ import pytest
 from support.images import LAYOUTS, PRECISIONS, Image, noise, scene
 from support.recipes import step
 from support.reference import assert_same_bits
-from tests.parity.cases import NAMES, busy, guides_for, label, random_matrix
+from tests.parity.cases import NAMES, busy, by_transform, guides_for, label, random_matrix
 
 NEUTRAL = [
     "gaussian-blur sigma=0",
@@ -53,6 +53,7 @@ def test_alpha(engine, name):
         (step("sobel", edge="keep"), 1, 1),
         (step("convolve", matrix=random_matrix(7, 3, low=0), edge="keep", light="linear"), 3, 1),
         (step("convolve", matrix=random_matrix(31, 25), edge="keep"), 15, 12),
+        (by_transform(edge="keep"), 18, 17),
     ],
     ids=label,
 )
@@ -97,5 +98,6 @@ def test_hidden_color_stays_where_a_blur_leaves_no_alpha(engine):
             step("gaussian-blur", sigma=2),
             step("convolve", matrix="box"),
             step("convolve", matrix=random_matrix(31, 31, low=0)),
+            by_transform(),
         ):
             assert_same_bits(engine.run(blur, image), image, where=far)

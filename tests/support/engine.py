@@ -23,8 +23,7 @@ class BackEnd:
     opencl: bool = False
     variant: str | None = None
     wrapper: tuple = ()
-    driver: Path | None = None  # the only OpenCL driver to load
-    device: str = ""  # a part of its name
+    oclgrind: bool = False
     silent: bool = True  # OpenCL compilers may chatter
 
     @property
@@ -32,9 +31,9 @@ class BackEnd:
         return BUILD / self.build / "engine-driver"
 
 
-# The `oclgrind` command preloads a library, which dlopen("libOpenCL.so.1") would go round.
-OCLGRIND = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
-OCLGRIND_CHECKS = {
+OCLGRIND = {
+    # The `oclgrind` command preloads a library, which dlopen("libOpenCL.so.1") would go round.
+    "OCL_ICD_VENDORS": "/usr/lib/oclgrind/liboclgrind-rt-icd.so",
     "OCLGRIND_DATA_RACES": "1",
     "OCLGRIND_UNIFORM_WRITES": "1",
     "OCLGRIND_CHECK_API": "1",
@@ -49,7 +48,7 @@ BACK_ENDS = {
     "asan-opencl": BackEnd("asan", opencl=True, silent=False),
     # ThreadSanitizer cannot start where the kernel randomises addresses widely.
     "tsan": BackEnd("tsan", wrapper=("setarch", "--addr-no-randomize")),
-    "oclgrind": BackEnd(opencl=True, driver=OCLGRIND, device="Oclgrind"),
+    "oclgrind": BackEnd(opencl=True, oclgrind=True),
 }
 
 
@@ -87,10 +86,10 @@ class Engine:
             ":use_sigaltstack=0",
             "UBSAN_OPTIONS": "print_stacktrace=1",
         }
-        if back_end.driver:
-            if not back_end.driver.exists():
-                missing(back_end.driver)
-            settings |= OCLGRIND_CHECKS | {"OCL_ICD_VENDORS": str(back_end.driver)}
+        if back_end.oclgrind:
+            if not Path(OCLGRIND["OCL_ICD_VENDORS"]).exists():
+                missing("Oclgrind")
+            settings |= OCLGRIND
         command = [*back_end.wrapper, back_end.program]
         self.driver = Driver(command, settings | (environment or {}), back_end.silent)
         try:
@@ -109,9 +108,12 @@ class Engine:
         """Starts afresh, with any of threads, block_size and device_memory."""
         if self.back_end.variant:
             options["variant"] = self.back_end.variant
+        if self.back_end.oclgrind:
+            options["threads"] = 1  # It crashes when two threads call it at once.
         self.name = self.driver.ask("engine", *_flags(options))["name"]
         assert self.name.startswith("opencl" if self.back_end.opencl else "cpu")
-        assert (self.back_end.variant or self.back_end.device) in self.name
+        assert (self.back_end.variant or "") in self.name
+        assert ("Oclgrind" in self.name) == self.back_end.oclgrind
         names_seen.add(self.name.split(",")[0].rstrip(")") + ")")
         return self
 
