@@ -3,12 +3,14 @@
 #include "plugin/engine/execute.h"
 
 #include "kernels/core/error.h"
+#include "plugin/engine/processors.h"
 #include "plugin/engine/task.h"
 
 /* Each kind of work has threads of its own. The caller is the first of the transport's. */
 typedef enum { TRANSPORT, PROCESSORS, KERNELS, BUS, LANES } LaneKind;
 
 enum { MOST_ADMITTED = 256, PROGRESS_MICROSECONDS = 50000 };
+enum { AWAKE_MICROSECONDS = 30000, POLL_MICROSECONDS = 100 };
 
 typedef struct {
   GCond wake;
@@ -39,6 +41,8 @@ typedef struct {
   ClfxScratch *scratch;
   GThread *thread;
   gint64 last_progress;
+  gboolean stays_awake;
+  gint64 last_part;
 } Worker;
 
 static LaneKind lane_of(const ClfxTask *task) {
@@ -186,6 +190,23 @@ static void report_progress(Worker *worker) {
   g_mutex_lock(&run->mutex);
 }
 
+/* Called, and returns, with the mutex held. */
+static void wait_for_work(const Worker *worker) {
+  Run *run = worker->run;
+  GCond *wake = &run->lanes[worker->lane].wake;
+  const gint64 now = g_get_monotonic_time();
+  if (worker->is_caller) {
+    g_cond_wait_until(wake, &run->mutex, worker->last_progress + PROGRESS_MICROSECONDS);
+  } else if (worker->stays_awake && now - worker->last_part < AWAKE_MICROSECONDS) {
+    g_mutex_unlock(&run->mutex);
+    while (g_get_monotonic_time() - now < POLL_MICROSECONDS)
+      g_thread_yield();
+    g_mutex_lock(&run->mutex);
+  } else {
+    g_cond_wait(wake, &run->mutex);
+  }
+}
+
 static void *work(void *data) {
   Worker *worker = data;
   Run *run = worker->run;
@@ -193,17 +214,25 @@ static void *work(void *data) {
   g_mutex_lock(&run->mutex);
   while (!is_over(run) && (worker->is_caller || lane->parts > 0)) {
     ClfxTask *task = find_ready(run, worker->lane);
-    if (task)
+    if (task) {
       do_part(worker, task);
-    else if (worker->is_caller)
-      g_cond_wait_until(&lane->wake, &run->mutex, worker->last_progress + PROGRESS_MICROSECONDS);
-    else
-      g_cond_wait(&lane->wake, &run->mutex);
+      worker->last_part = g_get_monotonic_time();
+    } else {
+      wait_for_work(worker);
+    }
     if (worker->is_caller)
       report_progress(worker);
   }
   g_mutex_unlock(&run->mutex);
   return NULL;
+}
+
+/* GIMP and the caller wake each other for every tile. While a core is idle they take turns on both,
+ * and waking a core can cost more than moving the tile. With two cores, one worker that polls
+ * between its parts keeps them together; with more, it would take too many. */
+static gboolean one_worker_polls(const Run *run) {
+  return clfx_job_is_streamed(run->job) && !run->means->options->device &&
+         clfx_usable_processors() == 2;
 }
 
 /* The first is the caller. It computes too where it has no callbacks to see to. */
@@ -215,9 +244,14 @@ static GArray *choose_workers(Run *run) {
   for (int lane = 0; lane < LANES; lane++) {
     const gint64 wanted = MAX(run->lanes[lane].parts, lane == TRANSPORT && run->job->progress);
     for (int i = 0; i < MIN(wanted, most[lane]); i++) {
-      const Worker worker = {
-          run,  (LaneKind)lane,        workers->len == 0, &run->means->scratches[workers->len],
-          NULL, g_get_monotonic_time()};
+      const gint64 now = g_get_monotonic_time();
+      const Worker worker = {.run = run,
+                             .lane = (LaneKind)lane,
+                             .is_caller = workers->len == 0,
+                             .scratch = &run->means->scratches[workers->len],
+                             .last_progress = now,
+                             .stays_awake = lane == PROCESSORS && i == 0 && one_worker_polls(run),
+                             .last_part = now};
       g_array_append_val(workers, worker);
     }
   }
