@@ -6,9 +6,9 @@
  * Prints, for each filter: name, median ms to the first frame, median ms to the settled one,
  * device.
  */
-#include "kernels/core/filters.h"
+#include "kernels/api/filters.h"
 #include "plugin/recipe/matrix.h"
-#include "plugin/runner/runner.h"
+#include "plugin/runner/policy/runner.h"
 #include "ui/render/frame-queue.h"
 
 #include <stdio.h>
@@ -128,7 +128,6 @@ static gboolean time_filter(const ClfxFilter *filter, const ClfxPixels *image, C
 }
 
 int main(int argc, char **argv) {
-  clfx_runner_main(argc, argv);
   const double zoom = argc > 2 ? g_ascii_strtod(argv[2], NULL) : 1;
   g_auto(ClfxPixels) image = {0};
   const ClfxFilter *only = argc > 3 ? clfx_filter_find(argv[3]) : NULL;

@@ -1,4 +1,4 @@
-# How C is compiled, and libclfx.a: everything that needs neither GIMP nor GTK.
+# How C is compiled; libclfx.a, which knows no host; and the device helper.
 
 # Other projects' headers are system headers: their warnings are not ours.
 package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null))
@@ -10,6 +10,7 @@ ENGINE_LIBS := $(call package_libs,$(ENGINE_PACKAGES)) -lm -ldl -pthread
 
 # CI sets WERROR=-Werror. SANITIZE holds -fsanitize flags, for a build in a BUILD of its own.
 PROJECT_CFLAGS = -std=c11 -D_GNU_SOURCE -DCLFX_VERSION='"$(VERSION)"' -I. $(ENGINE_CFLAGS) \
+  -fPIC -fno-semantic-interposition \
   -Wall -Wextra -Wstrict-prototypes -Wmissing-prototypes -Wshadow $(WERROR) $(SANITIZE)
 COMPILE = $(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS) -MMD -MP -c $< -o $@
 LINK = $(CC) $(SANITIZE) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(EXTRA_LIBS) $(ENGINE_LIBS)
@@ -22,11 +23,11 @@ $(BUILD)/obj/%.o: %.c
 
 # Pixel code is compiled once per instruction set. Each set is linked into one object that exports
 # only its table, so the same names can serve in all of them.
-VARIANT_SOURCES := $(wildcard kernels/*.c kernels/passes/*.c kernels/pixel/*.c)
+VARIANT_SOURCES := $(wildcard $(patsubst %,kernels/%/*.c,filters passes pixel))
 VARIANTS := baseline $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
 VARIANT_FLAGS_avx2 := -mavx2 -mfma
 VARIANT_FLAGS_avx512 := $(VARIANT_FLAGS_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl
-$(call objects,kernels/core/variants.c): EXTRA_CFLAGS = \
+$(call objects,kernels/api/variants.c): EXTRA_CFLAGS = \
   $(if $(word 2,$(VARIANTS)),,-DCLFX_ONLY_VARIANT=$(strip $(VARIANTS)))
 
 define variant_rules
@@ -42,7 +43,7 @@ $(BUILD)/variant-$(1).o: $(VARIANT_SOURCES:%.c=$(BUILD)/$(1)/%.o)
 endef
 $(foreach variant,$(VARIANTS),$(eval $(call variant_rules,$(variant))))
 
-PROGRAM_SOURCES := $(wildcard kernels/*.cl kernels/passes/*.cl)
+PROGRAM_SOURCES := $(wildcard kernels/filters/*.cl kernels/passes/*.cl)
 $(BUILD)/programs.c: tools/embed-programs.awk $(PROGRAM_SOURCES) \
   $(wildcard kernels/*/*.h kernels/pixel/*.cl)
 	@mkdir -p $(@D)
@@ -53,8 +54,14 @@ $(BUILD)/programs.o: $(BUILD)/programs.c
 # VkFFT's 30,000 lines only write kernels, once. Optimising or checking them takes minutes.
 $(BUILD)/obj/plugin/opencl/fft.o: EXTRA_CFLAGS = -O0 -U_FORTIFY_SOURCE -fno-sanitize=all
 
-ENGINE_SOURCES := $(wildcard kernels/core/*.c $(patsubst %,plugin/%/*.c,engine opencl recipe runner))
+ENGINE_SOURCES := $(wildcard kernels/api/*.c kernels/weights/*.c \
+  $(patsubst %,plugin/%/*.c,base batch engine opencl recipe runner/*))
 LIBRARY := $(BUILD)/libclfx.a
 $(LIBRARY): $(call objects,$(ENGINE_SOURCES)) $(VARIANTS:%=$(BUILD)/variant-%.o) $(BUILD)/programs.o
 	rm -f $@
 	$(AR) rcs $@ $^
+
+HELPER := $(BUILD)/clfx-helper
+all: $(HELPER)
+$(HELPER): $(call objects,$(wildcard plugin/helper/*.c)) $(LIBRARY)
+	$(LINK)

@@ -22,15 +22,18 @@ PREFIX ?= $(GIMP_PREFIX)
 PLUGINDIR ?= $(patsubst $(GIMP_PREFIX)/%,$(PREFIX)/%,$(GIMP_LIBDIR))/plug-ins
 DOCDIR ?= $(PREFIX)/share/doc/clfx
 
+PROGRAM_FOLDER = $(DESTDIR)$(PREFIX)/libexec/clfx
 PLUGIN_FOLDER = $(DESTDIR)$(PLUGINDIR)/clfx
 SHARE = $(DESTDIR)$(PREFIX)/share
 METAINFO := org.gimp.GIMP.Plugin.clfx.metainfo.xml
 
 install: all
-	install -D -m 755 $(BUILD)/clfx "$(PLUGIN_FOLDER)/clfx"
-	install -d "$(DESTDIR)$(PREFIX)/bin" "$(SHARE)/locale"
-	ln -sfnr "$(PLUGIN_FOLDER)/clfx" "$(DESTDIR)$(PREFIX)/bin/clfx"
-	ln -sfnr "$(SHARE)/locale" "$(PLUGIN_FOLDER)/locale"
+	rm -rf "$(PLUGIN_FOLDER)" "$(PROGRAM_FOLDER)"
+	install -D -m 755 -t "$(PROGRAM_FOLDER)" $(COMMAND) $(HELPER) $(PLUGIN)
+	install -d "$(DESTDIR)$(PREFIX)/bin" "$(SHARE)/locale" "$(PLUGIN_FOLDER)"
+	ln -sfnr "$(PROGRAM_FOLDER)/clfx" "$(DESTDIR)$(PREFIX)/bin/clfx"
+	ln -sfnr "$(PROGRAM_FOLDER)/clfx-plug-in" "$(PLUGIN_FOLDER)/clfx"
+	ln -sfnr "$(SHARE)/locale" "$(PROGRAM_FOLDER)/locale"
 	for catalogue in $(CATALOGUES:$(BUILD)/%=%); do \
 	  install -D -m 644 $(BUILD)/$$catalogue "$(SHARE)/$$catalogue" || exit; done
 	install -D -m 644 -t "$(SHARE)/man/man1" data/clfx.1
@@ -41,6 +44,6 @@ install: all
 	  @echo "Add $(PLUGINDIR) to Edit > Preferences > Folders > Plug-ins in GIMP.")
 
 uninstall:
-	rm -rf "$(PLUGIN_FOLDER)" "$(DESTDIR)$(DOCDIR)"
+	rm -rf "$(PLUGIN_FOLDER)" "$(PROGRAM_FOLDER)" "$(DESTDIR)$(DOCDIR)"
 	rm -f "$(DESTDIR)$(PREFIX)/bin/clfx" "$(SHARE)/man/man1/clfx.1" \
 	  "$(SHARE)/metainfo/$(METAINFO)" "$(SHARE)"/locale/*/LC_MESSAGES/clfx.mo

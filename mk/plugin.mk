@@ -1,5 +1,5 @@
-# The one program: plug-in, device helper and command. Also the plug-in that GIMP's tests use.
-PLUGIN := $(BUILD)/clfx
+# The GIMP 2.10 plug-in, and a second one for the tests.
+PLUGIN := $(BUILD)/clfx-plug-in
 PLUGIN_PACKAGES := gimpui-2.0 lcms2
 PLUGIN_CFLAGS := $(call package_cflags,$(PLUGIN_PACKAGES))
 PLUGIN_OBJECTS := $(call objects,$(wildcard plugin/gimp/*.c ui/*.c ui/*/*.c))

@@ -1,7 +1,7 @@
 # Translations. `make` compiles them; `make update-po` merges the sources' strings into them.
 LANGUAGES := $(basename $(notdir $(wildcard po/*.po)))
 CATALOGUES := $(LANGUAGES:%=$(BUILD)/locale/%/LC_MESSAGES/clfx.mo)
-TRANSLATED_SOURCES = $(sort $(shell find kernels plugin presets ui -name '*.[ch]'))
+TRANSLATED_SOURCES = $(sort $(shell find kernels plugin ui -name '*.[ch]'))
 POT ?= po/clfx.pot
 
 .PHONY: catalogues update-pot update-po

@@ -4,6 +4,7 @@
 DRIVER_OBJECTS := $(call objects,$(addprefix tests/driver/,job-request.c json.c transport.c))
 ifneq ($(findstring -fsanitize=thread,$(SANITIZE)),)
 DRIVER_OBJECTS += $(call objects,tests/driver/tsan-locks.c)
+$(HELPER): $(call objects,tests/driver/tsan-locks.c)
 ENGINE_LIBS += -Wl,--wrap=g_mutex_lock,--wrap=g_mutex_unlock,--wrap=g_cond_wait,--wrap=g_cond_wait_until
 endif
 $(BUILD)/engine-driver $(BUILD)/recipe-driver: $(BUILD)/%: $(BUILD)/obj/tests/driver/%.o \
@@ -11,7 +12,7 @@ $(BUILD)/engine-driver $(BUILD)/recipe-driver: $(BUILD)/%: $(BUILD)/obj/tests/dr
 	$(LINK)
 $(BUILD)/runner-driver: $(BUILD)/obj/tests/runner/runner-driver.o $(DRIVER_OBJECTS) $(LIBRARY)
 	$(LINK)
-drivers: $(BUILD)/engine-driver $(BUILD)/recipe-driver $(BUILD)/runner-driver
+drivers: $(BUILD)/engine-driver $(BUILD)/recipe-driver $(BUILD)/runner-driver $(HELPER)
 
 SANITIZE_asan := -fsanitize=address,undefined -fno-sanitize-recover=all
 SANITIZE_tsan := -fsanitize=thread

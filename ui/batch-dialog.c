@@ -1,7 +1,7 @@
 /* The settings of a batch. */
 #include "ui/dialogs.h"
 
-#include "kernels/core/i18n.h"
+#include "plugin/base/i18n.h"
 #include "plugin/recipe/recipe-text.h"
 #include "ui/editor/preset-bar.h"
 

@@ -1,9 +1,9 @@
 /* What was found, why a device cannot be used, and which one to use. */
 #include "ui/dialogs.h"
 
-#include "kernels/core/i18n.h"
-#include "plugin/runner/devices.h"
-#include "plugin/runner/saved-choice.h"
+#include "plugin/base/i18n.h"
+#include "plugin/runner/policy/devices.h"
+#include "plugin/runner/policy/settings.h"
 #include "ui/widgets.h"
 
 #define TEXT_WIDTH 500

@@ -2,7 +2,7 @@
  * then change their argument. GTK is already started. */
 #pragma once
 
-#include "ui/batch-settings.h"
+#include "plugin/batch/settings.h"
 #include "ui/host.h"
 
 /* Edits one step of `filter`, or a whole chain where `filter` is NULL. */

@@ -1,6 +1,6 @@
 #include "ui/help.h"
 
-#include "kernels/core/i18n.h"
+#include "plugin/base/i18n.h"
 #include "ui/widgets.h"
 
 #define HELP_WIDTH 560

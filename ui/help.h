@@ -1,7 +1,7 @@
 /* A window that explains a filter, from its declaration, and the preview. */
 #pragma once
 
-#include "kernels/core/filter.h"
+#include "kernels/api/filter.h"
 
 #include <gtk/gtk.h>
 

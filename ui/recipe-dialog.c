@@ -1,7 +1,7 @@
 /* A filter's dialog, and the chain editor, which is the same with a list of steps. */
 #include "ui/dialogs.h"
 
-#include "kernels/core/i18n.h"
+#include "plugin/base/i18n.h"
 #include "ui/editor/preset-bar.h"
 #include "ui/editor/step-editor.h"
 #include "ui/editor/step-list.h"

@@ -1,6 +1,6 @@
 #include "ui/widgets.h"
 
-#include "kernels/core/i18n.h"
+#include "plugin/base/i18n.h"
 #include "ui/host.h"
 
 static GtkWindow *window_of(GtkWidget *widget) {

@@ -1,6 +1,6 @@
 #include "kernels/passes/align.h"
 
-#include "kernels/core/launch.h"
+#include "kernels/api/launch.h"
 #include "kernels/pixel/writer.h"
 
 static ClfxRect align_window(const ClfxNode *node, G_GNUC_UNUSED int input, ClfxRect rect) {

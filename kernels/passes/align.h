@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/core/graph.h"
+#include "kernels/api/graph.h"
 
 /* See ClfxVariant. */
 const ClfxNode *clfx_plan_align(ClfxGraph *graph, const ClfxNode *source, ClfxRect place);

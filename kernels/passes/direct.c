@@ -1,6 +1,6 @@
 #include "kernels/passes/direct.h"
 
-#include "kernels/core/launch.h"
+#include "kernels/api/launch.h"
 #include "kernels/passes/direct.cl"
 #include "kernels/pixel/writer.h"
 

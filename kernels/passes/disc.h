@@ -5,7 +5,7 @@
 #ifdef __OPENCL_VERSION__
 #include "kernels/pixel/surface.cl"
 #else
-#include "kernels/core/launch.h"
+#include "kernels/api/launch.h"
 #include "kernels/pixel/curves.h"
 #include "kernels/pixel/writer.h"
 #endif

@@ -1,9 +1,9 @@
 #include "kernels/passes/fourier.h"
 
-#include "kernels/core/launch.h"
-#include "kernels/core/spectrum.h"
+#include "kernels/api/launch.h"
 #include "kernels/passes/fourier.cl"
 #include "kernels/pixel/writer.h"
+#include "kernels/weights/spectrum.h"
 
 static void multiply(float *restrict values, const float *restrict factors, size_t count) {
   for (size_t i = 0; i < count; i += 2) {

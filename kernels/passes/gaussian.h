@@ -1,7 +1,7 @@
 /* The Gaussian blur that several filters share. */
 #pragma once
 
-#include "kernels/core/gaussian-axis.h"
+#include "kernels/weights/gaussian-axis.h"
 
 /* Blurs what `input` shows; its reaches are ignored. */
 const ClfxNode *clfx_plan_gaussian(ClfxGraph *graph, ClfxInput input, double sigma_x,

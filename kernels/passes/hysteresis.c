@@ -1,7 +1,7 @@
 #include "kernels/passes/hysteresis.h"
 
-#include "kernels/core/launch.h"
-#include "kernels/core/tile.h"
+#include "kernels/api/launch.h"
+#include "kernels/api/tile.h"
 #include "kernels/pixel/real.h"
 
 enum { SPAN = 4 * LANES, ITEMS_PER_ROW = 4096 };

@@ -1,7 +1,7 @@
 /* Follows weak pixels to strong ones across the whole image. */
 #pragma once
 
-#include "kernels/core/tile.h"
+#include "kernels/api/tile.h"
 #include "kernels/passes/hysteresis.cl"
 
 /* `marks` is 8-bit grey: 0, MARK_WEAK or MARK_STRONG. In the result, every weak pixel that an

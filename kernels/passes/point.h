@@ -19,7 +19,7 @@
   }
 
 #else
-#include "kernels/core/launch.h"
+#include "kernels/api/launch.h"
 #include "kernels/pixel/writer.h"
 
 /* Defines a pass whose one kernel takes the output, the first and last inputs, and the params.

@@ -1,6 +1,6 @@
 #include "kernels/passes/resample.h"
 
-#include "kernels/core/launch.h"
+#include "kernels/api/launch.h"
 #include "kernels/passes/resample.cl"
 #include "kernels/pixel/transpose.h"
 #include "kernels/pixel/writer.h"

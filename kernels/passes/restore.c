@@ -2,8 +2,8 @@
  * samples. This pass puts them back, so that what a filter leaves alone really is unchanged. */
 #include "kernels/passes/restore.h"
 
-#include "kernels/core/launch.h"
-#include "kernels/core/tile.h"
+#include "kernels/api/launch.h"
+#include "kernels/api/tile.h"
 #include "kernels/passes/restore.cl"
 
 #include <float.h>

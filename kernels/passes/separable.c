@@ -1,6 +1,6 @@
 #include "kernels/passes/separable.h"
 
-#include "kernels/core/launch.h"
+#include "kernels/api/launch.h"
 #include "kernels/passes/separable.cl"
 #include "kernels/pixel/writer.h"
 

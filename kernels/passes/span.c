@@ -1,7 +1,7 @@
 #include "kernels/passes/span.h"
 
-#include "kernels/core/error.h"
 #include "kernels/pixel/reader.h"
+#include "plugin/base/error.h"
 
 typedef struct {
   ClfxSpanLimit limit;

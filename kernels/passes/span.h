@@ -1,7 +1,7 @@
 /* Refuses a job whose values span too wide a range. */
 #pragma once
 
-#include "kernels/core/graph.h"
+#include "kernels/api/graph.h"
 #include "kernels/pixel/real.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
  * exactly `count` pixels; planes are touched up to the next whole vector. */
 #pragma once
 
-#include "kernels/core/format.h"
+#include "kernels/api/format.h"
 
 void clfx_unpack(ClfxFormat format, const guint8 *from, float *planes, size_t plane_stride,
                  int count);

@@ -2,7 +2,7 @@
 #ifndef CLFX_CURVES_H
 #define CLFX_CURVES_H
 
-#include "kernels/core/layout.h"
+#include "kernels/api/layout.h"
 #include "kernels/pixel/real.h"
 
 #define LOG2_E 1.4426950408889634f

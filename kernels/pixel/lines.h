@@ -1,7 +1,7 @@
 /* On the CPU a pass works on lines: one channel of one row, as floats. */
 #pragma once
 
-#include "kernels/core/tile.h"
+#include "kernels/api/tile.h"
 #include "kernels/pixel/real.h"
 
 /* Loops may run in steps of up to this many floats, and so past a line's end. What they find there

@@ -1,5 +1,5 @@
 /* One stored pixel to and from a float4 on a device. Grey is repeated; a missing alpha is 1. */
-#include "kernels/core/layout.h"
+#include "kernels/api/layout.h"
 #include "kernels/pixel/real.h"
 
 /* Not every device has doubles, so they are converted by their bits. */

@@ -1,10 +1,13 @@
 #include "plugin/engine/engine.h"
 
-#include "kernels/core/variants.h"
+#include "kernels/api/variants.h"
+#include "plugin/base/error.h"
+#include "plugin/base/i18n.h"
+#include "plugin/base/system.h"
 #include "plugin/engine/execute.h"
-#include "plugin/engine/host-memory.h"
-#include "plugin/engine/processors.h"
 #include "plugin/opencl/transfer.h"
+
+#include <stdlib.h>
 
 /* Spare host buffers beyond a job's own, for the next job of another size. */
 #define SPARE_HOST_BYTES ((size_t)32 << 20)
@@ -14,9 +17,27 @@ struct ClfxEngine {
   const ClfxVariant *variant;
   char *name;
   ClfxPool *pools[CLFX_SIDES];
-  ClfxShelf *shelf;
+  ClfxCache *cache;
   ClfxScratch *scratches;
 };
+
+static void *allocate_on_host(void *data, size_t bytes, GError **error) {
+  const ClfxAllocator *allocator = data;
+  void *memory = allocator->allocate ? allocator->allocate(allocator->data, bytes)
+                                     : clfx_memory_allocate(bytes);
+  if (!memory)
+    g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_TOO_LARGE,
+                        _("The computer ran out of memory. Close other programs and try again."));
+  return memory;
+}
+
+static void release_on_host(void *data, void *memory, size_t bytes) {
+  const ClfxAllocator *allocator = data;
+  if (allocator->release)
+    allocator->release(allocator->data, memory, bytes);
+  else
+    free(memory);
+}
 
 ClfxEngine *clfx_engine_new(const ClfxEngineOptions *given) {
   ClfxEngine *engine = g_new0(ClfxEngine, 1);
@@ -27,8 +48,9 @@ ClfxEngine *clfx_engine_new(const ClfxEngineOptions *given) {
   options->transfers_at_once = MAX(options->transfers_at_once, 1);
   engine->variant = clfx_variant_find(options->variant);
   g_assert(engine->variant);
-  engine->pools[CLFX_ON_HOST] = clfx_pool_new(clfx_host_memory_supply(&options->allocator));
-  engine->shelf = clfx_shelf_new(engine->pools);
+  engine->pools[CLFX_ON_HOST] =
+      clfx_pool_new((ClfxPoolSupply){allocate_on_host, release_on_host, &options->allocator});
+  engine->cache = clfx_cache_new(engine->pools);
   engine->scratches = g_new0(ClfxScratch, clfx_most_workers(options));
   if (options->device) {
     const ClfxDeviceInfo *info = clfx_device_info(options->device);
@@ -45,7 +67,7 @@ ClfxEngine *clfx_engine_new(const ClfxEngineOptions *given) {
 }
 
 void clfx_engine_free(ClfxEngine *engine) {
-  clfx_shelf_free(engine->shelf);
+  clfx_cache_free(engine->cache);
   for (int side = 0; side < CLFX_SIDES; side++)
     g_clear_pointer(&engine->pools[side], clfx_pool_free);
   for (int i = 0; i < clfx_most_workers(&engine->options); i++)
@@ -62,11 +84,11 @@ const char *clfx_engine_name(const ClfxEngine *engine) {
 static void prepare_memory(ClfxEngine *engine, const ClfxFit *fit) {
   const ClfxPlan *plan = fit->stages->plan;
   if (plan->job->keep)
-    clfx_shelf_make_room(engine->shelf, plan, fit->stages->stores, fit->shelf_room);
-  const size_t shelved =
-      MAX(fit->shelf_room[CLFX_ON_HOST], clfx_shelf_bytes(engine->shelf, CLFX_ON_HOST));
+    clfx_cache_make_room(engine->cache, plan, fit->stages->stores, fit->cache_room);
+  const size_t cached =
+      MAX(fit->cache_room[CLFX_ON_HOST], clfx_cache_bytes(engine->cache, CLFX_ON_HOST));
   clfx_pool_begin_job(engine->pools[CLFX_ON_HOST],
-                      shelved + fit->allowance[CLFX_ON_HOST] + SPARE_HOST_BYTES);
+                      cached + fit->allowance[CLFX_ON_HOST] + SPARE_HOST_BYTES);
   if (engine->options.device)
     clfx_pool_begin_job(engine->pools[CLFX_ON_DEVICE], engine->options.device_memory);
 }
@@ -99,17 +121,17 @@ gboolean clfx_engine_run(ClfxEngine *engine, const ClfxJob *job, GCancellable *c
     return plan != NULL;
   const ClfxLimits limits = {options->device_memory,
                              options->device ? clfx_device_largest_buffer(options->device) : 0,
-                             options->threads, options->block_size, engine->shelf};
+                             options->threads, options->block_size, engine->cache};
   g_auto(ClfxFit) fit = {0};
   if (!clfx_fit(&fit, plan, &limits, error))
     return FALSE;
   prepare_memory(engine, &fit);
-  if (!clfx_execute(&fit, &(ClfxMeans){options, engine->pools, engine->scratches}, cancellable,
+  if (!clfx_execute(&fit, &(ClfxResources){options, engine->pools, engine->scratches}, cancellable,
                     statistics, error))
     return FALSE;
   for (guint i = 0; i < fit.stages->stores->len; i++)
     if (((const ClfxStore *)fit.stages->stores->pdata[i])->signature)
-      clfx_shelf_put(engine->shelf, plan, fit.stages->stores->pdata[i]);
+      clfx_cache_put(engine->cache, plan, fit.stages->stores->pdata[i]);
   count(engine, &fit, statistics);
   if (job->progress)
     job->progress(job->progress_data, 1);

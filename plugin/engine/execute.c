@@ -2,8 +2,8 @@
  * when run one task at a time, so the oldest can always go on. */
 #include "plugin/engine/execute.h"
 
-#include "kernels/core/error.h"
-#include "plugin/engine/processors.h"
+#include "plugin/base/error.h"
+#include "plugin/base/system.h"
 #include "plugin/engine/task.h"
 
 /* Each kind of work has threads of its own. The caller is the first of the transport's. */
@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
   const ClfxFit *fit;
-  const ClfxMeans *means;
+  const ClfxResources *resources;
   const ClfxJob *job;
   ClfxCompute *compute;
   int stop;     /* atomic */
@@ -92,7 +92,7 @@ static void advance(Run *run) {
     run->oldest++;
   for (; run->admitted < MIN(count, run->oldest + MOST_ADMITTED); run->admitted++) {
     const ClfxStore *store = task_at(run, run->admitted)->output;
-    const size_t bytes = clfx_store_is_passing(store) ? store->bytes : 0;
+    const size_t bytes = clfx_store_is_temporary(store) ? store->bytes : 0;
     if (run->reserved[store->side] + bytes > run->fit->allowance[store->side])
       break;
     run->reserved[store->side] += bytes;
@@ -120,12 +120,12 @@ static void on_cancelled(G_GNUC_UNUSED GCancellable *cancellable, void *data) {
 
 static void give_back(const Run *run, ClfxStore *store) {
   if (store->memory)
-    clfx_pool_give_back(run->means->pools[store->side], g_steal_pointer(&store->memory),
+    clfx_pool_give_back(run->resources->pools[store->side], g_steal_pointer(&store->memory),
                         store->bytes);
 }
 
 static void finish_with(Run *run, ClfxStore *store) {
-  if (clfx_store_is_passing(store) && --store->users == 0) {
+  if (clfx_store_is_temporary(store) && --store->users == 0) {
     give_back(run, store);
     run->reserved[store->side] -= store->bytes;
   }
@@ -147,11 +147,11 @@ static void finish_part(Run *run, ClfxTask *task) {
 static void do_part(const Worker *worker, ClfxTask *task) {
   Run *run = worker->run;
   Lane *lane = &run->lanes[worker->lane];
-  const ClfxEngineOptions *options = run->means->options;
+  const ClfxEngineOptions *options = run->resources->options;
   ClfxStore *output = task->output;
   GError *error = NULL;
   if (!output->memory && output->bytes > 0)
-    output->memory = clfx_pool_take(run->means->pools[output->side], output->bytes, &error);
+    output->memory = clfx_pool_take(run->resources->pools[output->side], output->bytes, &error);
   if (error) {
     stop_run(run, error);
     return;
@@ -162,8 +162,8 @@ static void do_part(const Worker *worker, ClfxTask *task) {
     lane->busy_since = g_get_monotonic_time();
   g_mutex_unlock(&run->mutex);
 
-  const ClfxWorkplace place = {run->fit->stages->plan, worker->scratch, options->device,
-                               run->compute, &run->stop};
+  const ClfxThreadContext place = {run->fit->stages->plan, worker->scratch, options->device,
+                                   run->compute, &run->stop};
   const gboolean done = clfx_task_run_part(task, part, &place, &error);
   if (options->heartbeat)
     options->heartbeat(options->heartbeat_data);
@@ -231,15 +231,15 @@ static void *work(void *data) {
  * and waking a core can cost more than moving the tile. With two cores, one worker that polls
  * between its parts keeps them together; with more, it would take too many. */
 static gboolean one_worker_polls(const Run *run) {
-  return clfx_job_is_streamed(run->job) && !run->means->options->device &&
+  return clfx_job_is_streamed(run->job) && !run->resources->options->device &&
          clfx_usable_processors() == 2;
 }
 
 /* The first is the caller. It computes too where it has no callbacks to see to. */
 static GArray *choose_workers(Run *run) {
-  const int threads = run->means->options->threads;
+  const int threads = run->resources->options->threads;
   const int bus = clfx_job_is_streamed(run->job) ? 2 : CLAMP(threads / 2, 2, CLFX_MOST_BUS_THREADS);
-  const int most[LANES] = {run->means->options->transfers_at_once, threads, 1, bus};
+  const int most[LANES] = {run->resources->options->transfers_at_once, threads, 1, bus};
   GArray *workers = g_array_new(FALSE, FALSE, sizeof(Worker));
   for (int lane = 0; lane < LANES; lane++) {
     const gint64 wanted = MAX(run->lanes[lane].parts, lane == TRANSPORT && run->job->progress);
@@ -248,7 +248,7 @@ static GArray *choose_workers(Run *run) {
       const Worker worker = {.run = run,
                              .lane = (LaneKind)lane,
                              .is_caller = workers->len == 0,
-                             .scratch = &run->means->scratches[workers->len],
+                             .scratch = &run->resources->scratches[workers->len],
                              .last_progress = now,
                              .stays_awake = lane == PROCESSORS && i == 0 && one_worker_polls(run),
                              .last_part = now};
@@ -277,17 +277,17 @@ static void run_workers(Run *run) {
       g_thread_join(workers[i].thread);
 }
 
-/* After a failure: all but what was on the shelf before. */
+/* After a failure: all but what was in the cache before. */
 static void give_everything_back(const Run *run) {
   for (guint i = 0; i < run->fit->schedule->tasks->len; i++)
     if (task_at(run, i)->output->bytes > 0)
       give_back(run, task_at(run, i)->output);
 }
 
-gboolean clfx_execute(const ClfxFit *fit, const ClfxMeans *means, GCancellable *cancellable,
+gboolean clfx_execute(const ClfxFit *fit, const ClfxResources *resources, GCancellable *cancellable,
                       ClfxStatistics *statistics, GError **error) {
-  const ClfxEngineOptions *options = means->options;
-  Run run = {.fit = fit, .means = means, .job = fit->stages->plan->job};
+  const ClfxEngineOptions *options = resources->options;
+  Run run = {.fit = fit, .resources = resources, .job = fit->stages->plan->job};
   g_mutex_init(&run.mutex);
   for (int lane = 0; lane < LANES; lane++)
     g_cond_init(&run.lanes[lane].wake);
@@ -297,7 +297,7 @@ gboolean clfx_execute(const ClfxFit *fit, const ClfxMeans *means, GCancellable *
     run.lanes[lane_of(task)].parts += task->parts;
   }
   if (options->device)
-    run.compute = clfx_compute_new(options->device, means->pools[CLFX_ON_DEVICE], &run.stop,
+    run.compute = clfx_compute_new(options->device, resources->pools[CLFX_ON_DEVICE], &run.stop,
                                    options->heartbeat, options->heartbeat_data);
   advance(&run);
 

@@ -10,12 +10,12 @@ typedef struct {
   const ClfxEngineOptions *options;
   ClfxPool *const *pools; /* by side */
   ClfxScratch *scratches; /* one for each of clfx_most_workers() */
-} ClfxMeans;
+} ClfxResources;
 
 static inline int clfx_most_workers(const ClfxEngineOptions *options) {
   return options->transfers_at_once + options->threads + 1 + CLFX_MOST_BUS_THREADS;
 }
 
 /* Stores that outlast the job have their memory afterwards, if it succeeds. Nothing else does. */
-gboolean clfx_execute(const ClfxFit *fit, const ClfxMeans *means, GCancellable *cancellable,
+gboolean clfx_execute(const ClfxFit *fit, const ClfxResources *resources, GCancellable *cancellable,
                       ClfxStatistics *statistics, GError **error);

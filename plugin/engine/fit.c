@@ -1,8 +1,8 @@
 #include "plugin/engine/fit.h"
 
-#include "kernels/core/error.h"
-#include "kernels/core/i18n.h"
-#include "plugin/engine/host-memory.h"
+#include "plugin/base/error.h"
+#include "plugin/base/i18n.h"
+#include "plugin/base/system.h"
 
 #include <math.h>
 
@@ -50,7 +50,7 @@ static size_t host_budget(const ClfxPlan *plan) {
          (any_whole ? area * WHOLE_PASS_BYTES_PER_PIXEL : 0);
 }
 
-static gboolean shelf_holds(const ClfxFit *fit, const ClfxLimits *limits) {
+static gboolean cache_holds(const ClfxFit *fit, const ClfxLimits *limits) {
   size_t kept[CLFX_SIDES] = {0};
   for (guint i = 0; i < fit->stages->stores->len; i++) {
     const ClfxStore *store = fit->stages->stores->pdata[i];
@@ -58,8 +58,8 @@ static gboolean shelf_holds(const ClfxFit *fit, const ClfxLimits *limits) {
     if (store->side == CLFX_ON_DEVICE && store->bytes > limits->largest_buffer)
       return FALSE;
   }
-  return kept[CLFX_ON_HOST] <= fit->shelf_room[CLFX_ON_HOST] &&
-         kept[CLFX_ON_DEVICE] <= fit->shelf_room[CLFX_ON_DEVICE];
+  return kept[CLFX_ON_HOST] <= fit->cache_room[CLFX_ON_HOST] &&
+         kept[CLFX_ON_DEVICE] <= fit->cache_room[CLFX_ON_DEVICE];
 }
 
 /* A device outruns a transport, which is faster on memory that is still in the cache. */
@@ -73,7 +73,7 @@ static ClfxSide share_out(ClfxFit *fit, const ClfxLimits *limits, const size_t *
   size_t room[] = {budgets[CLFX_ON_HOST],
                    budgets[CLFX_ON_DEVICE] - MIN(schedule->scratch, budgets[CLFX_ON_DEVICE])};
   if (schedule->peak[CLFX_ON_HOST] > 16 * MIB)
-    room[CLFX_ON_HOST] = MIN(room[CLFX_ON_HOST], clfx_host_memory_available());
+    room[CLFX_ON_HOST] = MIN(room[CLFX_ON_HOST], clfx_memory_available());
   if (schedule->largest > limits->largest_buffer)
     return CLFX_ON_DEVICE;
   const size_t rounds = 3 + (transport_sets_pace(fit, limits) ? 0 : (size_t)limits->threads / 4);
@@ -120,14 +120,13 @@ static ClfxSide try_cuts(ClfxFit *fit, const ClfxLimits *limits, const size_t *b
 
 gboolean clfx_fit(ClfxFit *fit, const ClfxPlan *plan, const ClfxLimits *limits, GError **error) {
   const gboolean keeps = plan->job->keep;
-  *fit =
-      (ClfxFit){.shelf_room = {keeps ? clfx_host_memory_total() / 8 : 0, limits->device_bytes / 2}};
+  *fit = (ClfxFit){.cache_room = {keeps ? clfx_memory_total() / 8 : 0, limits->device_bytes / 2}};
   /* A sixteenth is left for the passes' tables. */
-  const size_t shelved =
-      keeps ? fit->shelf_room[CLFX_ON_DEVICE] : clfx_shelf_bytes(limits->shelf, CLFX_ON_DEVICE);
-  const size_t budgets[] = {host_budget(plan), (limits->device_bytes - shelved) / 16 * 15};
+  const size_t cached =
+      keeps ? fit->cache_room[CLFX_ON_DEVICE] : clfx_cache_bytes(limits->cache, CLFX_ON_DEVICE);
+  const size_t budgets[] = {host_budget(plan), (limits->device_bytes - cached) / 16 * 15};
   ClfxPlacing placing = {.device_bytes = MIN(budgets[CLFX_ON_DEVICE] / 2, limits->largest_buffer),
-                         .shelf = limits->shelf};
+                         .cache = limits->cache};
   if (limits->device_bytes)
     placing.device_bytes = MAX(placing.device_bytes, 1);
 
@@ -136,7 +135,7 @@ gboolean clfx_fit(ClfxFit *fit, const ClfxPlan *plan, const ClfxLimits *limits, 
        keeping--) {
     placing.keeping = (ClfxKeeping)keeping;
     fit->stages = clfx_stages_new(plan, placing);
-    if (shelf_holds(fit, limits))
+    if (cache_holds(fit, limits))
       short_side = try_cuts(fit, limits, budgets);
     if (fit->schedule)
       return TRUE;

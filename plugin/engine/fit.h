@@ -8,14 +8,14 @@ typedef struct {
   size_t largest_buffer; /* on the device */
   int threads;
   int block_size; /* as in ClfxEngineOptions */
-  const ClfxShelf *shelf;
+  const ClfxCache *cache;
 } ClfxLimits;
 
 typedef struct {
   ClfxStages *stages;
   ClfxSchedule *schedule;
   size_t allowance[CLFX_SIDES];  /* the schedule's peak, and more so that tasks can overlap */
-  size_t shelf_room[CLFX_SIDES]; /* for all that is kept */
+  size_t cache_room[CLFX_SIDES]; /* for all that is kept */
 } ClfxFit;
 
 gboolean clfx_fit(ClfxFit *fit, const ClfxPlan *plan, const ClfxLimits *limits, GError **error);

@@ -1,4 +1,4 @@
-#include "kernels/core/variants.h"
+#include "kernels/api/variants.h"
 #include "plugin/engine/stages.h"
 
 /* In the unit of a node's cost, for one core with AVX2. */

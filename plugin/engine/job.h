@@ -3,8 +3,8 @@
  */
 #pragma once
 
-#include "kernels/core/format.h"
-#include "kernels/core/rect.h"
+#include "kernels/api/format.h"
+#include "plugin/base/rect.h"
 #include "plugin/recipe/recipe.h"
 
 /* Reads and writes are cut only at multiples of this, so none splits one of GIMP's tiles. */

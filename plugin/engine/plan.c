@@ -1,6 +1,6 @@
 #include "plugin/engine/plan.h"
 
-#include "kernels/core/filters.h"
+#include "kernels/api/filters.h"
 #include "plugin/engine/signature.h"
 #include "plugin/recipe/input-error.h"
 

@@ -1,7 +1,7 @@
 /* A job's recipe as a graph of passes. */
 #pragma once
 
-#include "kernels/core/variants.h"
+#include "kernels/api/variants.h"
 #include "plugin/engine/job.h"
 
 /* What the engine knows of a node besides what the filter said. */

@@ -181,14 +181,14 @@ static void measure(ClfxSchedule *schedule) {
     for (int input = 0; input < task->stage->n_inputs; input++)
       for (guint j = 0; j < task->inputs[input]->len; j++) {
         ClfxStore *store = task->inputs[input]->pdata[j];
-        if (clfx_store_is_passing(store) && store->users++ == 0)
+        if (clfx_store_is_temporary(store) && store->users++ == 0)
           live[store->side] += store->bytes;
       }
-    if (clfx_store_is_passing(output) && output->users++ == 0)
+    if (clfx_store_is_temporary(output) && output->users++ == 0)
       live[output->side] += output->bytes;
     for (int side = 0; side < CLFX_SIDES; side++)
       schedule->peak[side] = MAX(schedule->peak[side], live[side]);
-    if (clfx_store_is_passing(output))
+    if (clfx_store_is_temporary(output))
       live[output->side] -= output->bytes;
     if (output->side == CLFX_ON_DEVICE)
       schedule->largest = MAX(schedule->largest, output->bytes);

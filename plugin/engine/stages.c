@@ -81,7 +81,7 @@ static void keep(Builder *builder, ClfxStage *stage) {
   const ClfxNode *node = stage->node;
   const guint64 signature = clfx_plan_facts(builder->result->plan, node->index)->signature;
   const ClfxStore *kept =
-      clfx_shelf_find(builder->placing.shelf, signature, stage->side, stage->extent);
+      clfx_cache_find(builder->placing.cache, signature, stage->side, stage->extent);
   if (kept) {
     stage->work = CLFX_WORK_NONE;
     give_store(builder, stage, *kept);

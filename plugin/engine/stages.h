@@ -1,8 +1,8 @@
 /* Where each node of a plan is computed and how much of it, with the transfers in between. */
 #pragma once
 
-#include "kernels/core/footprint.h"
-#include "plugin/engine/shelf.h"
+#include "kernels/api/footprint.h"
+#include "plugin/engine/cache.h"
 
 typedef enum {
   CLFX_WORK_NONE, /* the pixels are there already */
@@ -31,7 +31,7 @@ typedef enum { CLFX_KEEP_NOTHING, CLFX_KEEP_SOURCES, CLFX_KEEP_ALL } ClfxKeeping
 typedef struct {
   size_t device_bytes; /* the most that a whole-image pass may take there; 0: there is no device */
   ClfxKeeping keeping;
-  const ClfxShelf *shelf;
+  const ClfxCache *cache;
 } ClfxPlacing;
 
 typedef struct {

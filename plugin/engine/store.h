@@ -1,7 +1,7 @@
 /* A rectangle of one node's pixels, and the memory that holds it. */
 #pragma once
 
-#include "kernels/core/tile.h"
+#include "kernels/api/tile.h"
 
 typedef enum { CLFX_ON_HOST, CLFX_ON_DEVICE, CLFX_SIDES } ClfxSide;
 
@@ -20,6 +20,6 @@ static inline ClfxBlock clfx_store_block(const ClfxStore *store, ClfxFormat form
 }
 
 /* Whether it goes back to the pool after its last user. */
-static inline gboolean clfx_store_is_passing(const ClfxStore *store) {
+static inline gboolean clfx_store_is_temporary(const ClfxStore *store) {
   return store->bytes > 0 && store->signature == 0;
 }

@@ -78,7 +78,7 @@ static void run_without_subnormals(ClfxTile *tile) {
 #endif
 }
 
-static gboolean compute_on_cpu(const ClfxTask *task, ClfxRect rect, const ClfxWorkplace *place,
+static gboolean compute_on_cpu(const ClfxTask *task, ClfxRect rect, const ClfxThreadContext *place,
                                GError **error) {
   const ClfxNode *node = task->stage->node;
   ClfxTile tile = {.node = node,
@@ -94,7 +94,7 @@ static gboolean compute_on_cpu(const ClfxTask *task, ClfxRect rect, const ClfxWo
   return !tile.error;
 }
 
-static gboolean compute_on_device(const ClfxTask *task, const ClfxWorkplace *place,
+static gboolean compute_on_device(const ClfxTask *task, const ClfxThreadContext *place,
                                   GError **error) {
   ClfxDeviceBlocks inputs[CLFX_MAX_INPUTS];
   for (int i = 0; i < task->stage->n_inputs; i++)
@@ -109,7 +109,7 @@ static gboolean transport(ClfxTransfer transfer, void *data, const ClfxBlock *bl
                   block->stride, error);
 }
 
-static gboolean write_result(const ClfxTask *task, const ClfxWorkplace *place, GError **error) {
+static gboolean write_result(const ClfxTask *task, const ClfxThreadContext *place, GError **error) {
   const ClfxSink *sink = &place->plan->job->sink;
   const ClfxFormat format = task->stage->node->format;
   const ClfxBlock memory = clfx_store_block(task->output, format);
@@ -124,7 +124,7 @@ static gboolean write_result(const ClfxTask *task, const ClfxWorkplace *place, G
   return TRUE;
 }
 
-gboolean clfx_task_run_part(const ClfxTask *task, int part, const ClfxWorkplace *place,
+gboolean clfx_task_run_part(const ClfxTask *task, int part, const ClfxThreadContext *place,
                             GError **error) {
   const ClfxNode *node = task->stage->node;
   const ClfxSource *source = clfx_plan_facts(place->plan, node->index)->source;

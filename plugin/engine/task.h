@@ -11,10 +11,10 @@ typedef struct {
   ClfxDevice *device;
   ClfxCompute *compute;
   const int *stop;
-} ClfxWorkplace;
+} ClfxThreadContext;
 
 int clfx_task_count_parts(const ClfxTask *task);
 
 /* The task's stores have their memory. */
-gboolean clfx_task_run_part(const ClfxTask *task, int part, const ClfxWorkplace *place,
+gboolean clfx_task_run_part(const ClfxTask *task, int part, const ClfxThreadContext *place,
                             GError **error);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plugin/gimp/progress.h"
-#include "plugin/runner/runner.h"
+#include "plugin/runner/policy/runner.h"
 
 /* Whether the drawable can be filtered. The error (CLFX_ERROR_INPUT) says what to do about it. */
 gboolean clfx_check_target(gint32 drawable, GError **error);

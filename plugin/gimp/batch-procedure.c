@@ -1,7 +1,7 @@
 /* The batch's procedure: its arguments, its last values and its summary. */
 #include "plugin/gimp/procedures.h"
 
-#include "kernels/core/i18n.h"
+#include "plugin/base/i18n.h"
 #include "plugin/gimp/batch.h"
 #include "plugin/gimp/host-dialogs.h"
 #include "plugin/recipe/user-folder.h"

@@ -1,11 +1,11 @@
 #include "plugin/gimp/batch.h"
 
+#include "plugin/batch/events.h"
+#include "plugin/batch/inputs.h"
+#include "plugin/batch/outputs.h"
+#include "plugin/batch/staging.h"
 #include "plugin/gimp/apply.h"
-#include "plugin/gimp/batch-events.h"
-#include "plugin/gimp/batch-inputs.h"
-#include "plugin/gimp/batch-outputs.h"
 #include "plugin/gimp/image-save.h"
-#include "plugin/gimp/staging.h"
 #include "plugin/recipe/input-error.h"
 #include "plugin/recipe/recipe-text.h"
 

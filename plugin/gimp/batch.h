@@ -1,8 +1,8 @@
 /* Runs a recipe over many files, with GIMP's own loaders and savers and its progress bar. */
 #pragma once
 
-#include "plugin/runner/runner.h"
-#include "ui/batch-settings.h"
+#include "plugin/batch/settings.h"
+#include "plugin/runner/policy/runner.h"
 
 typedef struct {
   int done, failed, skipped;

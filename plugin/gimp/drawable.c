@@ -3,8 +3,8 @@
 #define GIMP_DISABLE_DEPRECATION_WARNINGS
 #include "plugin/gimp/drawable.h"
 
-#include "kernels/core/error.h"
-#include "kernels/core/i18n.h"
+#include "plugin/base/error.h"
+#include "plugin/base/i18n.h"
 
 #include <libgimp/gimp.h>
 #include <string.h>

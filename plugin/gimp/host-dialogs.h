@@ -4,8 +4,8 @@
  * Those that return a boolean return TRUE for OK; after Cancel the settings are as they were. */
 #pragma once
 
+#include "plugin/batch/settings.h"
 #include "plugin/recipe/recipe.h"
-#include "ui/batch-settings.h"
 
 /* `recipe` holds the values to start from, and may have no steps. On OK its steps are replaced by
  * checked ones, whose guides exist: each is a layer's name, or a drawable's ID where no name would

@@ -1,5 +1,5 @@
 /* Choosing a layer as a guide. */
-#include "kernels/core/i18n.h"
+#include "plugin/base/i18n.h"
 #include "plugin/gimp/guides.h"
 #include "plugin/gimp/host-private.h"
 

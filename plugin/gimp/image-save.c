@@ -2,7 +2,7 @@
  * quality. So the common savers are called by name, with options. */
 #include "plugin/gimp/image-save.h"
 
-#include "kernels/core/error.h"
+#include "plugin/base/error.h"
 
 #include <libgimp/gimp.h>
 #include <string.h>

@@ -1,23 +1,15 @@
-/* One program is the plug-in, the device helper and the clfx command. */
-#include "kernels/core/filters.h"
-#include "plugin/gimp/command.h"
+/* The GIMP 2.10 plug-in. */
+#include "kernels/api/filters.h"
+#include "plugin/base/folders.h"
 #include "plugin/gimp/host-dialogs.h"
 #include "plugin/gimp/procedures.h"
-#include "plugin/gimp/program-path.h"
 #include "plugin/recipe/input-error.h"
-#include "plugin/runner/devices.h"
-#include "plugin/runner/runner.h"
+#include "plugin/runner/policy/devices.h"
+#include "plugin/runner/policy/runner.h"
 
+#include <stdio.h>
 #include <string.h>
-
-/* Every kind of installation has a locale folder, or a link to one, beside the program. */
-static void bind_translations(void) {
-  g_autofree char *program = clfx_program_path();
-  g_autofree char *folder = g_path_get_dirname(program);
-  g_autofree char *locales = g_build_filename(folder, "locale", NULL);
-  bindtextdomain(GETTEXT_PACKAGE, locales);
-  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
-}
+#include <unistd.h>
 
 static gboolean run_devices_procedure(ClfxCall *call) {
   if (call->mode == GIMP_RUN_INTERACTIVE)
@@ -72,11 +64,18 @@ static void run(const char *name, int n_arguments, const GimpParam *arguments, i
   *results = call.results;
 }
 
+/* Scripts may call the plug-in's file as the command. */
+static int become_command(char **argv) {
+  g_autofree char *command = clfx_program_path(CLFX_COMMAND_FILE);
+  execv(command, argv);
+  perror(command);
+  return 1;
+}
+
 int main(int argc, char **argv) {
-  bind_translations();
-  clfx_runner_main(argc, argv);
   if (argc < 2 || !g_str_equal(argv[1], "-gimp"))
-    return clfx_command_main(argc, argv);
+    return become_command(argv);
+  clfx_bind_translations();
 
   /* Menu labels are composed from the declarations, so GIMP could not look them up in a catalogue.
    * Registered at each start, and not once by a query, they are always in GIMP's language. */

@@ -1,7 +1,7 @@
 #include "plugin/gimp/procedures.h"
 
-#include "kernels/core/filters.h"
-#include "kernels/core/i18n.h"
+#include "kernels/api/filters.h"
+#include "plugin/base/i18n.h"
 #include "plugin/gimp/arguments.h"
 
 #define MENU "<Image>/Filters/OpenCL"

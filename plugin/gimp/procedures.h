@@ -1,7 +1,7 @@
 /* The plug-in's procedures: how they are registered, and how they run. */
 #pragma once
 
-#include "kernels/core/filter.h"
+#include "kernels/api/filter.h"
 #include "plugin/gimp/call.h"
 
 #define CLFX_PROCEDURE_PREFIX "plug-in-clfx-"

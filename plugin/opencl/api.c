@@ -1,7 +1,7 @@
 #include "plugin/opencl/api.h"
 
-#include "kernels/core/error.h"
-#include "kernels/core/i18n.h"
+#include "plugin/base/error.h"
+#include "plugin/base/i18n.h"
 
 #include <dlfcn.h>
 

@@ -1,7 +1,7 @@
 /* A file is a binary's checksum, then the binary: some drivers crash on a damaged one. */
 #include "plugin/opencl/binary-cache.h"
 
-#include "plugin/opencl/cache-folder.h"
+#include "plugin/base/folders.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -12,7 +12,7 @@
 enum { CHECKSUM_LENGTH = 40, UNUSED_DAYS = 90 };
 
 static char *path_of(const char *key) {
-  g_autofree char *folder = clfx_cache_path(FOLDER);
+  g_autofree char *folder = clfx_cache_folder_path(FOLDER);
   g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA1, key, -1);
   return g_build_filename(folder, name, NULL);
 }
@@ -31,13 +31,13 @@ GBytes *clfx_binary_cache_load(const char *key) {
 }
 
 void clfx_binary_cache_save(const char *key, GBytes *binary) {
-  g_autofree char *folder = clfx_cache_path(FOLDER), *path = path_of(key);
+  g_autofree char *folder = clfx_cache_folder_path(FOLDER), *path = path_of(key);
   g_autofree char *checksum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA1, binary);
   g_autoptr(GString) contents = g_string_new(checksum);
   g_string_append_len(contents, g_bytes_get_data(binary, NULL), (gssize)g_bytes_get_size(binary));
   g_mkdir_with_parents(folder, 0700);
   /* Each new driver or release leaves its predecessor's binaries behind. */
-  clfx_cache_prune(folder, UNUSED_DAYS);
+  clfx_cache_folder_prune(folder, UNUSED_DAYS);
   g_file_set_contents_full(path, contents->str, (gssize)contents->len,
                            G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
 }

@@ -1,10 +1,10 @@
 #include "plugin/opencl/compute.h"
 
-#include "kernels/core/footprint.h"
+#include "kernels/api/footprint.h"
 #include "plugin/opencl/build.h"
 #include "plugin/opencl/enqueue.h"
 #include "plugin/opencl/fft.h"
-#include "plugin/opencl/pace.h"
+#include "plugin/opencl/launch-size.h"
 
 typedef struct {
   void *buffer;
@@ -163,7 +163,7 @@ static void launch_part(ClfxCompute *compute, ClfxRect rect) {
   CLFX_CL(compute->error ? NULL : &compute->error, Finish, compute->channel->queue);
   const double seconds = (double)(g_get_monotonic_time() - compute->launch_start) / G_USEC_PER_SEC;
   compute->longest_launch = MAX(compute->longest_launch, seconds);
-  clfx_pace_note(compute->device, launch->node, rect, seconds);
+  clfx_launch_size_learn(compute->device, launch->node, rect, seconds);
   repay(compute, compute->scratch);
   if (compute->heartbeat)
     compute->heartbeat(compute->heartbeat_data);
@@ -176,12 +176,12 @@ static gboolean goes_on(const ClfxCompute *compute) {
 static void launch_in_parts(ClfxCompute *compute, ClfxRect rest) {
   const ClfxNode *node = compute->launch.node;
   do {
-    ClfxRect part = clfx_pace_next(compute->device, node, rest);
+    ClfxRect part = clfx_launch_size_next(compute->device, node, rest);
     launch_part(compute, part);
     const ClfxRect band = {rest.x, rest.y, rest.width, part.height};
     while (part.x + part.width < band.x + band.width && goes_on(compute)) {
       /* Bands that are cut across are never taller than the least launch. */
-      part = clfx_pace_next(
+      part = clfx_launch_size_next(
           compute->device, node,
           clfx_rect_intersect((ClfxRect){part.x + part.width, band.y, band.width, band.height},
                               band));

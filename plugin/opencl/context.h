@@ -23,7 +23,7 @@ struct ClfxDevice {
   GMutex building;        /* held through a build */
   GMutex mutex;           /* for the rest */
   GHashTable *programs;   /* by name */
-  GHashTable *safe_works; /* by a pass's name: see pace.h */
+  GHashTable *safe_works; /* by a pass's name: see launch-size.h */
   GQueue idle[CLFX_CHANNEL_USES];
 };
 

@@ -1,7 +1,7 @@
 /* Puts one kernel call on a queue, with a work-group that suits the device. */
 #pragma once
 
-#include "kernels/core/launch.h"
+#include "kernels/api/launch.h"
 #include "plugin/opencl/context.h"
 
 gboolean clfx_enqueue(const ClfxDevice *device, const ClfxChannel *channel, cl_kernel kernel,

@@ -1,6 +1,6 @@
 #include "plugin/opencl/listing.h"
 
-#include "kernels/core/i18n.h"
+#include "plugin/base/i18n.h"
 
 #include <math.h>
 #include <string.h>

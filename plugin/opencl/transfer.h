@@ -1,8 +1,8 @@
 /* A device's buffers, and moving pixels to and from them. Thread-safe. */
 #pragma once
 
-#include "kernels/core/pool.h"
-#include "kernels/core/tile.h"
+#include "kernels/api/tile.h"
+#include "plugin/base/pool.h"
 #include "plugin/opencl/device.h"
 
 /* The most that one transfer moves. */

@@ -1,8 +1,8 @@
 /* Reporting bad input. */
 #pragma once
 
-#include "kernels/core/error.h"
-#include "kernels/core/i18n.h"
+#include "plugin/base/error.h"
+#include "plugin/base/i18n.h"
 
 /* Sets a CLFX_ERROR_INPUT and returns FALSE. */
 gboolean clfx_refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,6 +1,6 @@
 #include "plugin/recipe/last-used.h"
 
-#include "kernels/core/filters.h"
+#include "kernels/api/filters.h"
 #include "plugin/recipe/recipe-text.h"
 #include "plugin/recipe/text.h"
 #include "plugin/recipe/user-folder.h"

@@ -1,7 +1,7 @@
 /* Convolution matrices, and their text. Errors are CLFX_ERROR_INPUT. */
 #pragma once
 
-#include "kernels/core/filter.h"
+#include "kernels/api/filter.h"
 
 /* All zeros; fill it before sharing it. The sides are odd, up to CLFX_MAX_MATRIX_SIDE. */
 ClfxMatrix *clfx_matrix_new(int width, int height);

@@ -1,4 +1,4 @@
-#include "kernels/core/filters.h"
+#include "kernels/api/filters.h"
 #include "plugin/recipe/input-error.h"
 #include "plugin/recipe/preset-store.h"
 #include "plugin/recipe/preset.h"

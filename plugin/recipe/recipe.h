@@ -1,7 +1,7 @@
 /* A recipe: a chain of steps, each a filter with a value for every parameter. Plain data. */
 #pragma once
 
-#include "kernels/core/filter.h"
+#include "kernels/api/filter.h"
 
 #define CLFX_MAX_STEPS 64
 

@@ -1,7 +1,7 @@
 /* What this folder's files share about single values. */
 #pragma once
 
-#include "kernels/core/filter.h"
+#include "kernels/api/filter.h"
 
 /* The error gives the range, but not the parameter's name. */
 gboolean clfx_value_check(const ClfxParam *param, const ClfxValue *value, GError **error);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/core/error.h"
+#include "plugin/base/error.h"
 #include "plugin/opencl/device.h"
 
 /* In this process, with no helper to guard it. */

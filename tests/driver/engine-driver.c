@@ -1,6 +1,6 @@
 /* Runs the tests' jobs on an engine, and stays running so that one OpenCL context serves them all.
  * Requests: `variants`, `open` (the best OpenCL device), `engine OPTIONS` and `job OPTIONS`. */
-#include "kernels/core/variants.h"
+#include "kernels/api/variants.h"
 #include "tests/driver/best-device.h"
 #include "tests/driver/job-request.h"
 #include "tests/driver/json.h"

@@ -1,6 +1,6 @@
 #include "tests/driver/json.h"
 
-#include "kernels/core/error.h"
+#include "plugin/base/error.h"
 
 #include <gio/gio.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "tests/driver/transport.h"
 
-#include "kernels/core/error.h"
+#include "plugin/base/error.h"
 
 #include <string.h>
 

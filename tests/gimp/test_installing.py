@@ -77,7 +77,7 @@ def test_install_user(tmp_path):
     places = {"GIMP2_DIRECTORY": tmp_path / "profile", "HOME": tmp_path / "home"}
     make("install-user", **places)
     assert not list((tmp_path / "home").rglob("*clfx*"))
-    assert (tmp_path / "profile/plug-ins/clfx/locale/de/LC_MESSAGES/clfx.mo").exists()
+    assert (tmp_path / "profile/plug-ins/clfx/programs/locale/de/LC_MESSAGES/clfx.mo").exists()
     assert_plug_in_works(tmp_path)
     make("uninstall-user", **places)
     assert not (tmp_path / "profile/plug-ins/clfx").exists()

@@ -36,7 +36,7 @@ def test_the_shipped_presets_are_listed(recipes):
 
 def test_includes_point_down_the_table_of_folders():
     folders = re.findall(r"^\| `([\w/]+/)` \|", (ROOT / "docs/architecture.md").read_text(), re.M)
-    assert len(folders) == 7
+    assert len(folders) == 14
     for level, folder in enumerate(folders):
         for source in (ROOT / folder).rglob("*.[ch]"):
             for header in re.findall(r'#include "(.*)"', source.read_text("utf-8")):

@@ -1,8 +1,8 @@
 /* Feeds bytes through a socket to the parsers of both the helper and its clients. The first byte
  * picks a sound message and the rest are XORed onto it, so that short inputs reach deep. */
 #include "plugin/recipe/recipe-text.h"
-#include "plugin/runner/mappings.h"
-#include "plugin/runner/settings.h"
+#include "plugin/runner/client/mappings.h"
+#include "plugin/runner/policy/settings.h"
 #include "tests/fuzz/fuzzer.h"
 
 #include <sys/socket.h>
@@ -19,7 +19,7 @@ static GVariant *make_body(ClfxMessageType type, const ClfxJob *job) {
   case CLFX_MESSAGE_TRANSFER:
     return clfx_move_encode((ClfxMove){CLFX_IMAGE_SINK, job->region, 0, 8, 64});
   case CLFX_MESSAGE_DONE:
-    return clfx_reply_encode(&(ClfxReply){.device = "opencl", .trouble.detail = "why"});
+    return clfx_reply_encode(&(ClfxReply){.device = "opencl", .failure.detail = "why"});
   case CLFX_MESSAGE_DEVICES: {
     ClfxDeviceInfo info = {.name = "name", .platform = "platform", .driver = "1", .problem = "old"};
     g_autoptr(GPtrArray) devices = g_ptr_array_new();
@@ -63,7 +63,7 @@ static void parse(const ClfxMessage *message, const ClfxJob *job) {
   if (message->type == CLFX_MESSAGE_BEAT && clfx_beat_decode(message->body, &phase, &index))
     g_assert_cmpint(phase, <, CLFX_PHASE_COUNT);
   if (message->type == CLFX_MESSAGE_DONE && clfx_reply_decode(message->body, &reply))
-    g_free(clfx_trouble_notice(&reply.trouble));
+    g_free(clfx_failure_notice(&reply.failure));
   if (message->type == CLFX_MESSAGE_DEVICES && clfx_listing_decode(message->body, &listing))
     clfx_device_best(listing.devices);
 }

@@ -1,8 +1,8 @@
 /* Runs the tests' jobs through a runner. Requests: `runner` (a new one), `job OPTIONS`,
  * `next OPTIONS` (how to run the next job), `devices`, `retry`, `save CHOICE` and `choice`. */
-#include "plugin/runner/devices.h"
-#include "plugin/runner/runner.h"
-#include "plugin/runner/saved-choice.h"
+#include "plugin/runner/policy/devices.h"
+#include "plugin/runner/policy/runner.h"
+#include "plugin/runner/policy/settings.h"
 #include "tests/driver/job-request.h"
 #include "tests/driver/json.h"
 
@@ -145,8 +145,7 @@ static gboolean handle(void *data, char ***words, GString *answer, GError **erro
   return TRUE;
 }
 
-int main(int argc, char **argv) {
-  clfx_runner_main(argc, argv);
+int main(void) {
   setlocale(LC_ALL, "");
   Driver driver = {0};
   replace_runner(&driver);

@@ -91,13 +91,12 @@ def make_profile(folder, install=True):
     profile = Path(folder) / "profile"
     for name in ("plug-ins", "scripts", "gradients"):
         (profile / name).mkdir(parents=True, exist_ok=True)
-    for name in ("clfx", "clfx-test") if install else ("clfx-test",):
+    programs = {"clfx-test": "clfx-test"} | ({"clfx": "clfx-plug-in"} if install else {})
+    for name, program in programs.items():
         place = profile / "plug-ins" / name
         if not place.exists():
             place.mkdir()
-            shutil.copy2(BUILD / name, place)
-            if name == "clfx" and (BUILD / "locale").is_dir():
-                shutil.copytree(BUILD / "locale", place / "locale")
+            (place / name).symlink_to(BUILD / program)
     environment = {k: v for k, v in os.environ.items() if not k.startswith("CLFX_")}
     environment.pop("LANGUAGE", None)
     (Path(folder) / "run").mkdir(mode=0o700, exist_ok=True)

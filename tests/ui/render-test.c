@@ -1,6 +1,6 @@
 /* The preview's rendering path, without a display. */
 #include "plugin/recipe/recipe-text.h"
-#include "plugin/runner/runner.h"
+#include "plugin/runner/policy/runner.h"
 #include "ui/preview/viewport.h"
 #include "ui/render/frame-queue.h"
 #include "ui/render/resample.h"
@@ -125,7 +125,6 @@ static void test_only_the_newest_request_settles(void) {
 }
 
 int main(int argc, char **argv) {
-  clfx_runner_main(argc, argv);
   g_setenv("CLFX_DEVICE", "cpu", TRUE);
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/resample/types", test_every_type_reads_alike);

@@ -1,6 +1,6 @@
 #include "ui/editor/matrix-editor.h"
 
-#include "kernels/core/i18n.h"
+#include "plugin/base/i18n.h"
 #include "ui/editor/matrix-grid.h"
 
 typedef struct {

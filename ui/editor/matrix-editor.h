@@ -1,7 +1,7 @@
 /* A matrix's controls: names, size, grid, clipboard and files. */
 #pragma once
 
-#include "kernels/core/filter.h"
+#include "kernels/api/filter.h"
 #include "ui/widgets.h"
 
 /* An edit replaces `*matrix`, then tells `edited`. */

@@ -1,7 +1,7 @@
 #include "ui/editor/matrix-grid.h"
 
-#include "kernels/core/i18n.h"
-#include "kernels/core/rect.h"
+#include "plugin/base/i18n.h"
+#include "plugin/base/rect.h"
 #include "plugin/recipe/number.h"
 
 #define SIDE 7 /* entries, each way */

@@ -1,6 +1,6 @@
 #include "ui/editor/number-row.h"
 
-#include "kernels/core/i18n.h"
+#include "plugin/base/i18n.h"
 #include "ui/widgets.h"
 
 #include <math.h>

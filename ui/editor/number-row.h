@@ -1,7 +1,7 @@
 /* A number's controls: its label and spin button, above a slider as wide as both. */
 #pragma once
 
-#include "kernels/core/filter.h"
+#include "kernels/api/filter.h"
 
 #include <gtk/gtk.h>
 

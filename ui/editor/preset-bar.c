@@ -1,6 +1,6 @@
 #include "ui/editor/preset-bar.h"
 
-#include "kernels/core/i18n.h"
+#include "plugin/base/i18n.h"
 #include "plugin/recipe/preset.h"
 
 #define NONE (-1)

@@ -1,6 +1,6 @@
 #include "ui/editor/step-editor.h"
 
-#include "kernels/core/i18n.h"
+#include "plugin/base/i18n.h"
 #include "ui/editor/matrix-editor.h"
 #include "ui/editor/number-row.h"
 

@@ -1,7 +1,7 @@
 #include "ui/editor/step-list.h"
 
-#include "kernels/core/filters.h"
-#include "kernels/core/i18n.h"
+#include "kernels/api/filters.h"
+#include "plugin/base/i18n.h"
 
 #define LIST_HEIGHT 130
 

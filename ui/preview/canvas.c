@@ -1,6 +1,6 @@
 #include "ui/preview/canvas.h"
 
-#include "kernels/core/i18n.h"
+#include "plugin/base/i18n.h"
 #include "ui/host.h"
 
 #define LEAST_WIDTH 320

@@ -1,6 +1,6 @@
 #include "ui/preview/preview.h"
 
-#include "kernels/core/i18n.h"
+#include "plugin/base/i18n.h"
 #include "ui/preview/loader.h"
 #include "ui/preview/toolbar.h"
 #include "ui/render/frame-queue.h"

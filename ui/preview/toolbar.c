@@ -1,6 +1,6 @@
 #include "ui/preview/toolbar.h"
 
-#include "kernels/core/i18n.h"
+#include "plugin/base/i18n.h"
 
 #include <math.h>
 

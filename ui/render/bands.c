@@ -1,6 +1,6 @@
 #include "ui/render/bands.h"
 
-#include "plugin/engine/processors.h"
+#include "plugin/base/system.h"
 
 #define PIXELS_PER_THREAD ((size_t)1 << 18)
 #define BANDS_PER_THREAD 4

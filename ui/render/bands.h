@@ -1,7 +1,7 @@
 /* Shares work on a picture among threads. */
 #pragma once
 
-#include "kernels/core/rect.h"
+#include "plugin/base/rect.h"
 
 /* Cuts the rows of `rect` into bands, and calls `work` for each on as many threads as `cost`, a
  * number of pixels, is worth. */

@@ -1,8 +1,8 @@
 #include "ui/render/pixels.h"
 
-#include "kernels/core/error.h"
-#include "kernels/core/i18n.h"
-#include "plugin/engine/host-memory.h"
+#include "plugin/base/error.h"
+#include "plugin/base/i18n.h"
+#include "plugin/base/system.h"
 
 #include <math.h>
 
@@ -10,7 +10,7 @@ gboolean clfx_pixels_reserve(ClfxPixels *pixels, ClfxRect rect, ClfxFormat forma
   const size_t bytes = clfx_rect_area(rect) * clfx_pixel_bytes(format);
   if (bytes > pixels->capacity) {
     /* GIMP holds the image, and the preview a copy of it and a result. */
-    const size_t limit = clfx_host_memory_total() / 4;
+    const size_t limit = clfx_memory_total() / 4;
     clfx_pixels_clear(pixels);
     pixels->data = bytes <= limit ? g_try_malloc(bytes) : NULL;
     if (!pixels->data) {

@@ -1,7 +1,7 @@
 #include "ui/render/renderer.h"
 
-#include "plugin/engine/processors.h"
-#include "plugin/runner/runner.h"
+#include "plugin/base/system.h"
+#include "plugin/runner/policy/runner.h"
 #include "ui/render/compose.h"
 #include "ui/render/draft.h"
 

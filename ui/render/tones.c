@@ -1,6 +1,6 @@
 #include "ui/render/tones.h"
 
-#include "kernels/core/variants.h"
+#include "kernels/api/variants.h"
 
 #include <math.h>
 #include <string.h>

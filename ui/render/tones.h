@@ -2,7 +2,7 @@
  * NaN and Inf read as 0, and data that is not light keeps its values. */
 #pragma once
 
-#include "kernels/core/format.h"
+#include "kernels/api/format.h"
 
 #define CLFX_TONE_STEPS 65535
 

@@ -1,0 +1,20 @@
+/* Recipes hold the best variant's declarations. An engine finds its own by their place in the list.
+ */
+#include "kernels/api/filters.h"
+
+#include "kernels/api/variants.h"
+
+int clfx_filter_count(void) {
+  return clfx_variant_find(NULL)->n_filters;
+}
+
+const ClfxFilter *clfx_filter_at(int index) {
+  return clfx_variant_find(NULL)->filters[index];
+}
+
+const ClfxFilter *clfx_filter_find(const char *name) {
+  for (int i = 0; i < clfx_filter_count(); i++)
+    if (g_str_equal(name, clfx_filter_at(i)->name))
+      return clfx_filter_at(i);
+  return NULL;
+}

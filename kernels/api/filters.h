@@ -1,0 +1,10 @@
+/* The filters, in menu order. */
+#pragma once
+
+#include "kernels/api/filter.h"
+
+int clfx_filter_count(void);
+const ClfxFilter *clfx_filter_at(int index);
+
+/* By its exact name, or NULL. */
+const ClfxFilter *clfx_filter_find(const char *name);

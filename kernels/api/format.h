@@ -1,0 +1,30 @@
+/* How pixels are stored: interleaved samples in host byte order, straight alpha last. */
+#pragma once
+
+#include "kernels/api/enums.h"
+
+#include <glib.h>
+
+typedef struct {
+  ClfxSampleType type;
+  int colors; /* 1 (grey) or 3 (RGB) */
+  gboolean alpha;
+  ClfxLight light;
+} ClfxFormat;
+
+static inline int clfx_format_channels(ClfxFormat format) {
+  return format.colors + (format.alpha ? 1 : 0);
+}
+
+static inline size_t clfx_sample_bytes(ClfxSampleType type) {
+  static const size_t bytes[] = {1, 2, 4, 2, 4, 8};
+  return bytes[type];
+}
+
+static inline size_t clfx_pixel_bytes(ClfxFormat format) {
+  return clfx_sample_bytes(format.type) * (size_t)clfx_format_channels(format);
+}
+
+static inline gboolean clfx_sample_is_integer(ClfxSampleType type) {
+  return type <= CLFX_U32;
+}

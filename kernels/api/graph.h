@@ -1,0 +1,90 @@
+/* A job as a graph of passes. Each node is an image and the pass that computes it from others.
+ * A filter only adds nodes; the engine decides where, when and in what pieces they are computed,
+ * so a pass must give the same pixels for any rectangle that it is asked for. */
+#pragma once
+
+#include "kernels/api/filter.h"
+#include "kernels/api/format.h"
+#include "kernels/api/layout.h"
+#include "plugin/base/rect.h"
+
+#define CLFX_MAX_INPUTS 3
+
+typedef struct ClfxTile ClfxTile;
+typedef struct ClfxLaunch ClfxLaunch;
+
+/* How a pass sees another node. */
+typedef struct {
+  const ClfxNode *node;
+  ClfxLight light;
+  ClfxView view;
+  ClfxEdge edge;
+  int reach_x, reach_y; /* how far it looks from the pixel that it computes */
+} ClfxInput;
+
+typedef struct {
+  const char *name;
+  void (*cpu)(ClfxTile *tile);
+  void (*device)(ClfxLaunch *launch); /* NULL: it always runs on the host */
+  /* Optional, for passes that move or scale: what `rect` needs of an input, before the reach. */
+  ClfxRect (*window)(const ClfxNode *node, int input, ClfxRect rect);
+  gboolean whole; /* it computes the whole image at once */
+} ClfxPass;
+
+struct ClfxNode {
+  int index; /* in the graph; inputs come first */
+  int width, height;
+  ClfxFormat format;    /* as stored */
+  const ClfxPass *pass; /* NULL for a source */
+  ClfxInput inputs[CLFX_MAX_INPUTS];
+  int n_inputs;
+  const void *params;
+  ClfxLight light;             /* of the values that the pass computes */
+  ClfxFinish finish;           /* what is done to them as they are stored */
+  double cost;                 /* arithmetic operations per pixel, roughly */
+  int tile_width, tile_height; /* what suits the pass on the CPU; 0: no preference */
+  size_t scratch_per_pixel;    /* device bytes per pixel of the first input's window */
+  size_t scratch_fixed;        /* and whatever the size */
+};
+
+struct ClfxGraph {
+  ClfxFormat format; /* the drawable's */
+  gboolean for_device;
+  GPtrArray *nodes;
+  GPtrArray *cleanups;
+};
+
+ClfxGraph *clfx_graph_new(ClfxFormat format, gboolean for_device);
+void clfx_graph_free(ClfxGraph *graph);
+
+/* Memory and objects that live as long as the graph. */
+void *clfx_graph_own(ClfxGraph *graph, void *object, GDestroyNotify destroy);
+void *clfx_graph_allocate(ClfxGraph *graph, size_t bytes); /* zeroed */
+#define CLFX_GRAPH_COPY(graph, value)                                                              \
+  clfx_graph_own(graph, g_memdup2(&(value), sizeof(value)), g_free)
+
+ClfxNode *clfx_graph_add_source(ClfxGraph *graph, int width, int height, ClfxFormat format);
+
+/* A float image of `input`'s size, with the channels and the light that the pass sees. */
+ClfxNode *clfx_graph_add(ClfxGraph *graph, const ClfxPass *pass, ClfxInput input,
+                         const void *params, double cost);
+void clfx_node_add_input(ClfxNode *node, ClfxInput input);
+
+/* Completes a node whose pass computed what `input` shows: colour alone gets its alpha back,
+ * premultiplied colour is divided, and edge=keep restores the border. */
+void clfx_node_finish(ClfxNode *node, ClfxInput input);
+
+static inline ClfxRect clfx_node_bounds(const ClfxNode *node) {
+  return (ClfxRect){0, 0, node->width, node->height};
+}
+
+/* The colours, alpha and light that a pass sees. */
+ClfxFormat clfx_input_format(const ClfxInput *input);
+
+/* What `rect` needs of an input. It may leave the image, where the edge rule applies. */
+ClfxRect clfx_node_window(const ClfxNode *node, int input, ClfxRect rect);
+
+ClfxCurve clfx_curve_between(ClfxLight from, ClfxLight to);
+
+/* The curve that is applied to an input's stored colour, before its view. */
+ClfxCurve clfx_input_curve(const ClfxInput *input);

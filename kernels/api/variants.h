@@ -1,0 +1,25 @@
+/* All the pixel code, compiled once for each instruction set. */
+#pragma once
+
+#include "kernels/api/graph.h"
+
+typedef struct {
+  const char *name;
+  const ClfxFilter *const *filters;
+  int n_filters;
+  /* The rectangle `place` of `source`, clamped where it leaves it, as an image of its own. */
+  const ClfxNode *(*align)(ClfxGraph *graph, const ClfxNode *source, ClfxRect place);
+  /* `result`, with `source`'s stored bits wherever the two differ only by float32 rounding. */
+  const ClfxNode *(*restore)(ClfxGraph *graph, const ClfxNode *result, const ClfxNode *source);
+  /* For code outside a pass. Integers stand for 0..1, and NaN and Inf read as 0. */
+  void (*read_samples)(ClfxSampleType type, const guint8 *from, float *to, size_t count);
+  void (*write_samples)(ClfxSampleType type, const float *from, guint8 *to, size_t count);
+} ClfxVariant;
+
+extern const ClfxVariant clfx_variant_baseline, clfx_variant_avx2, clfx_variant_avx512;
+
+/* Those that this processor can run, best first, ending with NULL. */
+const char *const *clfx_cpu_variants(void);
+
+/* By name; NULL gives the best. Returns NULL for one that is unknown or cannot run here. */
+const ClfxVariant *clfx_variant_find(const char *name);

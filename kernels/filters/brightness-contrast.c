@@ -1,0 +1,47 @@
+#include "kernels/filters/brightness-contrast.cl"
+#include "kernels/api/params.h"
+
+enum { BRIGHTNESS, CONTRAST, LIGHT };
+
+static const ClfxParam params[] = {
+    [BRIGHTNESS] = {.name = "brightness",
+                    .type = CLFX_PARAM_NUMBER,
+                    .initial = "0",
+                    .label = N_("_Brightness"),
+                    .help = N_("Added to every value; 1 is the step from black to white"),
+                    .min = -3,
+                    .max = 3,
+                    .slider_min = -1,
+                    .slider_max = 1,
+                    .digits = 3},
+    [CONTRAST] = {.name = "contrast",
+                  .type = CLFX_PARAM_NUMBER,
+                  .initial = "1",
+                  .label = N_("Contrast _factor"),
+                  .help = N_("Multiplies the distance from middle grey; 1 changes nothing"),
+                  .min = -5,
+                  .max = 5,
+                  .slider_max = 3,
+                  .digits = 3},
+    [LIGHT] = CLFX_LIGHT_PARAM("perceptual"),
+};
+
+static const ClfxNode *plan(const ClfxPlanning *step) {
+  const double brightness = step->values[BRIGHTNESS].number,
+               contrast = step->values[CONTRAST].number;
+  if (brightness == 0 && contrast == 1)
+    return step->input;
+  const Line line = {(float)contrast, (float)(brightness + 0.5 - 0.5 * contrast)};
+  const ClfxInput input = {.node = step->input, .light = step->values[LIGHT].choice};
+  return clfx_graph_add(step->graph, &brightness_contrast_pass, input,
+                        CLFX_GRAPH_COPY(step->graph, line), 10);
+}
+
+const ClfxFilter clfx_brightness_contrast = {
+    .name = "brightness-contrast",
+    .label = N_("_Brightness and Contrast"),
+    .blurb = N_("Lighten or darken, and stretch or flatten the tones"),
+    .help = N_("Each value v becomes (v − 0.5) · contrast + brightness + 0.5."),
+    CLFX_FILTER_PARAMS(params),
+    .plan = plan,
+};

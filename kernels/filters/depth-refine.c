@@ -1,0 +1,207 @@
+#include "kernels/filters/depth-refine.cl"
+#include "kernels/api/params.h"
+#include "kernels/passes/span.h"
+
+enum { GUIDE, SIGMA_SPACE, SIGMA_COLOR, LIMIT, STEP, FLAT, ITERATIONS, HOLES };
+enum { HOLES_TRANSPARENT, HOLES_BLACK };
+
+static const ClfxChoice hole_choices[] = {
+    {"transparent", N_("Transparent")}, {"black", N_("Transparent or black")}, {0}};
+
+static const ClfxParam params[] = {
+    [GUIDE] = {.name = "guide",
+               .type = CLFX_PARAM_GUIDE,
+               .initial = "",
+               .label = N_("_Guide"),
+               .help = N_("The photograph that the depth map belongs to"),
+               .required = TRUE},
+    [SIGMA_SPACE] = {.name = "sigma-space",
+                     .type = CLFX_PARAM_NUMBER,
+                     .initial = "4",
+                     .label = N_("_Spatial sigma"),
+                     .help = N_("How far an edge may move, in pixels"),
+                     .max = 25,
+                     .slider_max = 12,
+                     .digits = 1,
+                     .in_pixels = TRUE},
+    [SIGMA_COLOR] = {.name = "sigma-color",
+                     .type = CLFX_PARAM_NUMBER,
+                     .initial = "0.15",
+                     .label = N_("Co_lour sigma"),
+                     .help = N_("How different a neighbour may be in the guide and still count"),
+                     .max = 3,
+                     .slider_max = 0.6,
+                     .digits = 3},
+    [LIMIT] = {.name = "limit",
+               .type = CLFX_PARAM_NUMBER,
+               .initial = "0.02",
+               .label = N_("Li_mit"),
+               .help = N_("Depths further apart than this are different surfaces"),
+               .min = 1e-6,
+               .max = 1e6,
+               .slider_min = 0.002,
+               .slider_max = 0.2,
+               .digits = 4},
+    [STEP] = {.name = "step",
+              .type = CLFX_PARAM_NUMBER,
+              .initial = "0.01",
+              .label = N_("S_tep"),
+              .help = N_("The distance between the depths that are tried; smaller is slower"),
+              .min = 1e-6,
+              .max = 1e6,
+              .slider_min = 0.002,
+              .slider_max = 0.1,
+              .digits = 4},
+    [FLAT] = {.name = "flat",
+              .type = CLFX_PARAM_NUMBER,
+              .initial = "0.01",
+              .label = N_("_Flat"),
+              .help = N_("Where depth varies less than this, it is left alone"),
+              .max = 1e6,
+              .slider_max = 0.1,
+              .digits = 4},
+    [ITERATIONS] = {.name = "iterations",
+                    .type = CLFX_PARAM_COUNT,
+                    .initial = "1",
+                    .label = N_("_Iterations"),
+                    .help = N_("How many times the filter runs; more fill wider holes"),
+                    .min = 1,
+                    .max = 20,
+                    .slider_min = 1,
+                    .slider_max = 8},
+    [HOLES] = {.name = "holes",
+               .type = CLFX_PARAM_CHOICE,
+               .initial = "transparent",
+               .label = N_("Hol_es"),
+               .help = N_("Which pixels have no depth and are filled in"),
+               .choices = hole_choices},
+};
+
+typedef struct {
+  ClfxDisc disc;
+  Refinement by;
+} DepthRefine;
+
+static void refine_cpu(ClfxTile *tile) {
+  const DepthRefine *filter = tile->node->params;
+  const int radius = filter->disc.radius;
+  Surroundings around = {{clfx_read_window(tile, 0), 0, 0},
+                         {clfx_read_window(tile, 1), 0, 0},
+                         filter->disc.taps,
+                         filter->by};
+  around.depths.lines.channels = 2; /* as it is already: now the compiler knows */
+  ClfxWriter writer = clfx_writer_new(tile);
+  for (int row = 0; row < tile->rect.height; row++) {
+    for (int x = 0; x < tile->rect.width && !g_atomic_int_get(tile->stop); x += LANES) {
+      around.depths.row = around.guide.row = radius + row;
+      around.depths.x = around.guide.x = radius + x;
+      clfx_lines_set_pixel(&writer.row, 0, x, refine(&around));
+    }
+    clfx_writer_store(&writer, row);
+  }
+}
+
+static void refine_device(ClfxLaunch *launch) {
+  const DepthRefine *filter = launch->node->params;
+  const ClfxSurface depths = clfx_launch_decode(launch, 0, 0, 1),
+                    guide = clfx_launch_decode(launch, 1, 0, 1);
+  launch->run(launch,
+              &(ClfxKernelCall){.program = "depth-refine",
+                                .kernel = "depth_refine",
+                                .rect = launch->rect,
+                                .surfaces = {&launch->output, &depths, &guide},
+                                .buffers = {launch->table(launch, filter->disc.taps,
+                                                          filter->disc.count * sizeof(DiscTap))},
+                                CLFX_PARAMS(&filter->by)});
+}
+
+static const ClfxPass refine_pass = {
+    .name = "depth_refine", .cpu = refine_cpu, .device = refine_device};
+
+static char *describe_wide_span(double span, double step) {
+  return g_strdup_printf(
+      _("The depth map spans more than %d steps of %g. Choose a larger step, of %.2g or more."),
+      MOST_STEPS, step, 1.1 * span / MOST_STEPS);
+}
+
+static Real known_depth(Rgba pixel, const void *holes) {
+  const Rgba depth = read_depth(pixel, pixel, *(const Holes *)holes);
+  return pick(depth.a == HOLE, splat(NAN), depth.r);
+}
+
+/* NULL where no map could span too many steps. */
+static const ClfxNode *plan_check(const ClfxPlanning *step, const ClfxNode *depths) {
+  const double spacing = step->values[STEP].number;
+  if (clfx_sample_is_integer(step->graph->format.type) && spacing * MOST_STEPS >= 1)
+    return NULL;
+  /* It reads what `depths` does, which is usually on the host already. */
+  return clfx_plan_span_check(
+      step->graph, depths->inputs[0],
+      (ClfxSpanLimit){known_depth, depths->params, spacing, MOST_STEPS, describe_wide_span});
+}
+
+static const ClfxNode *plan_refinements(const ClfxPlanning *step, const ClfxNode *depths) {
+  const ClfxValue *values = step->values;
+  const double spacing = values[STEP].number;
+  const ClfxNode *check = plan_check(step, depths);
+  DepthRefine filter = {.disc = clfx_disc_new(step->graph, values[SIGMA_SPACE].number,
+                                              values[SIGMA_COLOR].number, G_MAXINT)};
+  filter.by = (Refinement){filter.disc.count, filter.disc.falloff,
+                           (float)(values[LIMIT].number * values[LIMIT].number), (float)spacing,
+                           (float)values[FLAT].number};
+  const DepthRefine *shared = CLFX_GRAPH_COPY(step->graph, filter);
+  const int radius = filter.disc.radius;
+  /* The cost depends on the picture. This one has a tenth of the range 0..1 in every window. */
+  const double sweeps = 2 + MIN(0.1 / spacing, MOST_STEPS) / BATCH;
+  for (int i = 0; i < (int)values[ITERATIONS].number; i++) {
+    ClfxInput input = {.node = depths, .reach_x = radius, .reach_y = radius};
+    ClfxNode *node =
+        clfx_graph_add(step->graph, &refine_pass, input, shared, 50 * sweeps * filter.disc.count);
+    input.node = step->guide;
+    input.light = CLFX_LIGHT_PERCEPTUAL;
+    clfx_node_add_input(node, input);
+    input.node = check;
+    if (check && i == 0)
+      clfx_node_add_input(node, input);
+    node->scratch_per_pixel = 32;
+    node->tile_width = 256;
+    node->tile_height = 64;
+    depths = node;
+  }
+  return depths;
+}
+
+static const ClfxNode *plan(const ClfxPlanning *step) {
+  static const NoParams none;
+  const ClfxValue *values = step->values;
+  if (values[SIGMA_SPACE].number == 0 || values[SIGMA_COLOR].number == 0)
+    return step->input;
+  /* Depth is the stored value: in a chain, that means the drawable's own light. */
+  ClfxInput stored = {
+      .node = step->input, .light = step->graph->format.light, .view = CLFX_VIEW_RAW};
+  const Holes holes = {values[HOLES].choice == HOLES_BLACK};
+  ClfxNode *depths = clfx_graph_add(step->graph, &depth_read_pass, stored,
+                                    CLFX_GRAPH_COPY(step->graph, holes), 20);
+  depths->format = (ClfxFormat){CLFX_FLOAT, 1, TRUE, CLFX_LIGHT_NONE};
+
+  ClfxNode *node = clfx_graph_add(step->graph, &depth_write_pass,
+                                  (ClfxInput){.node = plan_refinements(step, depths)}, &none, 20);
+  stored.view = CLFX_VIEW_STRAIGHT;
+  clfx_node_add_input(node, stored);
+  node->format = clfx_input_format(&stored);
+  node->light = node->format.light;
+  return node;
+}
+
+const ClfxFilter clfx_depth_refine = {
+    .name = "depth-refine",
+    .label = N_("Refine De_pth Map"),
+    .blurb = N_("Snap a coarse or noisy depth map to the edges of its photograph"),
+    .help = N_("Depth D is the stored value, or the mean of R, G and B. Each pixel tries the "
+               "multiples h of step within its window's range, and takes the one with the lowest Σ "
+               "w · min((h − D)², limit²), refined by a parabola. The window and the weights w are "
+               "those of the surface blur, from the guide. Holes, NaN and Inf have no weight and "
+               "are filled. A map may span at most 4,096 steps."),
+    CLFX_FILTER_PARAMS(params),
+    .plan = plan,
+};

@@ -1,0 +1,21 @@
+#include "kernels/filters/difference-edge.cl"
+#include "kernels/api/params.h"
+
+enum { EDGE };
+
+static const ClfxParam params[] = {[EDGE] = CLFX_EDGE_PARAM(clfx_edge_or_keep_choices)};
+
+static const ClfxNode *plan(const ClfxPlanning *step) {
+  static const NoParams none;
+  return clfx_plan_stencil(step, &difference_edge_pass, &none, step->values[EDGE].choice);
+}
+
+const ClfxFilter clfx_difference_edge = {
+    .name = "difference-edge",
+    .label = N_("_Difference Edges"),
+    .blurb = N_("Find edges by comparing opposite neighbours"),
+    .help = N_("For each channel, the largest absolute difference among the four pairs of opposite "
+               "neighbours: top and bottom, left and right, and both diagonals."),
+    CLFX_FILTER_PARAMS(params),
+    .plan = plan,
+};

@@ -1,0 +1,42 @@
+/* Its kernels are the shared ones: separable.cl and resample.cl. */
+#include "kernels/api/params.h"
+#include "kernels/passes/gaussian.h"
+#include "kernels/weights/gaussian-axis.h"
+
+enum { SIGMA_X, SIGMA_Y, EDGE, LIGHT };
+
+#define SIGMA_PARAM(param_name, param_label, param_help)                                           \
+  {                                                                                                \
+    .name = (param_name), .type = CLFX_PARAM_NUMBER, .initial = "1.5", .label = (param_label),     \
+    .help = (param_help), .max = 1500, .slider_max = 100, .digits = 2, .link = "sigma",            \
+    .in_pixels = TRUE                                                                              \
+  }
+
+static const ClfxParam params[] = {
+    [SIGMA_X] = SIGMA_PARAM("sigma-x", N_("Sigma _X"), N_("Standard deviation across, in pixels")),
+    [SIGMA_Y] = SIGMA_PARAM("sigma-y", N_("Sigma _Y"), N_("Standard deviation down, in pixels")),
+    [EDGE] = CLFX_EDGE_PARAM(clfx_edge_choices),
+    [LIGHT] = CLFX_LIGHT_PARAM("linear"),
+};
+
+static const ClfxNode *plan(const ClfxPlanning *step) {
+  const ClfxValue *values = step->values;
+  if (values[SIGMA_X].number == 0 && values[SIGMA_Y].number == 0)
+    return step->input;
+  const ClfxInput input = {.node = step->input,
+                           .light = values[LIGHT].choice,
+                           .view = CLFX_VIEW_PREMULTIPLIED,
+                           .edge = values[EDGE].choice};
+  return clfx_plan_gaussian(step->graph, input, values[SIGMA_X].number, values[SIGMA_Y].number,
+                            clfx_visible_accuracy(input.light));
+}
+
+const ClfxFilter clfx_gaussian_blur = {
+    .name = "gaussian-blur",
+    .label = N_("_Gaussian Blur"),
+    .blurb = N_("Blur evenly, as fast at a large size as at a small one"),
+    .help = N_("The normalised, sampled Gaussian exp(−d²/2σ²). A neighbour counts by its alpha, so "
+               "hidden colour never bleeds, and alpha is blurred too."),
+    CLFX_FILTER_PARAMS(params),
+    .plan = plan,
+};

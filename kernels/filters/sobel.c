@@ -1,0 +1,45 @@
+#include "kernels/filters/sobel.cl"
+#include "kernels/api/params.h"
+
+enum { DIRECTION, AMOUNT, EDGE };
+enum { BOTH, HORIZONTAL, VERTICAL };
+
+static const ClfxChoice directions[] = {
+    {"both", N_("Both")}, {"horizontal", N_("Horizontal")}, {"vertical", N_("Vertical")}, {0}};
+
+static const ClfxParam params[] = {
+    [DIRECTION] = {.name = "direction",
+                   .type = CLFX_PARAM_CHOICE,
+                   .initial = "both",
+                   .label = N_("_Direction"),
+                   .help = N_(
+                       "The direction in which change is measured: horizontal finds upright edges"),
+                   .choices = directions},
+    [AMOUNT] = {.name = "amount",
+                .type = CLFX_PARAM_NUMBER,
+                .initial = "1",
+                .label = N_("_Amount"),
+                .help = N_("Multiplies the result; at 1, a step from black to white gives white"),
+                .max = 100,
+                .slider_max = 10,
+                .digits = 2},
+    [EDGE] = CLFX_EDGE_PARAM(clfx_edge_or_keep_choices),
+};
+
+static const ClfxNode *plan(const ClfxPlanning *step) {
+  const int direction = step->values[DIRECTION].choice;
+  const float amount = (float)step->values[AMOUNT].number;
+  const Gains gains = {direction == VERTICAL ? 0 : amount, direction == HORIZONTAL ? 0 : amount};
+  return clfx_plan_stencil(step, &sobel_pass, CLFX_GRAPH_COPY(step->graph, gains),
+                           step->values[EDGE].choice);
+}
+
+const ClfxFilter clfx_sobel = {
+    .name = "sobel",
+    .label = N_("_Sobel Edges"),
+    .blurb = N_("Show how steeply each channel changes"),
+    .help = N_("For each channel, gx and gy come from the 3×3 Sobel masks divided by 4. The result "
+               "is amount times √(gx² + gy²), |gx| (horizontal) or |gy| (vertical)."),
+    CLFX_FILTER_PARAMS(params),
+    .plan = plan,
+};

@@ -1,2 +1,0 @@
-# The shipped presets are part of the library.
-$(LIBRARY): $(call objects,presets/shipped.c)

@@ -1,0 +1,28 @@
+/* Where clfx's own files are. g_free the paths; none of these functions creates anything. */
+#pragma once
+
+#include <glib.h>
+
+/* The files of the program folder, which is the build folder or an installed copy of its programs.
+ * GIMP and the shell reach them through links. */
+#define CLFX_COMMAND_FILE "clfx"
+#define CLFX_HELPER_FILE "clfx-helper"
+#define CLFX_PLUG_IN_FILE "clfx-plug-in"
+
+/* The path of `name` in the program folder. */
+char *clfx_program_path(const char *name);
+
+/* Points gettext at the program folder's catalogues. It leaves the locale as it is. */
+void clfx_bind_translations(void);
+
+/* The path of `name` in clfx/ in the user's cache folder. Losing a file there costs only time. */
+char *clfx_cache_folder_path(const char *name);
+
+/* Removes the files in `folder` that have not been touched for so many days. */
+void clfx_cache_folder_prune(const char *folder, int days);
+
+/* A lock between processes that needs no file of its own, and dies with its holder. Returns the
+ * open folder, or -1 with errno set. The holder may be frozen, so after a brief wait the caller
+ * goes on without the lock. */
+int clfx_folder_lock(const char *path);
+void clfx_folder_unlock(int folder);

@@ -1,0 +1,21 @@
+/* The helper's pixel buffers. Each is a segment of shared memory that the client
+ * maps too, so its callbacks work in the engine's own buffers. Safe on any thread. */
+#pragma once
+
+#include "plugin/runner/wire/protocol.h"
+
+typedef struct ClfxArena ClfxArena;
+
+ClfxArena *clfx_arena_new(void);
+
+/* Gives the memory back, even where the client still maps it. */
+void clfx_arena_free(ClfxArena *arena);
+
+ClfxAllocator clfx_arena_allocator(ClfxArena *arena);
+
+/* Sets the move's segment and offset. `*fd` is the segment's descriptor the first time that it is
+ * found, to send and then close, and -1 afterwards. A freed segment's number is used again. */
+gboolean clfx_arena_locate(ClfxArena *arena, const guint8 *pixels, ClfxMove *move, int *fd);
+
+/* Every descriptor will be given again. FALSE if some are gone, and the arena has to be freed. */
+gboolean clfx_arena_change_client(ClfxArena *arena);

@@ -1,0 +1,130 @@
+/* The worker's main thread: accepts clients, keeps time, and decides when to exit. It never calls
+ * the driver, so it goes on when that hangs. */
+#include "plugin/base/folders.h"
+#include "plugin/helper/session.h"
+#include "plugin/runner/wire/device-log.h"
+#include "plugin/runner/wire/rendezvous.h"
+
+#include <locale.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* With no device open there is nothing worth keeping. */
+#define IDLE_SECONDS_WITHOUT_DEVICE 1.0
+
+/* Processor time in one tick that is more than this thread's own. */
+#define WORKING_SECONDS 0.002
+
+typedef struct {
+  ClfxHelperContext context;
+  pid_t supervisor;
+  ClfxWarmDevice *warm;
+  ClfxSpareWorkspace spare;
+  GPtrArray *sessions;
+  gint64 last_use;
+  double processor_seconds;
+} Helper;
+
+/* Without exit handlers: a driver's own can crash or hang. */
+G_GNUC_NORETURN static void leave(const Helper *helper) {
+  const ClfxHelperPlace *place = helper->context.place;
+  helper->context.state->leaving = TRUE;
+  clfx_rendezvous_withdraw(place->socket_path, place->inode);
+  _exit(EXIT_SUCCESS);
+}
+
+G_GNUC_NORETURN static void leave_hung(const Helper *helper, ClfxSession *session) {
+  g_auto(ClfxFailure) failure = {0};
+  clfx_failure_set(&failure, CLFX_FAILURE_HANG, clfx_session_phase(session),
+                   helper->context.state->index, NULL);
+  clfx_device_log_note_failure(helper->context.place->log_path, &failure, FALSE);
+  leave(helper);
+}
+
+static double processor_seconds(int who) {
+  struct rusage usage = {0};
+  getrusage(who, &usage);
+  return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+         (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / G_USEC_PER_SEC;
+}
+
+/* A kernel build gives no heartbeat and may take long on a slow machine, but it uses a processor.
+ */
+static gboolean is_compiling(Helper *helper) {
+  const double before = helper->processor_seconds;
+  helper->processor_seconds = processor_seconds(RUSAGE_SELF) + processor_seconds(RUSAGE_CHILDREN);
+  for (guint i = 0; i < helper->sessions->len; i++) {
+    const ClfxPhase phase = clfx_session_phase(helper->sessions->pdata[i]);
+    if (phase != CLFX_PHASE_NONE && phase != CLFX_PHASE_RUNNING)
+      return helper->processor_seconds - before > WORKING_SECONDS;
+  }
+  return FALSE;
+}
+
+/* Returns whether any is busy. */
+static gboolean tick_sessions(Helper *helper) {
+  const gboolean compiling = is_compiling(helper);
+  gboolean busy = FALSE;
+  for (guint i = helper->sessions->len; i-- > 0;) {
+    const ClfxSessionState state = clfx_session_tick(helper->sessions->pdata[i], compiling);
+    if (state == CLFX_SESSION_HUNG)
+      leave_hung(helper, helper->sessions->pdata[i]);
+    if (state == CLFX_SESSION_ENDED)
+      clfx_session_free(g_ptr_array_steal_index_fast(helper->sessions, i));
+    busy |= state == CLFX_SESSION_BUSY;
+  }
+  return busy;
+}
+
+static void tick(Helper *helper) {
+  const ClfxHelperPlace *place = helper->context.place;
+  if (getppid() != helper->supervisor)
+    leave(helper);
+  /* Looked at first: once the socket has gone, no session starts another job. */
+  const gboolean listed = clfx_rendezvous_is_listed(place->socket_path, place->inode);
+  const gint64 now = g_get_monotonic_time();
+  if (tick_sessions(helper)) {
+    helper->last_use = now;
+    return;
+  }
+  if (!listed)
+    leave(helper);
+  const double idle = clfx_warm_device_is_open(helper->warm)
+                          ? place->idle
+                          : MIN(place->idle, IDLE_SECONDS_WITHOUT_DEVICE);
+  if ((double)(now - helper->last_use) / G_USEC_PER_SEC > idle)
+    clfx_rendezvous_withdraw(place->socket_path, place->inode);
+}
+
+static void accept_client(Helper *helper) {
+  const int socket = clfx_rendezvous_accept(CLFX_LISTENER_FD);
+  ClfxSession *session =
+      socket >= 0 ? clfx_session_start(socket, &helper->context, helper->warm, &helper->spare)
+                  : NULL;
+  if (session)
+    g_ptr_array_add(helper->sessions, session);
+}
+
+int main(int argc, char **argv) {
+  g_auto(ClfxHelperPlace) place = {0};
+  if (!clfx_helper_place_parse(argc, argv, &place)) {
+    g_printerr("clfx " CLFX_VERSION " starts this program by itself.\n");
+    return EXIT_FAILURE;
+  }
+  /* Only messages follow the user's locale: some kernel compilers misread a decimal comma. */
+  setlocale(LC_MESSAGES, "");
+  clfx_bind_translations();
+  Helper helper = {.supervisor = getpid()};
+  helper.context = clfx_supervise(&place);
+  helper.warm = clfx_warm_device_new(&place);
+  helper.sessions = g_ptr_array_new();
+  helper.last_use = g_get_monotonic_time();
+  for (;;) {
+    const ClfxWait wait = {clfx_deadline_in(CLFX_TICK_SECONDS), -1};
+    while (g_get_monotonic_time() < wait.deadline && clfx_wait_for(CLFX_LISTENER_FD, POLLIN, wait))
+      accept_client(&helper);
+    tick(&helper);
+  }
+}

@@ -1,0 +1,25 @@
+/* The presets that ship in the binary. Recipes name them, so a name never changes. */
+#include "plugin/base/i18n.h"
+#include "plugin/recipe/preset-store.h"
+
+const ClfxShippedPreset *clfx_shipped_presets(void) {
+  static const ClfxShippedPreset presets[] = {
+      {N_("Soft skin"), "surface-blur sigma-space=4 sigma-color=0.12 "
+                        "unsharp-mask sigma=1.5 amount=0.5 threshold=0.01"},
+      {N_("Remove noise"), "surface-blur sigma-space=2 sigma-color=0.15"},
+      {N_("Sharpen for the web"), "unsharp-mask sigma=0.7 amount=0.9 light=perceptual"},
+      {N_("Local contrast"), "unsharp-mask sigma=40 amount=0.35 light=perceptual"},
+      {N_("Seamless blur"), "gaussian-blur sigma=8 edge=wrap"},
+      {N_("Relief"), "convolve matrix=shadow offset=0.5"},
+      {N_("Green screen"), "replace-color from=#00b140 tolerance=0.15 softness=0.1 "
+                           "output=transparent"},
+      {N_("Ink outline"), "canny sigma=1.6 brightness-contrast contrast=-1"},
+      {N_("Pencil sketch"),
+       "gaussian-blur sigma=0.8 sobel amount=3 brightness-contrast contrast=-1"},
+      {N_("Painted"), "surface-blur sigma-space=6 sigma-color=0.25 "
+                      "surface-blur sigma-space=6 sigma-color=0.15 "
+                      "unsharp-mask sigma=2 amount=0.8 light=perceptual"},
+      {NULL, NULL},
+  };
+  return presets;
+}

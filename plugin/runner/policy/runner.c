@@ -1,0 +1,232 @@
+#include "plugin/runner/policy/runner.h"
+
+#include "plugin/runner/client/client.h"
+#include "plugin/runner/policy/cost-model.h"
+#include "plugin/runner/policy/settings.h"
+
+/* One error may come from one odd job; this many in a row end a batch's or a dialog's attempts. */
+#define MAX_ERRORS_IN_A_ROW 2
+
+struct ClfxRunner {
+  ClfxSettings settings;
+  ClfxEngine *cpu;
+  ClfxClient *client; /* NULL once only the CPU is left */
+  int errors_in_a_row;
+  gboolean previewing_on_device;
+  GPtrArray *notices; /* all that it has had */
+  guint n_given;
+};
+
+/* A call of clfx_runner_run(). */
+typedef struct {
+  ClfxRunner *runner;
+  const ClfxJob *job;
+  GCancellable *cancellable;
+  ClfxOutcome *outcome;
+  GError **error;
+} Call;
+
+typedef enum { SUCCEEDED, FAILED, LEFT_TO_CPU, COLD } Step;
+
+void clfx_outcome_clear(ClfxOutcome *outcome) {
+  g_free(outcome->device);
+  g_free(outcome->notice);
+  *outcome = (ClfxOutcome){0};
+}
+
+ClfxRunner *clfx_runner_new(void) {
+  ClfxRunner *runner = g_new0(ClfxRunner, 1);
+  runner->notices = g_ptr_array_new_with_free_func(g_free);
+  runner->settings = clfx_settings_read(runner->notices);
+  if (runner->settings.use != CLFX_USE_CPU)
+    runner->client = clfx_settings_new_client(&runner->settings);
+  return runner;
+}
+
+void clfx_runner_free(ClfxRunner *runner) {
+  g_clear_pointer(&runner->client, clfx_client_free);
+  g_clear_pointer(&runner->cpu, clfx_engine_free);
+  g_ptr_array_unref(runner->notices);
+  g_free(runner);
+}
+
+static char *take_notices(ClfxRunner *runner) {
+  if (runner->n_given == runner->notices->len)
+    return NULL;
+  GString *text = g_string_new(runner->notices->pdata[runner->n_given++]);
+  while (runner->n_given < runner->notices->len)
+    g_string_append_printf(text, "\n%s", (char *)runner->notices->pdata[runner->n_given++]);
+  return g_string_free(text, FALSE);
+}
+
+/* Whoever asks for OpenCL hears on every call why it is not used. Under `auto` once is enough, and
+ * having no GPU is no news. */
+static void add_notice(ClfxRunner *runner, const ClfxFailure *failure) {
+  const char *path = clfx_client_log_path(runner->client);
+  g_autoptr(ClfxDeviceLog) log = clfx_device_log_load(path);
+  if (runner->settings.use == CLFX_USE_AUTO &&
+      (failure->kind == CLFX_FAILURE_NO_DEVICE || clfx_device_log_was_told(log, failure)))
+    return;
+  g_autofree char *notice = clfx_failure_notice(failure);
+  if (!g_ptr_array_find_with_equal_func(runner->notices, notice, g_str_equal, NULL))
+    g_ptr_array_add(runner->notices, g_steal_pointer(&notice));
+}
+
+static void note_failure(ClfxRunner *runner, const ClfxFailure *failure) {
+  add_notice(runner, failure);
+  clfx_device_log_note_failure(clfx_client_log_path(runner->client), failure, TRUE);
+  runner->previewing_on_device = FALSE;
+  if (failure->kind == CLFX_FAILURE_NO_DEVICE || clfx_failure_bars(failure->kind) ||
+      ++runner->errors_in_a_row >= MAX_ERRORS_IN_A_ROW)
+    g_clear_pointer(&runner->client, clfx_client_free);
+}
+
+static gboolean run_on_cpu(const Call *call) {
+  ClfxRunner *runner = call->runner;
+  if (!runner->cpu)
+    runner->cpu = clfx_engine_new(&(ClfxEngineOptions){0});
+  if (!clfx_engine_run(runner->cpu, call->job, call->cancellable, &call->outcome->statistics,
+                       call->error))
+    return FALSE;
+  call->outcome->device = g_strdup(clfx_engine_name(runner->cpu));
+  return TRUE;
+}
+
+static Step conclude(const Call *call, ClfxAttempt attempt, ClfxExchange *exchange) {
+  switch (attempt) {
+  case CLFX_ATTEMPT_ERROR:
+    g_propagate_error(call->error, g_steal_pointer(&exchange->error));
+    return FAILED;
+  case CLFX_ATTEMPT_FAILURE:
+    note_failure(call->runner, &exchange->reply.failure);
+    return LEFT_TO_CPU;
+  case CLFX_ATTEMPT_COLD:
+    return COLD;
+  default:
+    /* A job that the helper refused gets its error, or its result, from the CPU. */
+    if (!exchange->reply.device)
+      return LEFT_TO_CPU;
+    call->runner->errors_in_a_row = 0;
+    call->outcome->device = g_steal_pointer(&exchange->reply.device);
+    call->outcome->statistics = exchange->reply.statistics;
+    return SUCCEEDED;
+  }
+}
+
+static Step run_on_device(const Call *call) {
+  g_auto(ClfxExchange) exchange = {.job = call->job, .cancellable = call->cancellable};
+  return conclude(call, clfx_client_run(call->runner->client, &exchange), &exchange);
+}
+
+static Step run_on_warm_device(const Call *call, const ClfxCost *cost) {
+  ClfxRunner *runner = call->runner;
+  g_auto(ClfxExchange) exchange = {.job = call->job, .cancellable = call->cancellable};
+  const Step step =
+      conclude(call, clfx_client_run_if_warm(runner->client, clfx_cost_patience(cost), &exchange),
+               &exchange);
+  if (step == SUCCEEDED && clfx_cost_device_was_slower(cost, &call->outcome->statistics))
+    clfx_device_log_note_slow(clfx_client_log_path(runner->client), call->job);
+  if (call->job->keep && step != FAILED)
+    runner->previewing_on_device = step == SUCCEEDED;
+  return step;
+}
+
+/* A long job on the CPU, which the device takes over if it gets warm early enough. */
+typedef struct {
+  const Call *call;
+  GCancellable *stop;
+  gint64 start;
+  gboolean handed_over;
+} Race;
+
+static void watch_race(void *data, double fraction) {
+  Race *race = data;
+  const ClfxJob *job = race->call->job;
+  if (job->progress)
+    job->progress(job->progress_data, fraction);
+  const double seconds = (double)(g_get_monotonic_time() - race->start) / G_USEC_PER_SEC;
+  if (!race->handed_over && clfx_cost_justifies_restart(fraction, seconds) &&
+      clfx_client_has_warmed(race->call->runner->client)) {
+    race->handed_over = TRUE;
+    g_cancellable_cancel(race->stop);
+  }
+}
+
+static void stop_race(GCancellable *cancellable G_GNUC_UNUSED, void *stop) {
+  g_cancellable_cancel(stop);
+}
+
+static Step race_cold_device(const Call *call, const ClfxCost *cost) {
+  clfx_client_warm_up(call->runner->client, call->job);
+  g_autoptr(GCancellable) stop = g_cancellable_new();
+  Race race = {.call = call, .stop = stop, .start = g_get_monotonic_time()};
+  ClfxJob watched = *call->job;
+  watched.progress = watch_race;
+  watched.progress_data = &race;
+
+  g_autoptr(GError) error = NULL;
+  const gulong handler =
+      call->cancellable
+          ? g_cancellable_connect(call->cancellable, G_CALLBACK(stop_race), stop, NULL)
+          : 0;
+  const gboolean done = run_on_cpu(&(Call){call->runner, &watched, stop, call->outcome, &error});
+  g_cancellable_disconnect(call->cancellable, handler);
+  if (done)
+    return SUCCEEDED;
+  if (race.handed_over && g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return run_on_warm_device(call, cost);
+  g_propagate_error(call->error, g_steal_pointer(&error));
+  return FAILED;
+}
+
+/* Also passes on what went wrong while a helper warmed up with nobody waiting. */
+static gboolean may_have_good_gpu(ClfxRunner *runner, const ClfxDeviceLog *log) {
+  g_auto(ClfxFailure) failure = {0};
+  if (!clfx_device_log_find_failure(log, CLFX_ANY_DEVICE, &failure))
+    return !clfx_device_log_has_no_gpu(log);
+  if (!clfx_device_log_was_told(log, &failure))
+    note_failure(runner, &failure);
+  return FALSE;
+}
+
+static Step run_automatically(const Call *call) {
+  ClfxRunner *runner = call->runner;
+  g_autoptr(ClfxDeviceLog) log = clfx_device_log_load(clfx_client_log_path(runner->client));
+  ClfxCost cost = {0};
+  if (!may_have_good_gpu(runner, log) || !clfx_cost_estimate(call->job, &cost))
+    return LEFT_TO_CPU;
+  /* A preview stays where its pixels are kept. */
+  if (!clfx_cost_justifies_device(&cost) && !(call->job->keep && runner->previewing_on_device))
+    return LEFT_TO_CPU;
+  if (clfx_device_log_is_slow(log, call->job))
+    return LEFT_TO_CPU;
+
+  const Step step = run_on_warm_device(call, &cost);
+  if (step != COLD)
+    return step;
+  if (clfx_cost_justifies_race(&cost))
+    return race_cold_device(call, &cost);
+  /* Afterwards, so that loading the driver takes no processor from this job. */
+  const gboolean done = run_on_cpu(call);
+  clfx_client_warm_up(runner->client, call->job);
+  return done ? SUCCEEDED : FAILED;
+}
+
+gboolean clfx_runner_run(ClfxRunner *runner, const ClfxJob *job, GCancellable *cancellable,
+                         ClfxOutcome *outcome, GError **error) {
+  if (g_cancellable_set_error_if_cancelled(cancellable, error))
+    return FALSE;
+  g_auto(ClfxOutcome) result = {0};
+  const Call call = {runner, job, cancellable, &result, error};
+  Step step = LEFT_TO_CPU;
+  if (runner->client)
+    step = runner->settings.use == CLFX_USE_AUTO ? run_automatically(&call) : run_on_device(&call);
+  if (step == FAILED || (step != SUCCEEDED && !run_on_cpu(&call)))
+    return FALSE;
+  if (outcome) {
+    result.notice = take_notices(runner);
+    *outcome = result;
+    result = (ClfxOutcome){0};
+  }
+  return TRUE;
+}

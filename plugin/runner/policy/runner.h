@@ -1,0 +1,26 @@
+/* Runs jobs where the user wants them, and on the CPU when a device fails. This is what menus,
+ * scripts, previews and batches call. A runner runs one job at a time, on any thread. */
+#pragma once
+
+#include "plugin/engine/engine.h"
+
+typedef struct {
+  char *device; /* what computed the result: starts with "opencl" or "cpu" */
+  char *notice; /* why it was not the device asked for, to show the user; or NULL */
+  ClfxStatistics statistics;
+} ClfxOutcome;
+
+void clfx_outcome_clear(ClfxOutcome *outcome);
+
+typedef struct ClfxRunner ClfxRunner;
+
+/* Cheap: it touches no device. It gives each notice once in its life. */
+ClfxRunner *clfx_runner_new(void);
+void clfx_runner_free(ClfxRunner *runner);
+
+/* Fails only for bad input, lack of memory, transport or cancellation. */
+gboolean clfx_runner_run(ClfxRunner *runner, const ClfxJob *job, GCancellable *cancellable,
+                         ClfxOutcome *outcome, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxRunner, clfx_runner_free)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClfxOutcome, clfx_outcome_clear)

@@ -1,0 +1,165 @@
+#include "plugin/runner/wire/device-log.h"
+
+#include "plugin/base/folders.h"
+
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+#define PAUSE_SECONDS 300
+#define KEEP_DAYS 30
+#define LISTING "listing"
+#define SLOW "slow"
+
+/* The fingerprint names the build, so no other version of this format is ever read. */
+struct ClfxDeviceLog {
+  GKeyFile *file;
+};
+
+static gint64 seconds_now(void) {
+  return g_get_real_time() / G_USEC_PER_SEC;
+}
+
+char *clfx_device_log_path(const char *fingerprint) {
+  g_autofree char *folder = clfx_cache_folder_path("devices");
+  /* A crash must be remembered even where the cache cannot be written. */
+  if (g_mkdir_with_parents(folder, 0700) != 0 || g_access(folder, W_OK) != 0) {
+    g_free(folder);
+    folder = g_build_filename(g_get_user_runtime_dir(), "clfx-devices", NULL);
+  }
+  g_autofree char *path = g_build_filename(folder, fingerprint, NULL);
+  return g_canonicalize_filename(path, NULL);
+}
+
+ClfxDeviceLog *clfx_device_log_load(const char *path) {
+  ClfxDeviceLog *log = g_new(ClfxDeviceLog, 1);
+  log->file = g_key_file_new();
+  if (!g_key_file_load_from_file(log->file, path, G_KEY_FILE_NONE, NULL)) {
+    g_key_file_unref(log->file);
+    log->file = g_key_file_new();
+  }
+  return log;
+}
+
+void clfx_device_log_free(ClfxDeviceLog *log) {
+  g_key_file_unref(log->file);
+  g_free(log);
+}
+
+gboolean clfx_device_log_has_no_gpu(const ClfxDeviceLog *log) {
+  return g_key_file_get_boolean(log->file, LISTING, "no-gpu", NULL);
+}
+
+static char *failure_group(int index) {
+  return index == CLFX_ANY_DEVICE ? g_strdup("every device") : g_strdup_printf("device %d", index);
+}
+
+static gboolean read_failure(GKeyFile *file, int index, ClfxFailure *failure) {
+  g_autofree char *group = failure_group(index);
+  const int kind = g_key_file_get_integer(file, group, "kind", NULL);
+  const int phase = g_key_file_get_integer(file, group, "phase", NULL);
+  if (kind <= CLFX_FAILURE_NONE || kind >= CLFX_FAILURE_COUNT || phase < 0 ||
+      phase >= CLFX_PHASE_COUNT)
+    return FALSE;
+  const gint64 when = g_key_file_get_int64(file, group, "time", NULL), now = seconds_now();
+  if (!clfx_failure_bars(kind) && (when < now - PAUSE_SECONDS || when > now))
+    return FALSE;
+  g_autofree char *detail = g_key_file_get_string(file, group, "detail", NULL);
+  clfx_failure_set(failure, kind, phase, index, detail);
+  return TRUE;
+}
+
+gboolean clfx_device_log_find_failure(const ClfxDeviceLog *log, int index, ClfxFailure *failure) {
+  if (index == CLFX_ANY_DEVICE && g_key_file_has_key(log->file, LISTING, "best", NULL))
+    index = g_key_file_get_integer(log->file, LISTING, "best", NULL);
+  const gboolean own = read_failure(log->file, index, failure);
+  if (own && clfx_failure_bars(failure->kind))
+    return TRUE;
+  return read_failure(log->file, CLFX_ANY_DEVICE, failure) || own;
+}
+
+gboolean clfx_device_log_was_told(const ClfxDeviceLog *log, const ClfxFailure *failure) {
+  g_autofree char *group = failure_group(failure->index);
+  g_autofree char *detail = g_key_file_get_string(log->file, group, "detail", NULL);
+  return g_key_file_get_boolean(log->file, group, "told", NULL) &&
+         g_key_file_get_integer(log->file, group, "kind", NULL) == (int)failure->kind &&
+         g_strcmp0(detail, failure->detail) == 0;
+}
+
+static char *slow_key(const ClfxJob *job) {
+  g_autofree char *passes = clfx_job_device_passes(job);
+  return g_compute_checksum_for_string(G_CHECKSUM_SHA1, passes, -1);
+}
+
+gboolean clfx_device_log_is_slow(const ClfxDeviceLog *log, const ClfxJob *job) {
+  g_autofree char *key = slow_key(job);
+  return g_key_file_get_boolean(log->file, SLOW, key, NULL);
+}
+
+typedef struct {
+  const char *path;
+  int folder;
+  ClfxDeviceLog *log; /* NULL if it cannot be changed */
+  char *before;
+} Edit;
+
+static Edit begin_edit(const char *path) {
+  g_autofree char *folder_path = g_path_get_dirname(path);
+  g_mkdir_with_parents(folder_path, 0700);
+  Edit edit = {.path = path, .folder = clfx_folder_lock(folder_path)};
+  if (edit.folder >= 0) {
+    clfx_cache_folder_prune(folder_path, KEEP_DAYS);
+    edit.log = clfx_device_log_load(path);
+    edit.before = g_key_file_to_data(edit.log->file, NULL, NULL);
+  }
+  return edit;
+}
+
+static void finish_edit(Edit *edit) {
+  if (!edit->log)
+    return;
+  g_autofree char *after = g_key_file_to_data(edit->log->file, NULL, NULL);
+  if (!g_str_equal(after, edit->before))
+    g_file_set_contents(edit->path, after, -1, NULL);
+  g_free(edit->before);
+  clfx_device_log_free(edit->log);
+  clfx_folder_unlock(edit->folder);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Edit, finish_edit)
+
+void clfx_device_log_note_listing(const char *path, int best, gboolean is_gpu) {
+  g_auto(Edit) edit = begin_edit(path);
+  if (!edit.log)
+    return;
+  g_key_file_set_integer(edit.log->file, LISTING, "best", best);
+  g_key_file_set_boolean(edit.log->file, LISTING, "no-gpu", !is_gpu);
+  /* A listing that works disproves an earlier one that failed. */
+  g_autofree char *group = failure_group(CLFX_ANY_DEVICE);
+  g_key_file_remove_group(edit.log->file, group, NULL);
+}
+
+void clfx_device_log_note_failure(const char *path, const ClfxFailure *failure, gboolean told) {
+  if (failure->kind == CLFX_FAILURE_NO_DEVICE)
+    return;
+  g_auto(Edit) edit = begin_edit(path);
+  if (!edit.log)
+    return;
+  GKeyFile *file = edit.log->file;
+  g_auto(ClfxFailure) standing = {0};
+  if (read_failure(file, failure->index, &standing) && clfx_failure_bars(standing.kind) &&
+      !clfx_failure_bars(failure->kind))
+    return;
+  g_autofree char *group = failure_group(failure->index);
+  g_key_file_set_boolean(file, group, "told", told || clfx_device_log_was_told(edit.log, failure));
+  g_key_file_set_integer(file, group, "kind", (int)failure->kind);
+  g_key_file_set_integer(file, group, "phase", (int)failure->phase);
+  g_key_file_set_string(file, group, "detail", failure->detail);
+  g_key_file_set_int64(file, group, "time", seconds_now());
+}
+
+void clfx_device_log_note_slow(const char *path, const ClfxJob *job) {
+  g_auto(Edit) edit = begin_edit(path);
+  g_autofree char *key = slow_key(job);
+  if (edit.log)
+    g_key_file_set_boolean(edit.log->file, SLOW, key, TRUE);
+}

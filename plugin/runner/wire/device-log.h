@@ -1,0 +1,34 @@
+/* What is known about the devices under one fingerprint: a file in the user's cache folder, shared
+ * by clients and helpers. Losing it, or being unable to write it, costs only time. */
+#pragma once
+
+#include "plugin/engine/job.h"
+#include "plugin/runner/wire/failure.h"
+
+typedef struct ClfxDeviceLog ClfxDeviceLog;
+
+/* Absolute. g_free it. */
+char *clfx_device_log_path(const char *fingerprint);
+
+/* Empty if the file is missing or damaged. */
+ClfxDeviceLog *clfx_device_log_load(const char *path);
+void clfx_device_log_free(ClfxDeviceLog *log);
+
+/* The devices were listed, and none is better than our own CPU code. */
+gboolean clfx_device_log_has_no_gpu(const ClfxDeviceLog *log);
+
+/* The failure that still stands against a device (CLFX_ANY_DEVICE: the best) or against all. */
+gboolean clfx_device_log_find_failure(const ClfxDeviceLog *log, int index, ClfxFailure *failure);
+
+/* Whether the user has had a notice of that failure. */
+gboolean clfx_device_log_was_told(const ClfxDeviceLog *log, const ClfxFailure *failure);
+
+/* Whether the best device took longer over this job's passes than the CPU would have. */
+gboolean clfx_device_log_is_slow(const ClfxDeviceLog *log, const ClfxJob *job);
+
+/* These change the file. `best` is CLFX_ANY_DEVICE if no device is usable. */
+void clfx_device_log_note_listing(const char *path, int best, gboolean is_gpu);
+void clfx_device_log_note_failure(const char *path, const ClfxFailure *failure, gboolean told);
+void clfx_device_log_note_slow(const char *path, const ClfxJob *job);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxDeviceLog, clfx_device_log_free)

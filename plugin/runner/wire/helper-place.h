@@ -1,0 +1,27 @@
+/* Where a helper listens, and the command line by which a client hands that to a new helper. */
+#pragma once
+
+#include <glib.h>
+
+/* The listening socket's descriptor in the helper. */
+#define CLFX_LISTENER_FD 3
+
+/* One helper: where it listens, and what it serves. */
+typedef struct {
+  char *socket_path, *log_path;
+  int index;     /* the device, or CLFX_ANY_DEVICE for the best */
+  double idle;   /* seconds */
+  guint64 inode; /* of the socket's file; known only to the helper */
+} ClfxHelperPlace;
+
+ClfxHelperPlace clfx_helper_place(int index, double idle);
+void clfx_helper_place_clear(ClfxHelperPlace *place);
+
+/* A socket connected to the helper, which is started if need be, or -1. */
+int clfx_spawn_helper(const ClfxHelperPlace *place, GError **error);
+
+/* The helper's side of that. FALSE if the caller is not a client of the same version: a host can
+ * outlive the upgrade that replaces the helper's file. */
+gboolean clfx_helper_place_parse(int argc, char **argv, ClfxHelperPlace *place);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClfxHelperPlace, clfx_helper_place_clear)
