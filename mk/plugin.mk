@@ -2,7 +2,7 @@
 PLUGIN := $(BUILD)/clfx-plug-in
 PLUGIN_PACKAGES := gimpui-2.0 lcms2
 PLUGIN_CFLAGS := $(call package_cflags,$(PLUGIN_PACKAGES))
-PLUGIN_OBJECTS := $(call objects,$(wildcard plugin/gimp/*.c ui/*.c ui/*/*.c))
+PLUGIN_OBJECTS := $(call objects,$(wildcard plugin/gimp/*.c plugin/gimp/*/*.c ui/*.c ui/*/*.c))
 
 all: $(PLUGIN)
 $(PLUGIN_OBJECTS): EXTRA_CFLAGS = $(PLUGIN_CFLAGS)

@@ -147,9 +147,10 @@ static void replace(char **text, char *by) {
   *text = by;
 }
 
-gboolean clfx_batch_dialog(ClfxBatchSettings *settings) {
+gboolean clfx_batch_dialog(const ClfxHost *host, ClfxBatchSettings *settings) {
   Dialog dialog = {0};
   build(&dialog, settings);
+  host->adopt_window(GTK_WINDOW(dialog.window));
   const gboolean accepted = clfx_dialog_wait(dialog.window) == GTK_RESPONSE_OK;
   if (accepted) {
     replace(&settings->input, entry_text(dialog.input));

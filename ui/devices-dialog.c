@@ -4,7 +4,7 @@
 #include "plugin/base/i18n.h"
 #include "plugin/runner/policy/devices.h"
 #include "plugin/runner/policy/settings.h"
-#include "ui/widgets.h"
+#include "ui/toolkit/widgets.h"
 
 #define TEXT_WIDTH 500
 #define LIST_HEIGHT 340
@@ -161,9 +161,10 @@ static void converse(Dialog *dialog) {
   }
 }
 
-void clfx_devices_dialog(void) {
+void clfx_devices_dialog(const ClfxHost *host) {
   Dialog dialog = {.choice = clfx_saved_choice()};
   build(&dialog);
+  host->adopt_window(GTK_WINDOW(dialog.window));
   search(&dialog);
   converse(&dialog);
   gtk_widget_hide(dialog.window);

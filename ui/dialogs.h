@@ -5,7 +5,12 @@
 #include "plugin/batch/settings.h"
 #include "ui/host.h"
 
-/* Edits one step of `filter`, or a whole chain where `filter` is NULL. */
+/* Edits one step of `filter`, or a whole chain where `filter` is NULL, with a preview. */
 gboolean clfx_recipe_dialog(ClfxHost *host, const ClfxFilter *filter, ClfxRecipe *recipe);
-void clfx_devices_dialog(void);
-gboolean clfx_batch_dialog(ClfxBatchSettings *settings);
+
+/* The chain editor without an image, above the window that holds `parent`. Guides and masks are
+ * typed. `recipe` may be NULL. Returns a checked recipe with at least one step; NULL for Cancel. */
+ClfxRecipe *clfx_edit_chain(GtkWidget *parent, const ClfxRecipe *recipe);
+
+void clfx_devices_dialog(const ClfxHost *host);
+gboolean clfx_batch_dialog(const ClfxHost *host, ClfxBatchSettings *settings);

@@ -2,10 +2,10 @@
 #include "ui/dialogs.h"
 
 #include "plugin/base/i18n.h"
+#include "ui/editor/help.h"
 #include "ui/editor/preset-bar.h"
 #include "ui/editor/step-editor.h"
 #include "ui/editor/step-list.h"
-#include "ui/help.h"
 
 #define PANEL_WIDTH 360
 #define SCREEN_SHARE 0.85
@@ -15,7 +15,7 @@
 enum { RESPONSE_RESET = 1, RESPONSE_COPY };
 
 typedef struct {
-  ClfxHost *host;
+  ClfxHost *host;           /* NULL without an image, and then there is no preview */
   const ClfxFilter *filter; /* NULL in the chain editor */
   ClfxRecipe *recipe;
   GtkWidget *window;
@@ -51,10 +51,12 @@ static char *find_problem(const ClfxRecipe *recipe) {
 static void suggest_guides(const Dialog *dialog, ClfxStep *step) {
   for (int p = 0; p < step->filter->n_params; p++) {
     const ClfxParam *param = &step->filter->params[p];
-    if (param->type != CLFX_PARAM_GUIDE)
+    if (param->type != CLFX_PARAM_GUIDE || !dialog->host)
       continue;
     g_autofree char *named = step->values[p].guide;
-    step->values[p].guide = clfx_host_suggest_guide(dialog->host, named, param->required);
+    step->values[p].guide = dialog->host->find_guide(dialog->host, named, FALSE);
+    if (!step->values[p].guide && param->required)
+      step->values[p].guide = dialog->host->likeliest_guide(dialog->host);
   }
 }
 
@@ -64,7 +66,8 @@ static void on_edited(void *data) {
   gtk_dialog_set_response_sensitive(GTK_DIALOG(dialog->window), GTK_RESPONSE_OK, !problem);
   gtk_dialog_set_response_sensitive(GTK_DIALOG(dialog->window), RESPONSE_COPY, !problem);
   clfx_preset_bar_follow(dialog->presets, problem ? NULL : dialog->recipe);
-  clfx_preview_show(dialog->preview, dialog->recipe, problem);
+  if (dialog->preview)
+    clfx_preview_show(dialog->preview, dialog->recipe, problem);
 }
 
 static void clear_slot(const Dialog *dialog) {
@@ -124,7 +127,7 @@ static void reset(Dialog *dialog) {
 }
 
 static void copy_script(const Dialog *dialog) {
-  g_autofree char *script = clfx_host_script(dialog->host, dialog->recipe);
+  g_autofree char *script = dialog->host->script(dialog->host, dialog->recipe);
   GtkClipboard *clipboard = gtk_widget_get_clipboard(dialog->window, GDK_SELECTION_CLIPBOARD);
   gtk_clipboard_set_text(clipboard, script, -1);
   gtk_clipboard_store(clipboard); /* so that it outlives the dialog */
@@ -135,6 +138,8 @@ static void add_buttons(const Dialog *dialog) {
   GtkWidget *help = gtk_dialog_add_button(window, _("_Help"), GTK_RESPONSE_HELP);
   clfx_dialog_add_shortcut(dialog->window, help, "F1");
   GtkWidget *copy = gtk_dialog_add_button(window, _("Copy as Script-Fu"), RESPONSE_COPY);
+  gtk_widget_set_visible(copy, dialog->host != NULL);
+  gtk_widget_set_no_show_all(copy, TRUE);
   clfx_dialog_add_shortcut(dialog->window, copy, "<Control><Shift>c");
   gtk_widget_set_tooltip_text(
       copy, _("Put the call that applies these settings on the clipboard (Shift+Ctrl+C)"));
@@ -170,18 +175,23 @@ static void fit_to_monitor(GtkWindow *window) {
                               (int)MIN(monitor.height * SCREEN_SHARE, LARGEST_HEIGHT));
 }
 
-static void build(Dialog *dialog) {
+static void build(Dialog *dialog, GtkWidget *parent) {
   g_autofree char *name =
       gimp_strip_uline(dialog->filter ? _(dialog->filter->label) : _("Filter C_hain"));
   g_autofree char *title = g_strdup_printf("%s (clfx)", name);
-  dialog->window = clfx_dialog_new(title, "clfx-recipe", NULL);
-  fit_to_monitor(GTK_WINDOW(dialog->window));
+  dialog->window = clfx_dialog_new(title, "clfx-recipe", parent);
   add_buttons(dialog);
   GtkWidget *row =
       clfx_pack(clfx_dialog_add_body(dialog->window), gtk_hbox_new(FALSE, CLFX_BORDER), TRUE);
-  dialog->preview = clfx_preview_new(dialog->host);
-  clfx_pack(row, clfx_preview_widget(dialog->preview), TRUE);
-  clfx_pack(row, panel_new(dialog), FALSE);
+  if (dialog->host) {
+    dialog->host->adopt_window(GTK_WINDOW(dialog->window));
+    fit_to_monitor(GTK_WINDOW(dialog->window));
+    dialog->preview = clfx_preview_new(dialog->host);
+    clfx_pack(row, clfx_preview_widget(dialog->preview), TRUE);
+  } else {
+    gtk_window_set_default_size(GTK_WINDOW(dialog->window), -1, 640);
+  }
+  clfx_pack(row, panel_new(dialog), !dialog->host);
 }
 
 static gboolean converse(Dialog *dialog) {
@@ -199,22 +209,34 @@ static gboolean converse(Dialog *dialog) {
   }
 }
 
-gboolean clfx_recipe_dialog(ClfxHost *host, const ClfxFilter *filter, ClfxRecipe *recipe) {
+/* The edited recipe, or NULL for Cancel. */
+static ClfxRecipe *run(ClfxHost *host, GtkWidget *parent, const ClfxFilter *filter,
+                       const ClfxRecipe *recipe) {
   g_autoptr(ClfxRecipe) edited = clfx_recipe_new();
   Dialog dialog = {.host = host, .filter = filter, .recipe = edited};
-  build(&dialog);
+  build(&dialog, parent);
   load_recipe(&dialog, recipe);
   const gboolean accepted = converse(&dialog);
 
   clear_slot(&dialog);
   gtk_widget_hide(dialog.window);
   gdk_flush();
-  clfx_preview_free(dialog.preview);
+  g_clear_pointer(&dialog.preview, clfx_preview_free);
   gtk_widget_destroy(dialog.window);
-  if (accepted) {
-    const ClfxRecipe previous = *recipe;
-    *recipe = *edited;
-    *edited = previous;
-  }
-  return accepted;
+  return accepted ? g_steal_pointer(&edited) : NULL;
+}
+
+gboolean clfx_recipe_dialog(ClfxHost *host, const ClfxFilter *filter, ClfxRecipe *recipe) {
+  g_autoptr(ClfxRecipe) edited = run(host, NULL, filter, recipe);
+  if (!edited)
+    return FALSE;
+  const ClfxRecipe previous = *recipe;
+  *recipe = *edited;
+  *edited = previous;
+  return TRUE;
+}
+
+ClfxRecipe *clfx_edit_chain(GtkWidget *parent, const ClfxRecipe *recipe) {
+  g_autoptr(ClfxRecipe) empty = clfx_recipe_new();
+  return run(NULL, parent, NULL, recipe ? recipe : empty);
 }

@@ -3,7 +3,7 @@
 
 #include "plugin/base/i18n.h"
 #include "plugin/gimp/batch.h"
-#include "plugin/gimp/host-dialogs.h"
+#include "plugin/gimp/host/dialogs.h"
 #include "plugin/recipe/user-folder.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "plugin/gimp/apply.h"
 #include "plugin/gimp/arguments.h"
-#include "plugin/gimp/host-dialogs.h"
+#include "plugin/gimp/host/dialogs.h"
 #include "plugin/recipe/input-error.h"
 #include "plugin/recipe/last-used.h"
 #include "plugin/recipe/recipe-text.h"

@@ -1,7 +1,7 @@
 /* The GIMP 2.10 plug-in. */
 #include "kernels/api/filters.h"
 #include "plugin/base/folders.h"
-#include "plugin/gimp/host-dialogs.h"
+#include "plugin/gimp/host/dialogs.h"
 #include "plugin/gimp/procedures.h"
 #include "plugin/recipe/input-error.h"
 #include "plugin/runner/policy/devices.h"

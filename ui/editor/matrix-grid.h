@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plugin/recipe/matrix.h"
-#include "ui/widgets.h"
+#include "ui/toolkit/widgets.h"
 
 typedef struct ClfxMatrixGrid ClfxMatrixGrid;
 

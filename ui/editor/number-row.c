@@ -1,7 +1,7 @@
 #include "ui/editor/number-row.h"
 
 #include "plugin/base/i18n.h"
-#include "ui/widgets.h"
+#include "ui/toolkit/widgets.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plugin/recipe/recipe.h"
-#include "ui/widgets.h"
+#include "ui/toolkit/widgets.h"
 
 typedef struct ClfxPresetBar ClfxPresetBar;
 

@@ -76,8 +76,21 @@ static void on_color(Field *field) {
 }
 
 static void on_guide(Field *field) {
+  const int index = gtk_combo_box_get_active(GTK_COMBO_BOX(field->control));
+  GtkTreeIter row;
+  GtkTreeModel *model = gtk_combo_box_get_model(GTK_COMBO_BOX(field->control));
+  const ClfxGuideOffer *offer = NULL;
+  gtk_tree_model_iter_nth_child(model, &row, NULL, index);
+  gtk_tree_model_get(model, &row, GIMP_INT_STORE_USER_DATA, &offer, -1);
   g_free(field->value->guide);
-  field->value->guide = clfx_host_chosen_guide(field->editor->host, field->control);
+  field->value->guide = offer ? g_strdup(offer->guide) : NULL;
+  clfx_notify(field->editor->edited);
+}
+
+static void on_guide_typed(Field *field) {
+  const char *text = gtk_entry_get_text(GTK_ENTRY(field->control));
+  g_free(field->value->guide);
+  field->value->guide = *text ? g_strdup(text) : NULL;
   clfx_notify(field->editor->edited);
 }
 
@@ -128,6 +141,33 @@ static GtkWidget *color_row(Field *field) {
   return row;
 }
 
+static GtkWidget *guide_row(Field *field) {
+  const ClfxHost *host = field->editor->host;
+  const char *guide = field->value->guide;
+  if (!host)
+    return labelled(field, g_object_new(GTK_TYPE_ENTRY, "text", guide ? guide : "", NULL),
+                    "changed", G_CALLBACK(on_guide_typed));
+  GtkWidget *chooser =
+      g_object_new(GIMP_TYPE_INT_COMBO_BOX, "ellipsize", PANGO_ELLIPSIZE_START, NULL);
+  GimpIntComboBox *combo = GIMP_INT_COMBO_BOX(chooser);
+  const GPtrArray *offers =
+      clfx_widget_own(chooser, host->list_guides(host, FALSE), (GDestroyNotify)g_ptr_array_unref);
+  if (!field->param->required || !guide)
+    gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, -1, GIMP_INT_STORE_LABEL,
+                              C_("guide", "None"), -1);
+  int active = -1;
+  for (int i = 0; i < (int)offers->len; i++) {
+    const ClfxGuideOffer *offer = offers->pdata[i];
+    gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, i, GIMP_INT_STORE_LABEL, offer->label,
+                              GIMP_INT_STORE_PIXBUF, offer->thumbnail, GIMP_INT_STORE_USER_DATA,
+                              offer, -1);
+    active = g_strcmp0(offer->guide, guide) == 0 ? i : active;
+  }
+  gimp_int_combo_box_set_active(combo, active);
+  gtk_widget_set_size_request(chooser, 0, -1); /* long names are shortened to fit */
+  return labelled(field, chooser, "changed", G_CALLBACK(on_guide));
+}
+
 static GtkWidget *row_new(Field *field) {
   const ClfxParam *param = field->param;
   switch (param->type) {
@@ -138,10 +178,7 @@ static GtkWidget *row_new(Field *field) {
   case CLFX_PARAM_MATRIX:
     return clfx_matrix_editor_new(param, &field->value->matrix, field->editor->edited);
   case CLFX_PARAM_GUIDE:
-    return labelled(
-        field,
-        clfx_host_new_guide_chooser(field->editor->host, field->value->guide, param->required),
-        "changed", G_CALLBACK(on_guide));
+    return guide_row(field);
   case CLFX_PARAM_NUMBER:
   case CLFX_PARAM_COUNT:
     break;
@@ -188,7 +225,7 @@ GtkWidget *clfx_step_editor_new(ClfxHost *host, ClfxPreview *preview, ClfxStep *
     gtk_widget_set_tooltip_text(clfx_pack(parent, row_new(field), FALSE), _(field->param->help));
     editor->n_fields++;
   }
-  if (editor->first_picker) {
+  if (editor->first_picker && preview) {
     clfx_preview_set_picker(preview, on_picked, editor);
     g_signal_connect_swapped(box, "destroy", G_CALLBACK(stop_picking), editor);
   }

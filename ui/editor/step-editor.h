@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ui/preview/preview.h"
-#include "ui/widgets.h"
+#include "ui/toolkit/widgets.h"
 
 /* Edits `step` in place, and tells `edited`; destroy the widget before the step is freed. If the
  * step has colours, clicks in `preview` pick them for as long as the widget lives. */

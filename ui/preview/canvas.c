@@ -1,7 +1,6 @@
 #include "ui/preview/canvas.h"
 
 #include "plugin/base/i18n.h"
-#include "ui/host.h"
 
 #define LEAST_WIDTH 320
 #define LEAST_HEIGHT 240
@@ -152,8 +151,8 @@ static void canvas_free(void *data) {
   g_free(canvas);
 }
 
-ClfxCanvas *clfx_canvas_new(ClfxRect drawable, ClfxRect start, ClfxListener moved) {
-  GtkWidget *widget = clfx_host_new_preview_area();
+ClfxCanvas *clfx_canvas_new(GtkWidget *widget, ClfxRect drawable, ClfxRect start,
+                            ClfxListener moved) {
   ClfxCanvas *canvas = clfx_widget_own(widget, g_new(ClfxCanvas, 1), canvas_free);
   *canvas = (ClfxCanvas){.widget = widget,
                          .moved = moved,

@@ -4,7 +4,7 @@
 
 #include "ui/preview/viewport.h"
 #include "ui/render/renderer.h"
-#include "ui/widgets.h"
+#include "ui/toolkit/widgets.h"
 
 typedef enum { CLFX_DRAG_NONE, CLFX_DRAG_CLICK, CLFX_DRAG_PAN, CLFX_DRAG_SPLIT } ClfxDrag;
 
@@ -30,8 +30,9 @@ typedef struct {
   double drag_x, drag_y;
 } ClfxCanvas;
 
-/* `start` is the part of the drawable to show at first. */
-ClfxCanvas *clfx_canvas_new(ClfxRect drawable, ClfxRect start, ClfxListener moved);
+/* `widget` is a GimpPreviewArea. `start` is the part of the drawable to show at first. */
+ClfxCanvas *clfx_canvas_new(GtkWidget *widget, ClfxRect drawable, ClfxRect start,
+                            ClfxListener moved);
 void clfx_canvas_update(ClfxCanvas *canvas);
 void clfx_canvas_show(ClfxCanvas *canvas, const ClfxFrame *frame);
 

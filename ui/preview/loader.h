@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ui/host.h"
-#include "ui/widgets.h"
+#include "ui/toolkit/widgets.h"
 
 typedef struct ClfxLoader ClfxLoader;
 

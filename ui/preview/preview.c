@@ -66,7 +66,7 @@ static ClfxSceneGuide *load_guide(ClfxPreview *preview, const char *name, GError
   if (guide)
     return guide;
   ClfxHostPixels from;
-  if (!clfx_host_open_guide(preview->host, name, &from, error))
+  if (!preview->host->open_guide(preview->host, name, &from, error))
     return NULL;
   const ClfxPixels *pixels = clfx_loader_add(preview->loader, &from, error);
   if (!pixels)
@@ -99,7 +99,7 @@ static void request_frame(void *data) {
   if (!clfx_loader_is_done(preview->loader))
     return;
   if (!preview->queue) {
-    clfx_host_describe_scene(preview->host, preview->canvas->widget, &preview->scene);
+    preview->host->describe_scene(preview->host, preview->canvas->widget, &preview->scene);
     preview->queue = clfx_frame_queue_new(&preview->scene, on_frame, preview);
   }
   clfx_frame_queue_submit(preview->queue,
@@ -140,12 +140,12 @@ static void on_picked(void *data, int x, int y) {
 static gboolean load_scene(ClfxPreview *preview, GError **error) {
   ClfxScene *scene = &preview->scene;
   ClfxHostPixels from;
-  if (!clfx_host_open_drawable(preview->host, &from, error))
+  if (!preview->host->open_drawable(preview->host, &from, error))
     return FALSE;
   scene->drawable = clfx_loader_add(preview->loader, &from, error);
-  if (!scene->drawable || !clfx_host_has_selection(preview->host))
+  if (!scene->drawable || !preview->host->has_selection(preview->host))
     return scene->drawable != NULL;
-  if (clfx_host_open_selection(preview->host, &from, error))
+  if (preview->host->open_selection(preview->host, &from, error))
     scene->selection = clfx_loader_add(preview->loader, &from, error);
   return scene->selection != NULL;
 }
@@ -160,9 +160,9 @@ static GtkWidget *pack_status(GtkWidget *box, gboolean expand) {
 static void build(ClfxPreview *preview) {
   const ClfxScene *scene = &preview->scene;
   const gboolean partly = scene->selection && !clfx_rect_is_empty(scene->selection->rect);
-  preview->canvas =
-      clfx_canvas_new(scene->drawable->rect, (partly ? scene->selection : scene->drawable)->rect,
-                      (ClfxListener){on_moved, preview});
+  preview->canvas = clfx_canvas_new(preview->host->new_preview_area(), scene->drawable->rect,
+                                    (partly ? scene->selection : scene->drawable)->rect,
+                                    (ClfxListener){on_moved, preview});
   preview->toolbar = clfx_toolbar_new(preview->canvas, (ClfxListener){request_frame, preview});
 
   GtkWidget *frame = clfx_pack(preview->widget, gtk_frame_new(NULL), TRUE);

@@ -6,6 +6,7 @@
 
 #include <libgimpbase/gimpbase.h>
 #include <libgimpcolor/gimpcolor.h>
+#include <libgimpconfig/gimpconfig.h>
 #include <libgimpwidgets/gimpwidgets.h>
 
 /* GTK 2 is older than g_autoptr. */

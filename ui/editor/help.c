@@ -1,7 +1,7 @@
-#include "ui/help.h"
+#include "ui/editor/help.h"
 
 #include "plugin/base/i18n.h"
-#include "ui/widgets.h"
+#include "ui/toolkit/widgets.h"
 
 #define HELP_WIDTH 560
 #define HELP_HEIGHT 480

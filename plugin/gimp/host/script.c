@@ -1,6 +1,6 @@
 /* A recipe as a Script-Fu call. */
 #include "plugin/base/script-string.h"
-#include "plugin/gimp/host-private.h"
+#include "plugin/gimp/host/host.h"
 #include "plugin/gimp/procedures.h"
 #include "plugin/recipe/number.h"
 #include "plugin/recipe/recipe-text.h"
@@ -53,7 +53,8 @@ static const ClfxStep *as_single_call(const ClfxRecipe *recipe) {
   return recipe->steps->len == 1 && step->enabled ? step : NULL;
 }
 
-char *clfx_host_script(const ClfxHost *host, const ClfxRecipe *recipe) {
+char *clfx_host_script(const ClfxHost *table, const ClfxRecipe *recipe) {
+  const ClfxGimpHost *host = (const ClfxGimpHost *)table;
   const ClfxStep *step = as_single_call(recipe);
   GString *script = g_string_new(NULL);
   g_string_printf(script,

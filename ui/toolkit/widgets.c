@@ -1,7 +1,6 @@
-#include "ui/widgets.h"
+#include "ui/toolkit/widgets.h"
 
 #include "plugin/base/i18n.h"
-#include "ui/host.h"
 
 static GtkWindow *window_of(GtkWidget *widget) {
   return GTK_WINDOW(gtk_widget_get_toplevel(widget));
@@ -12,8 +11,6 @@ GtkWidget *clfx_dialog_new(const char *title, const char *role, GtkWidget *paren
                                       parent ? GTK_DIALOG_MODAL : 0, NULL, NULL, NULL);
   if (parent)
     gtk_window_set_position(GTK_WINDOW(dialog), GTK_WIN_POS_CENTER_ON_PARENT);
-  else
-    clfx_host_adopt_window(GTK_WINDOW(dialog));
   return dialog;
 }
 

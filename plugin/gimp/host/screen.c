@@ -1,5 +1,5 @@
 /* How GIMP would show a result: its colour management, checkerboard and locked components. */
-#include "plugin/gimp/host-private.h"
+#include "plugin/gimp/host/host.h"
 
 #include <string.h>
 
@@ -29,25 +29,24 @@ static GimpColorProfile *frame_profile(gint32 image) {
 }
 
 static void transform_colors(void *data, guint8 *rgba, size_t count) {
-  const ClfxHost *host = data;
+  const ClfxGimpHost *host = data;
   const Babl *format = babl_format(RGBA_FORMAT);
   gimp_color_transform_process_pixels(host->transform, format, rgba, format, rgba, count);
 }
 
 static void transform_greys(void *data, guint8 *rgba, size_t count) {
-  const ClfxHost *host = data;
+  const ClfxGimpHost *host = data;
   for (size_t i = 0; i < count; i++)
     memcpy(rgba + i * 4, host->greys[rgba[i * 4]], 3);
 }
 
-static ClfxScreenTransform screen_transform(ClfxHost *host, GtkWidget *area) {
+static ClfxScreenTransform screen_transform(ClfxGimpHost *host, GtkWidget *area) {
   GimpColorProfile *profile = frame_profile(host->image);
-  GimpColorConfig *config = gimp_get_color_configuration();
+  GimpColorConfig *config = host->table.color_config;
   const gboolean grey = gimp_color_profile_is_gray(profile);
   const Babl *to = babl_format(RGBA_FORMAT), *from = grey ? babl_format("Y'A u8") : to;
   host->transform =
       config ? gimp_widget_get_color_transform(area, config, profile, from, to) : NULL;
-  g_clear_object(&config);
   g_object_unref(profile);
   if (!host->transform)
     return (ClfxScreenTransform){0};
@@ -57,7 +56,8 @@ static ClfxScreenTransform screen_transform(ClfxHost *host, GtkWidget *area) {
   return (ClfxScreenTransform){grey ? transform_greys : transform_colors, host};
 }
 
-void clfx_host_describe_scene(ClfxHost *host, GtkWidget *area, ClfxScene *scene) {
+void clfx_host_describe_scene(ClfxHost *table, GtkWidget *area, ClfxScene *scene) {
+  ClfxGimpHost *host = (ClfxGimpHost *)table;
   if (!gimp_item_is_layer(host->drawable))
     return;
   const gboolean grey = gimp_drawable_is_gray(host->drawable);

@@ -1,0 +1,48 @@
+#include "plugin/gimp/host/dialogs.h"
+
+#include "plugin/gimp/drawable.h"
+#include "plugin/gimp/host/host.h"
+#include "ui/dialogs.h"
+
+/* Starts GTK, and returns the part of the table that needs no drawable. */
+static ClfxHost start_host(void) {
+  /* Previews convert colours on several threads, where babl's 8-bit shortcut converts nothing.
+   * This variable makes libgimp use Little CMS instead. */
+  g_setenv("GIMP_COLOR_TRANSFORM_DISABLE_BABL", "1", TRUE);
+  gimp_ui_init("clfx", TRUE);
+  return (ClfxHost){.adopt_window = gimp_window_set_transient};
+}
+
+gboolean clfx_run_recipe_dialog(const ClfxFilter *filter, gint32 drawable, ClfxRecipe *recipe) {
+  ClfxHost table = start_host();
+  table.color_config = gimp_get_color_configuration();
+  table.open_drawable = clfx_host_open_drawable;
+  table.has_selection = clfx_host_has_selection;
+  table.open_selection = clfx_host_open_selection;
+  table.open_guide = clfx_host_open_guide;
+  table.describe_scene = clfx_host_describe_scene;
+  table.new_preview_area = clfx_host_new_preview_area;
+  table.list_guides = clfx_host_list_guides;
+  table.find_guide = clfx_host_find_guide;
+  table.likeliest_guide = clfx_host_likeliest_guide;
+  table.script = clfx_host_script;
+  g_autoptr(GPtrArray) opened = g_ptr_array_new_with_free_func((GDestroyNotify)clfx_drawable_close);
+  ClfxGimpHost host = {.table = table,
+                       .image = gimp_item_get_image(drawable),
+                       .drawable = drawable,
+                       .opened = opened};
+  const gboolean accepted = clfx_recipe_dialog(&host.table, filter, recipe);
+  g_clear_object(&host.transform);
+  g_clear_object(&host.table.color_config);
+  return accepted;
+}
+
+void clfx_run_devices_dialog(void) {
+  const ClfxHost host = start_host();
+  clfx_devices_dialog(&host);
+}
+
+gboolean clfx_run_batch_dialog(ClfxBatchSettings *settings) {
+  const ClfxHost host = start_host();
+  return clfx_batch_dialog(&host, settings);
+}
