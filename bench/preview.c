@@ -83,7 +83,7 @@ static ClfxRecipe *nudged_recipe(const ClfxFilter *filter, int run) {
       for (int i = 0; i < 9; i++)
         value->matrix->cells[i] = i == 4 ? 1 : nudge * (i * i - 20);
     } else if (param->required) {
-      value->guide = g_strdup(GUIDE_NAME);
+      value->text = g_strdup(GUIDE_NAME);
     }
   }
   return clfx_recipe_of_step(step);

@@ -4,7 +4,7 @@
 package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null))
 package_libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
 
-ENGINE_PACKAGES := gio-unix-2.0 fftw3f
+ENGINE_PACKAGES := gio-unix-2.0 fftw3f lcms2 libpng
 ENGINE_CFLAGS := $(call package_cflags,$(ENGINE_PACKAGES))
 ENGINE_LIBS := $(call package_libs,$(ENGINE_PACKAGES)) -lm -ldl -pthread
 

@@ -42,6 +42,9 @@ TYPE_VALUES = {
     "color": "a [colour](recipes.md#values)",
     "matrix": "a [matrix](recipes.md#matrices)",
     "guide": "a layer",
+    "boolean": "`yes`, `no`",
+    "colors": "up to 8 [colours](recipes.md#values)",
+    "file": "a [look or a table](recipes.md#looks)",
 }
 
 
@@ -66,7 +69,8 @@ def row(name: str, param: dict[str, Any]) -> str:
     absent = "required" if param["required"] else "none"
     default = f"`{param['initial']}`" if param["initial"] else absent
     link = f". `{param['link']}` sets it too" if param["link"] else ""
-    meaning = (param["help"] + link).replace("|", r"\|")
+    only = ". Not an argument of the procedure" if param["recipe_only"] else ""
+    meaning = (param["help"] + link + only).replace("|", r"\|")
     return f"| `{name}` | {default} | {values(param)} | {meaning} |"
 
 

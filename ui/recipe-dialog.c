@@ -36,7 +36,7 @@ static char *find_problem(const ClfxRecipe *recipe) {
   for (guint i = 0; i < recipe->steps->len; i++) {
     const ClfxStep *step = recipe->steps->pdata[i];
     for (int p = 0; step->enabled && p < step->filter->n_params; p++)
-      if (step->filter->params[p].required && !step->values[p].guide) {
+      if (step->filter->params[p].required && !step->values[p].text) {
         g_autofree char *label = gimp_strip_uline(_(step->filter->label));
         return g_strdup_printf(_("%s needs a second layer as its guide."), label);
       }
@@ -53,10 +53,10 @@ static void suggest_guides(const Dialog *dialog, ClfxStep *step) {
     const ClfxParam *param = &step->filter->params[p];
     if (param->type != CLFX_PARAM_GUIDE || !dialog->host)
       continue;
-    g_autofree char *named = step->values[p].guide;
-    step->values[p].guide = dialog->host->find_guide(dialog->host, named, FALSE);
-    if (!step->values[p].guide && param->required)
-      step->values[p].guide = dialog->host->likeliest_guide(dialog->host);
+    g_autofree char *named = step->values[p].text;
+    step->values[p].text = dialog->host->find_guide(dialog->host, named, FALSE);
+    if (!step->values[p].text && param->required)
+      step->values[p].text = dialog->host->likeliest_guide(dialog->host);
   }
 }
 

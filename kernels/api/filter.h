@@ -2,11 +2,13 @@
  * Labels and help are untranslated (N_): pass them through _() to show them. */
 #pragma once
 
-#include <glib.h>
+#include "kernels/api/lut.h"
 
-#define CLFX_MAX_PARAMS 10
+#define CLFX_MAX_PARAMS 12
+#define CLFX_MAX_COLORS 8
 #define CLFX_MAX_MATRIX_SIDE 255
 
+/* Each has a row in plugin/recipe/param-types.c. */
 typedef enum {
   CLFX_PARAM_NUMBER,
   CLFX_PARAM_COUNT,
@@ -14,7 +16,35 @@ typedef enum {
   CLFX_PARAM_COLOR,
   CLFX_PARAM_MATRIX,
   CLFX_PARAM_GUIDE,
+  CLFX_PARAM_BOOLEAN,
+  CLFX_PARAM_ANGLE,    /* degrees, anticlockwise on the screen */
+  CLFX_PARAM_POSITION, /* a point's x or y, as a fraction of the drawable; y directly follows x */
+  CLFX_PARAM_TEXT,
+  CLFX_PARAM_FILE, /* a colour table */
+  CLFX_PARAM_COLORS,
+  CLFX_PARAM_TYPES
 } ClfxParamType;
+
+/* How the pointer sets a parameter in the preview. A POSITION is always dragged. */
+typedef enum {
+  CLFX_GESTURE_NONE,
+  CLFX_GESTURE_LENGTH, /* a dragged line gives this and the DIRECTION */
+  CLFX_GESTURE_DIRECTION,
+  CLFX_GESTURE_FOCUS, /* a click takes the guide's depth */
+  CLFX_GESTURE_PICK,  /* a click takes the colour */
+  CLFX_GESTURE_CATCH, /* a click with one modifier adds the colour to this list */
+  CLFX_GESTURE_SPARE, /* a click with the other modifier does */
+} ClfxGesture;
+
+/* The menu's groups, in its order. */
+typedef enum {
+  CLFX_GROUP_BLUR,
+  CLFX_GROUP_ENHANCE,
+  CLFX_GROUP_COLOR,
+  CLFX_GROUP_EDGES,
+  CLFX_GROUP_OTHER,
+  CLFX_GROUPS
+} ClfxGroup;
 
 typedef struct {
   const char *name;
@@ -24,9 +54,11 @@ typedef struct {
 typedef struct {
   const char *name;
   ClfxParamType type;
-  const char *initial; /* the default, as a recipe writes it */
-  const char *label;   /* with a mnemonic */
+  const char *initial;        /* the default, as a recipe writes it */
+  const char *dialog_initial; /* what a fresh dialog starts with, where that differs */
+  const char *label;          /* with a mnemonic */
   const char *help;
+  const char *synonyms;          /* what people may type instead, separated by spaces */
   double min, max;               /* what is accepted */
   double slider_min, slider_max; /* what is useful */
   int digits;                    /* decimals that a dialog shows */
@@ -34,8 +66,13 @@ typedef struct {
   const char *link;              /* a recipe key that sets every parameter with this link */
   const char *at_most;           /* a parameter that this one may not exceed */
   const char *zero_label;        /* what 0 stands for, where it is special */
-  gboolean in_pixels;            /* a length: it scales with the image */
-  gboolean required;             /* a guide that must be given */
+  ClfxGesture gesture;
+  gboolean in_pixels; /* a length: it scales with the image */
+  gboolean required;  /* a guide that must be given */
+  gboolean main;      /* a chain's row shows it */
+  /* The procedure has no argument for it. Any parameter added to a released filter must be so, or
+   * every script that calls the procedure would break. */
+  gboolean recipe_only;
 } ClfxParam;
 
 /* Odd sides, finite cells, row by row. Immutable, and shared as a GAtomicRcBox. */
@@ -46,11 +83,16 @@ typedef struct {
 
 /* A parameter's value. Only the fields of its type are set; the rest are zero. */
 typedef struct {
-  double number;      /* NUMBER, COUNT */
-  int choice;         /* CHOICE: an index into `choices` */
-  double color[3];    /* COLOR: sRGB, 0..1 */
+  double number;   /* NUMBER, COUNT, ANGLE, POSITION */
+  int choice;      /* CHOICE: an index into `choices`. BOOLEAN: 0 or 1 */
+  double color[3]; /* COLOR: sRGB, outside 0..1 where it lies outside that gamut */
+  int n_colors;    /* COLORS */
+  double colors[CLFX_MAX_COLORS][3];
   ClfxMatrix *matrix; /* MATRIX */
-  char *guide;        /* GUIDE: a layer's name or a drawable's ID; NULL for none */
+  /* NULL for none. TEXT. GUIDE: a layer's name or a drawable's ID. FILE: a look's name, or an
+   * absolute path. */
+  char *text;
+  ClfxLut *lut; /* FILE: what it holds */
 } ClfxValue;
 
 typedef struct ClfxGraph ClfxGraph;
@@ -66,9 +108,12 @@ typedef struct {
 
 typedef struct {
   const char *name;
-  const char *label; /* with a mnemonic, without an ellipsis */
-  const char *blurb; /* one line */
-  const char *help;  /* what it computes */
+  const char *label;    /* with a mnemonic, without an ellipsis */
+  const char *blurb;    /* one line */
+  const char *help;     /* what it computes */
+  const char *synonyms; /* what people may type instead, separated by spaces */
+  ClfxGroup group;
+  gboolean fine_detail; /* its effect shows only at 100% */
   const ClfxParam *params;
   int n_params;
   /* Adds the filter's passes to the graph and returns the last, or the input itself where the
@@ -76,4 +121,6 @@ typedef struct {
   const ClfxNode *(*plan)(const ClfxPlanning *step);
   /* Optional: whether the result has alpha even where the input has none. */
   gboolean (*adds_alpha)(const ClfxValue *values);
+  /* Optional: a translated warning where legal settings are probably a mistake, or NULL. */
+  char *(*notice)(const ClfxValue *values);
 } ClfxFilter;

@@ -3,6 +3,7 @@
 #include "kernels/api/filters.h"
 
 #include "kernels/api/variants.h"
+#include "plugin/base/i18n.h"
 
 int clfx_filter_count(void) {
   return clfx_variant_find(NULL)->n_filters;
@@ -17,4 +18,10 @@ const ClfxFilter *clfx_filter_find(const char *name) {
     if (g_str_equal(name, clfx_filter_at(i)->name))
       return clfx_filter_at(i);
   return NULL;
+}
+
+const char *clfx_group_label(ClfxGroup group) {
+  static const char *const labels[CLFX_GROUPS] = {N_("_Blur"), N_("En_hance"), N_("_Colour"),
+                                                  N_("_Edges"), N_("_Other")};
+  return labels[group];
 }

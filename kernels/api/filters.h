@@ -8,3 +8,6 @@ const ClfxFilter *clfx_filter_at(int index);
 
 /* By its exact name, or NULL. */
 const ClfxFilter *clfx_filter_find(const char *name);
+
+/* Untranslated, with a mnemonic. */
+const char *clfx_group_label(ClfxGroup group);

@@ -1,4 +1,4 @@
-/* Parameters that several filters declare alike. */
+/* Parameters that several filters declare alike, and those that every step has. */
 #pragma once
 
 #include "kernels/api/filter.h"
@@ -12,12 +12,26 @@ extern const ClfxChoice clfx_edge_choices[], clfx_edge_or_keep_choices[], clfx_l
     .help = N_("What the filter sees beyond the edge of the layer"), .choices = (choice_list)      \
   }
 
-#define CLFX_LIGHT_PARAM(initial_choice)                                                           \
+/* Takes the default, and then any further fields. */
+#define CLFX_LIGHT_PARAM(...)                                                                      \
   {                                                                                                \
-    .name = "light", .type = CLFX_PARAM_CHOICE, .initial = (initial_choice),                       \
-    .label = N_("L_ight"),                                                                         \
+    .name = "light", .type = CLFX_PARAM_CHOICE, .label = N_("L_ight"),                             \
     .help = N_("Work on linear light, as a lens does, or on values as the eye sees them"),         \
-    .choices = clfx_light_choices                                                                  \
+    .choices = clfx_light_choices, .initial = __VA_ARGS__                                          \
   }
 
-#define CLFX_FILTER_PARAMS(list) .params = (list), .n_params = G_N_ELEMENTS(list)
+/* It does not compile for more than CLFX_MAX_PARAMS. */
+#define CLFX_FILTER_PARAMS(list)                                                                   \
+  .params = (list),                                                                                \
+  .n_params = G_N_ELEMENTS(list) +                                                                 \
+              0 * sizeof(struct {                                                                  \
+                _Static_assert(G_N_ELEMENTS(list) <= CLFX_MAX_PARAMS, "raise CLFX_MAX_PARAMS");    \
+                char member;                                                                       \
+              })
+
+/* What every step has besides its filter's parameters: how its result is blended in. */
+enum { CLFX_OPACITY, CLFX_MASK, CLFX_INVERT_MASK, CLFX_APPLY, CLFX_BLEND_PARAMS };
+extern const ClfxParam clfx_blend_params[CLFX_BLEND_PARAMS];
+
+/* Before a layer's name, it names that layer's mask. */
+#define CLFX_MASK_OF "mask-of:"

@@ -13,7 +13,8 @@ static const ClfxParam params[] = {
                     .max = 3,
                     .slider_min = -1,
                     .slider_max = 1,
-                    .digits = 3},
+                    .digits = 3,
+                    .main = TRUE},
     [CONTRAST] = {.name = "contrast",
                   .type = CLFX_PARAM_NUMBER,
                   .initial = "1",
@@ -22,7 +23,8 @@ static const ClfxParam params[] = {
                   .min = -5,
                   .max = 5,
                   .slider_max = 3,
-                  .digits = 3},
+                  .digits = 3,
+                  .main = TRUE},
     [LIGHT] = CLFX_LIGHT_PARAM("perceptual"),
 };
 
@@ -42,6 +44,8 @@ const ClfxFilter clfx_brightness_contrast = {
     .label = N_("_Brightness and Contrast"),
     .blurb = N_("Lighten or darken, and stretch or flatten the tones"),
     .help = N_("Each value v becomes (v − 0.5) · contrast + brightness + 0.5."),
+    .synonyms = "lighten darken brighten",
+    .group = CLFX_GROUP_COLOR,
     CLFX_FILTER_PARAMS(params),
     .plan = plan,
 };

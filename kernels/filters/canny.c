@@ -13,18 +13,21 @@ static const ClfxParam params[] = {
     [SIGMA] = {.name = "sigma",
                .type = CLFX_PARAM_NUMBER,
                .initial = "1.4",
-               .label = N_("_Sigma"),
-               .help = N_(
-                   "Blur before looking for edges, in pixels; more finds only the larger outlines"),
+               .label = N_("_Size"),
+               .help = N_("The sigma of a blur that comes first, in pixels; more finds only the "
+                          "larger outlines"),
+               .synonyms = "size radius",
                .max = 100,
                .slider_max = 10,
                .digits = 2,
-               .in_pixels = TRUE},
+               .in_pixels = TRUE,
+               .main = TRUE},
     [LOW] = {.name = "low",
              .type = CLFX_PARAM_NUMBER,
              .initial = "0.08",
-             .label = N_("_Low threshold"),
-             .help = N_("An edge is followed for as long as it is stronger than this"),
+             .label = N_("_Follow edges above"),
+             .help = N_(
+                 "The low threshold: an edge is followed for as long as it is stronger than this"),
              .max = 2,
              .slider_max = 0.6,
              .digits = 3,
@@ -32,9 +35,10 @@ static const ClfxParam params[] = {
     [HIGH] = {.name = "high",
               .type = CLFX_PARAM_NUMBER,
               .initial = "0.2",
-              .label = N_("H_igh threshold"),
-              .help = N_(
-                  "An edge must be stronger than this somewhere; a step from black to white is 1"),
+              .label = N_("S_tart edges above"),
+              .help = N_("The high threshold: an edge must be stronger than this somewhere; a step "
+                         "from black to white is 1"),
+              .synonyms = "threshold",
               .max = 2,
               .slider_max = 0.6,
               .digits = 3},
@@ -146,6 +150,9 @@ const ClfxFilter clfx_canny = {
                "full step gives 1 at any sigma, is thinned along the nearest of four directions. A "
                "pixel above the low threshold stays if a path of such pixels, however long, "
                "reaches one above the high threshold."),
+    .synonyms = "outline trace",
+    .group = CLFX_GROUP_EDGES,
+    .fine_detail = TRUE,
     CLFX_FILTER_PARAMS(params),
     .plan = plan,
 };

@@ -18,7 +18,9 @@ static const ClfxParam params[] = {
          .initial = "identity",
          .label = N_("_Matrix"),
          .help = N_(
-             "The weights of a pixel's neighbours, as they lie on the image; odd sides up to 255")},
+             "The weights of a pixel's neighbours, as they lie on the image; odd sides up to 255"),
+         .synonyms = "kernel",
+         .main = TRUE},
     [DIVISOR] = {.name = "divisor",
                  .type = CLFX_PARAM_NUMBER,
                  .initial = "0",
@@ -65,6 +67,23 @@ static Survey survey(const ClfxMatrix *matrix) {
   return result;
 }
 
+static double divisor_of(const ClfxValue *values, const Survey *facts) {
+  if (values[DIVISOR].number != 0)
+    return values[DIVISOR].number;
+  return fabs(facts->sum) <= 1e-6 * facts->absolute_sum ? 1 : facts->sum;
+}
+
+/* A matrix that was meant to sum to 0, and was rounded, is divided by what is left of its sum. */
+static char *notice(const ClfxValue *values) {
+  const Survey facts = survey(values[MATRIX].matrix);
+  if (values[DIVISOR].number != 0 || divisor_of(values, &facts) != facts.sum ||
+      fabs(facts.sum) >= 0.01 * facts.absolute_sum)
+    return NULL;
+  return g_strdup_printf(_("The matrix sums to %.3g, so the automatic divisor multiplies the "
+                           "result by %.4g. If it was meant to sum to 0, set the divisor to 1."),
+                         facts.sum, 1 / facts.sum);
+}
+
 /* The row and the column through the largest weight, if their product is the matrix. */
 static gboolean factor(const double *weights, int width, int height, int largest, double *across,
                        double *down) {
@@ -97,9 +116,7 @@ static const ClfxNode *plan(const ClfxPlanning *step) {
   const ClfxMatrix *matrix = values[MATRIX].matrix;
   const int cells = matrix->width * matrix->height;
   const Survey facts = survey(matrix);
-  double divisor = values[DIVISOR].number;
-  if (divisor == 0)
-    divisor = fabs(facts.sum) <= 1e-6 * facts.absolute_sum ? 1 : facts.sum;
+  const double divisor = divisor_of(values, &facts);
   if (facts.taps == 1 && matrix->cells[cells / 2] == divisor && values[OFFSET].number == 0)
     return step->input;
 
@@ -127,6 +144,10 @@ const ClfxFilter clfx_convolve = {
                "not flipped: a single 1 above the centre moves the picture down. A matrix with a "
                "positive sum and no negative cell is a blur: neighbours count by their alpha, and "
                "alpha is blurred too. Any other leaves alpha alone."),
+    .synonyms = "convolution matrix kernel emboss",
+    .group = CLFX_GROUP_OTHER,
+    .fine_detail = TRUE,
     CLFX_FILTER_PARAMS(params),
     .plan = plan,
+    .notice = notice,
 };

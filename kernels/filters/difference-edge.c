@@ -16,6 +16,9 @@ const ClfxFilter clfx_difference_edge = {
     .blurb = N_("Find edges by comparing opposite neighbours"),
     .help = N_("For each channel, the largest absolute difference among the four pairs of opposite "
                "neighbours: top and bottom, left and right, and both diagonals."),
+    .synonyms = "find-edges",
+    .group = CLFX_GROUP_EDGES,
+    .fine_detail = TRUE,
     CLFX_FILTER_PARAMS(params),
     .plan = plan,
 };

@@ -9,12 +9,14 @@ enum { SIGMA_X, SIGMA_Y, EDGE, LIGHT };
   {                                                                                                \
     .name = (param_name), .type = CLFX_PARAM_NUMBER, .initial = "1.5", .label = (param_label),     \
     .help = (param_help), .max = 1500, .slider_max = 100, .digits = 2, .link = "sigma",            \
-    .in_pixels = TRUE                                                                              \
+    .synonyms = "size radius amount strength", .in_pixels = TRUE, .main = TRUE                     \
   }
 
 static const ClfxParam params[] = {
-    [SIGMA_X] = SIGMA_PARAM("sigma-x", N_("Sigma _X"), N_("Standard deviation across, in pixels")),
-    [SIGMA_Y] = SIGMA_PARAM("sigma-y", N_("Sigma _Y"), N_("Standard deviation down, in pixels")),
+    [SIGMA_X] = SIGMA_PARAM("sigma-x", N_("Size _X"),
+                            N_("Sigma across: the standard deviation, in pixels")),
+    [SIGMA_Y] =
+        SIGMA_PARAM("sigma-y", N_("Size _Y"), N_("Sigma down: the standard deviation, in pixels")),
     [EDGE] = CLFX_EDGE_PARAM(clfx_edge_choices),
     [LIGHT] = CLFX_LIGHT_PARAM("linear"),
 };
@@ -37,6 +39,8 @@ const ClfxFilter clfx_gaussian_blur = {
     .blurb = N_("Blur evenly, as fast at a large size as at a small one"),
     .help = N_("The normalised, sampled Gaussian exp(−d²/2σ²). A neighbour counts by its alpha, so "
                "hidden colour never bleeds, and alpha is blurred too."),
+    .synonyms = "blur gauss soften",
+    .group = CLFX_GROUP_BLUR,
     CLFX_FILTER_PARAMS(params),
     .plan = plan,
 };

@@ -4,24 +4,27 @@
 /* In the unit of a node's cost, for one core with AVX2. */
 #define OPERATIONS_PER_SECOND 1e11
 
-static double cpu_seconds(const ClfxPlan *plan) {
+static void survey_stages(const ClfxPlan *plan, ClfxForecast *forecast) {
   g_autoptr(ClfxStages) stages = clfx_stages_new(plan, (ClfxPlacing){0});
-  double operations = 0;
   for (guint i = 0; i < stages->stages->len; i++) {
     const ClfxStage *stage = stages->stages->pdata[i];
-    if (clfx_stage_computes(stage))
-      operations += clfx_stage_cost(stage) * (double)clfx_rect_area(stage->extent);
+    if (clfx_plan_facts(plan, stage->node->index)->source == &plan->job->source)
+      forecast->needed = clfx_rect_union(forecast->needed, stage->extent);
+    if (!clfx_stage_computes(stage))
+      continue;
+    forecast->whole |= stage->node->pass->whole;
+    forecast->cpu_seconds +=
+        clfx_stage_cost(stage) * (double)clfx_rect_area(stage->extent) / OPERATIONS_PER_SECOND;
   }
-  return operations / OPERATIONS_PER_SECOND;
 }
 
 gboolean clfx_job_forecast(const ClfxJob *job, ClfxForecast *forecast, GError **error) {
   g_autoptr(ClfxPlan) plan = clfx_plan_new(job, clfx_variant_find(NULL), FALSE, error);
   if (!plan)
     return FALSE;
-  *forecast =
-      (ClfxForecast){.neutral = !plan->result->pass,
-                     .cpu_seconds = clfx_rect_is_empty(job->region) ? 0 : cpu_seconds(plan)};
+  *forecast = (ClfxForecast){.neutral = !plan->result->pass};
+  if (!clfx_rect_is_empty(job->region))
+    survey_stages(plan, forecast);
   return TRUE;
 }
 

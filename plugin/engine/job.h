@@ -22,6 +22,7 @@ typedef struct {
   void *data;
   /* ...or the whole image in memory, rows packed. */
   const guint8 *pixels;
+  GBytes *profile; /* ICC, borrowed; NULL for sRGB. Only the job's own source needs one. */
   /* Names the content for `keep`: sources with equal revisions hold equal pixels. */
   guint64 revision;
 } ClfxSource;
@@ -69,6 +70,8 @@ ClfxFormat clfx_job_result_format(const ClfxJob *job);
 typedef struct {
   gboolean neutral;   /* the result is the source, bit for bit */
   double cpu_seconds; /* a rough figure for one core, transport aside */
+  ClfxRect needed;    /* the part of the source that the region's result depends on */
+  gboolean whole;     /* some pass works on the whole image at once, whatever the region */
 } ClfxForecast;
 
 /* Plans the job without touching a pixel or a device. Fails as running it would on bad input. */

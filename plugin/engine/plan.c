@@ -1,7 +1,7 @@
 #include "plugin/engine/plan.h"
 
 #include "kernels/api/filters.h"
-#include "plugin/engine/signature.h"
+#include "plugin/base/hash.h"
 #include "plugin/recipe/input-error.h"
 
 ClfxFormat clfx_job_result_format(const ClfxJob *job) {
@@ -16,13 +16,31 @@ void clfx_plan_free(ClfxPlan *plan) {
   g_free(plan);
 }
 
+static guint64 add_format(guint64 signature, ClfxFormat format) {
+  const int fields[] = {format.type, format.colors, format.alpha, format.light};
+  return clfx_hash_add_bytes(signature, fields, sizeof fields);
+}
+
+static guint64 add_settings(guint64 signature, const ClfxStep *step) {
+  signature = clfx_hash_add(signature, (guintptr)step->filter);
+  for (int i = 0; i < clfx_step_n_params(step); i++)
+    signature = clfx_value_hash(signature, &step->values[i]);
+  return signature;
+}
+
+static guint64 signature_of_source(const ClfxSource *source) {
+  const int size[] = {source->width, source->height};
+  return add_format(clfx_hash_add_bytes(clfx_hash_add(0, source->revision), size, sizeof size),
+                    source->format);
+}
+
 static guint64 signature_of(const ClfxPlan *plan, const ClfxNode *node) {
   return node ? clfx_plan_facts(plan, node->index)->signature : 0;
 }
 
 /* Describes the nodes that were added since the last call. */
 static void note_new_nodes(ClfxPlan *plan, guint64 signature, const ClfxSource *source) {
-  for (; plan->facts->len < plan->graph->nodes->len; signature = clfx_signature_add(signature, 0)) {
+  for (; plan->facts->len < plan->graph->nodes->len; signature = clfx_hash_add(signature, 0)) {
     const ClfxNodeFacts facts = {.source = source, .signature = signature};
     g_array_append_val(plan->facts, facts);
   }
@@ -35,7 +53,7 @@ static const ClfxNode *add_source(ClfxPlan *plan, const ClfxSource *source) {
       return plan->graph->nodes->pdata[i];
   const ClfxNode *node =
       clfx_graph_add_source(plan->graph, source->width, source->height, source->format);
-  note_new_nodes(plan, clfx_signature_of_source(source), source);
+  note_new_nodes(plan, signature_of_source(source), source);
   return node;
 }
 
@@ -51,9 +69,7 @@ static const ClfxNode *add_guide(ClfxPlan *plan, const ClfxVariant *variant, con
         variant->align(plan->graph, source,
                        (ClfxRect){-guide->x, -guide->y, job->source.width, job->source.height});
     note_new_nodes(
-        plan,
-        clfx_signature_add(clfx_signature_add(signature_of(plan, source), guide->x), guide->y),
-        NULL);
+        plan, clfx_hash_add(clfx_hash_add(signature_of(plan, source), guide->x), guide->y), NULL);
     return aligned;
   }
   clfx_refuse(error, _("The guide “%s” was not found."), name);
@@ -63,8 +79,8 @@ static const ClfxNode *add_guide(ClfxPlan *plan, const ClfxVariant *variant, con
 static gboolean find_guide(ClfxPlan *plan, const ClfxVariant *variant, const ClfxStep *step,
                            const ClfxNode **guide, GError **error) {
   for (int i = 0; i < step->filter->n_params; i++) {
-    if (step->values[i].guide) {
-      *guide = add_guide(plan, variant, step->values[i].guide, error);
+    if (step->filter->params[i].type == CLFX_PARAM_GUIDE && step->values[i].text) {
+      *guide = add_guide(plan, variant, step->values[i].text, error);
       return *guide != NULL;
     }
     if (step->filter->params[i].required)
@@ -87,8 +103,8 @@ static gboolean add_step(ClfxPlan *plan, const ClfxVariant *variant, const ClfxS
     return FALSE;
   const ClfxNode *last = filter_in(variant, step->filter)->plan(&planning);
   const guint64 inputs =
-      clfx_signature_add(signature_of(plan, planning.input), signature_of(plan, planning.guide));
-  note_new_nodes(plan, plan->job->keep ? clfx_signature_add_step(inputs, step) : 0, NULL);
+      clfx_hash_add(signature_of(plan, planning.input), signature_of(plan, planning.guide));
+  note_new_nodes(plan, plan->job->keep ? add_settings(inputs, step) : 0, NULL);
   if (last != plan->result) {
     ClfxNode *node = plan->graph->nodes->pdata[last->index];
     node->finish.clamp = clfx_sample_is_integer(plan->graph->format.type);
@@ -104,7 +120,7 @@ static void finish(ClfxPlan *plan, const ClfxVariant *variant, const ClfxNode *s
   ClfxNodeFacts *facts = &g_array_index(plan->facts, ClfxNodeFacts, last->index);
   last->format.type = source->format.type;
   last->format.light = source->format.light;
-  facts->signature = clfx_signature_add_format(facts->signature, last->format);
+  facts->signature = add_format(facts->signature, last->format);
   plan->result = variant->restore(plan->graph, last, source);
   note_new_nodes(plan, 0, NULL);
 }

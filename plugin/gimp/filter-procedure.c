@@ -23,7 +23,7 @@ static ClfxRecipe *recall(const ClfxFilter *filter) {
   if (!recipe)
     recipe = clfx_last_used_load(last_used_key(filter));
   if (!recipe)
-    recipe = filter ? clfx_recipe_of_step(clfx_step_new(filter)) : clfx_recipe_new();
+    recipe = filter ? clfx_recipe_of_step(clfx_step_new_for_dialog(filter)) : clfx_recipe_new();
   return recipe;
 }
 
@@ -36,7 +36,8 @@ static void remember(const ClfxFilter *filter, const ClfxRecipe *recipe) {
 
 static ClfxRecipe *recipe_from_arguments(const ClfxFilter *filter, const ClfxCall *call,
                                          GError **error) {
-  if (!clfx_call_require(call, CLFX_FIRST_SETTING + (filter ? filter->n_params : 1), error))
+  if (!clfx_call_require(call, CLFX_FIRST_SETTING + (filter ? clfx_argument_count(filter) : 1),
+                         error))
     return NULL;
   if (!filter)
     return clfx_recipe_parse(clfx_call_string(call, CLFX_FIRST_SETTING), error);

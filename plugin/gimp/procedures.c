@@ -55,18 +55,20 @@ static void install_on_drawable(Procedure procedure) {
 
 static void install_filter(const ClfxFilter *filter) {
   GimpParamDef arguments[CLFX_MAX_PARAMS];
+  int count = 0;
   for (int i = 0; i < filter->n_params; i++) {
     const ClfxParam *param = &filter->params[i];
-    arguments[i] = (GimpParamDef){clfx_argument_type(param), (char *)param->name,
-                                  clfx_argument_describe(param)};
+    if (!param->recipe_only)
+      arguments[count++] = (GimpParamDef){clfx_argument_type(param), (char *)param->name,
+                                          clfx_argument_describe(param)};
   }
   install_on_drawable((Procedure){.name = filter->name,
                                   .label = filter->label,
                                   .blurb = filter->blurb,
                                   .help = filter->help,
                                   .arguments = arguments,
-                                  .n_arguments = filter->n_params});
-  for (int i = 0; i < filter->n_params; i++)
+                                  .n_arguments = count});
+  for (int i = 0; i < count; i++)
     g_free(arguments[i].description);
 }
 

@@ -7,6 +7,9 @@
 #include <math.h>
 #include <string.h>
 
+/* A fifteenth of a 16-bit step. */
+#define ROUNDING 1e-6
+
 /* With the values that CSS and GIMP give them. */
 static const char *hex_of_name(const char *name) {
   static const char *const colors[][2] = {
@@ -62,6 +65,8 @@ gboolean clfx_color_parse(const char *text, double color[3], GError **error) {
                             _("“%s” could be out of 1 or out of 255. Write #rrggbb, or "
                               "srgb(R G B) with values from 0 to 1."),
                             text);
+  if (brightest > 255 || fmin(color[0], fmin(color[1], color[2])) < 0)
+    return clfx_refuse_text(error, _("“%s” is outside the range 0 to 255."), text);
   for (int channel = 0; channel < 3; channel++)
     color[channel] /= 255;
   return TRUE;
@@ -73,9 +78,27 @@ char *clfx_color_to_text(const double color[3]) {
   gboolean exact = TRUE;
   for (int channel = 0; channel < 3; channel++) {
     levels[channel] = (unsigned)lround(fmin(fmax(color[channel], 0), 1) * 255);
-    exact = exact && levels[channel] / 255.0 == color[channel];
+    exact = exact && fabs(levels[channel] / 255.0 - color[channel]) <= ROUNDING;
     clfx_number_format(color[channel], numbers[channel]);
   }
   return exact ? g_strdup_printf("#%02x%02x%02x", levels[0], levels[1], levels[2])
                : g_strdup_printf("srgb(%s %s %s)", numbers[0], numbers[1], numbers[2]);
+}
+
+gboolean clfx_color_equal(const double a[3], const double b[3]) {
+  return fabs(a[0] - b[0]) <= ROUNDING && fabs(a[1] - b[1]) <= ROUNDING &&
+         fabs(a[2] - b[2]) <= ROUNDING;
+}
+
+GPtrArray *clfx_color_list_split(const char *text) {
+  static const char dividers[] = " \t\n,;[]";
+  g_autofree char *plain = clfx_plain_text(text);
+  GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+  for (const char *at = plain; *(at += strspn(at, dividers));) {
+    const char *start = at;
+    for (int depth = 0; *at && (depth > 0 || !strchr(dividers, *at)); at++)
+      depth += (*at == '(') - (*at == ')');
+    g_ptr_array_add(words, g_strndup(start, (gsize)(at - start)));
+  }
+  return words;
 }

@@ -26,11 +26,25 @@ void clfx_prefix_path(GError **error, const char *path) {
   g_prefix_error(error, "%s: ", name);
 }
 
-gboolean clfx_suggest(GError **error, const char *typed, const GPtrArray *names) {
+static gboolean add_sentence(GError **error, const char *format, const char *text) {
   if (!error)
     return FALSE;
   g_autoptr(GError) first = g_steal_pointer(error);
-  clfx_refuse(error, _("Did you mean “%s”?"), clfx_nearest_name(typed, names));
+  clfx_refuse(error, format, text);
   g_prefix_error(error, "%s ", first->message);
   return FALSE;
+}
+
+gboolean clfx_suggest_name(GError **error, const char *name) {
+  return add_sentence(error, _("Did you mean “%s”?"), name);
+}
+
+gboolean clfx_list_choices(GError **error, const GPtrArray *names) {
+  g_autofree char *list = clfx_list_names(names);
+  return add_sentence(error, _("The choices are: %s."), list);
+}
+
+gboolean clfx_suggest(GError **error, const char *typed, const GPtrArray *names) {
+  const char *nearest = clfx_nearest_name(typed, names);
+  return nearest ? clfx_suggest_name(error, nearest) : clfx_list_choices(error, names);
 }

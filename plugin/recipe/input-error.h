@@ -13,5 +13,8 @@ gboolean clfx_refuse_text(GError **error, const char *format, const char *text);
 /* Puts a file's name before the message. */
 void clfx_prefix_path(GError **error, const char *path);
 
-/* Adds a sentence to the message, naming the nearest of `names` (strings). Returns FALSE. */
+/* Each adds a sentence to the message, and returns FALSE. `names` are strings. clfx_suggest()
+ * offers the name that is near to what was typed, or else lists them all. */
 gboolean clfx_suggest(GError **error, const char *typed, const GPtrArray *names);
+gboolean clfx_suggest_name(GError **error, const char *name);
+gboolean clfx_list_choices(GError **error, const GPtrArray *names);

@@ -6,7 +6,6 @@
 #include "plugin/recipe/recipe-tokens.h"
 #include "plugin/recipe/spelling.h"
 #include "plugin/recipe/text.h"
-#include "plugin/recipe/value.h"
 
 #include <string.h>
 
@@ -15,7 +14,7 @@
 /* The reading of one text. A file or a preset that it names gets a parser of its own. */
 typedef struct Parser {
   ClfxRecipe *recipe;
-  gboolean self_contained;
+  ClfxReach reach;
   const struct Parser *outer;
   const char *path; /* of the text's file, or NULL */
   const char *rest;
@@ -33,8 +32,7 @@ static char *folder_of(const Parser *parser) {
 }
 
 static gboolean may_read_files(const Parser *parser, GError **error) {
-  return !parser->self_contained ||
-         clfx_refuse(error, _("Files and presets cannot be named here."));
+  return clfx_origin_check((ClfxOrigin){parser->reach, NULL}, error);
 }
 
 static gboolean parse_nested(const Parser *parser, const char *text, const char *path,
@@ -51,7 +49,8 @@ static gboolean parse_file(Parser *parser, GError **error) {
   if (!may_read_files(parser, error))
     return FALSE;
   g_autofree char *folder = folder_of(parser);
-  g_autofree char *path = clfx_resolve_path(parser->token.value, folder);
+  g_autofree char *path =
+      clfx_origin_resolve((ClfxOrigin){parser->reach, folder}, parser->token.value);
   g_autofree char *text = clfx_text_load(path, error);
   if (!text)
     return FALSE;
@@ -62,38 +61,53 @@ static gboolean parse_file(Parser *parser, GError **error) {
   return advance(parser, error);
 }
 
-static gboolean parse_switch(const char *text, gboolean *on, GError **error) {
-  static const char *const words[] = {"no", "yes", "false", "true", "off", "on", "0", "1", NULL};
-  g_autofree char *word = clfx_plain_name(text);
-  for (int i = 0; words[i]; i++)
-    if (g_str_equal(word, words[i])) {
-      *on = i % 2;
-      return TRUE;
-    }
-  return clfx_refuse_text(error, _("“%s” is neither “yes” nor “no”."), text);
-}
-
 static gboolean parse_value(const Parser *parser, const ClfxParam *param, ClfxValue *value,
                             GError **error) {
   const ClfxToken *token = &parser->token;
-  if (param->type == CLFX_PARAM_GUIDE && token->before_numeral)
+  const gboolean is_name = param->type == CLFX_PARAM_GUIDE || param->type == CLFX_PARAM_TEXT ||
+                           param->type == CLFX_PARAM_FILE;
+  if (is_name && g_ascii_isdigit(token->after_hash))
     return clfx_refuse(error, _("A name with a # in it needs quotes."));
-  const char *path = clfx_value_path(param, token->value);
-  if (!path)
-    return clfx_value_parse_literal(param, token->value, value, error);
+  if (param->type == CLFX_PARAM_COLORS && g_ascii_isxdigit(token->after_hash))
+    return clfx_refuse(error, _("A list of colours needs quotes."));
   g_autofree char *folder = folder_of(parser);
-  return may_read_files(parser, error) && clfx_value_load(value, path, folder, error);
+  return clfx_value_read(param, token->value, (ClfxOrigin){parser->reach, folder}, value, error);
 }
 
-static GPtrArray *keys_of(const ClfxFilter *filter) {
+static gboolean parse_enabled(const Parser *parser, ClfxStep *step, GError **error) {
+  ClfxValue value = {0};
+  if (!parse_value(parser, &(ClfxParam){.type = CLFX_PARAM_BOOLEAN}, &value, error))
+    return FALSE;
+  step->enabled = value.choice;
+  return TRUE;
+}
+
+/* `preset` is parsed as a step with no plan, and has no result of its own to blend. */
+static int count_params(const ClfxStep *step) {
+  return step->filter->plan ? clfx_step_n_params(step) : step->filter->n_params;
+}
+
+static GPtrArray *keys_of(const ClfxStep *step) {
   GPtrArray *keys = g_ptr_array_new();
-  for (int i = 0; i < filter->n_params; i++) {
-    if (filter->params[i].link)
-      g_ptr_array_add(keys, (gpointer)filter->params[i].link);
-    g_ptr_array_add(keys, (gpointer)filter->params[i].name);
+  for (int i = 0; i < count_params(step); i++) {
+    const ClfxParam *param = clfx_step_param(step, i);
+    if (param->link && !g_ptr_array_find_with_equal_func(keys, param->link, g_str_equal, NULL))
+      g_ptr_array_add(keys, (gpointer)param->link);
+    g_ptr_array_add(keys, (gpointer)param->name);
   }
   g_ptr_array_add(keys, "enabled");
   return keys;
+}
+
+static gboolean refuse_key(const ClfxStep *step, const char *key, const GPtrArray *keys,
+                           GError **error) {
+  clfx_refuse_text(error, _("There is no parameter “%s”."), key);
+  for (int i = 0; i < count_params(step); i++) {
+    const ClfxParam *param = clfx_step_param(step, i);
+    if (clfx_is_among(key, param->synonyms))
+      return clfx_suggest_name(error, param->link ? param->link : param->name);
+  }
+  return clfx_suggest(error, key, keys);
 }
 
 /* A parameter's own key wins over its link, in either order. */
@@ -103,9 +117,9 @@ static gboolean apply_setting(const Parser *parser, ClfxStep *step, GHashTable *
   if (!g_hash_table_add(given, g_strdup(key)))
     return clfx_refuse(error, _("It is set twice."));
   if (g_str_equal(key, "enabled"))
-    return parse_switch(parser->token.value, &step->enabled, error);
-  for (int i = 0; i < step->filter->n_params; i++) {
-    const ClfxParam *param = &step->filter->params[i];
+    return parse_enabled(parser, step, error);
+  for (int i = 0; i < count_params(step); i++) {
+    const ClfxParam *param = clfx_step_param(step, i);
     const gboolean linked =
         g_strcmp0(key, param->link) == 0 && !g_hash_table_contains(given, param->name);
     if ((linked || g_str_equal(key, param->name)) &&
@@ -117,16 +131,14 @@ static gboolean apply_setting(const Parser *parser, ClfxStep *step, GHashTable *
 
 static gboolean parse_settings(Parser *parser, ClfxStep *step, GError **error) {
   g_autoptr(GHashTable) given = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr(GPtrArray) keys = keys_of(step->filter);
+  g_autoptr(GPtrArray) keys = keys_of(step);
   while (advance(parser, error)) {
     const char *key = parser->token.name;
     const gboolean known = key && g_ptr_array_find_with_equal_func(keys, key, g_str_equal, NULL);
     if (parser->token.type != CLFX_TOKEN_SETTING)
       return !known || clfx_refuse(error, _("“%s” needs “=” and a value."), key);
-    if (!known) {
-      clfx_refuse_text(error, _("There is no parameter “%s”."), key);
-      return clfx_suggest(error, key, keys);
-    }
+    if (!known)
+      return refuse_key(step, key, keys, error);
     if (!apply_setting(parser, step, given, error)) {
       g_prefix_error(error, "%s: ", key);
       return FALSE;
@@ -156,16 +168,16 @@ static gboolean expand_preset(const Parser *parser, const char *name, GError **e
 }
 
 static gboolean parse_preset(Parser *parser, GError **error) {
-  static const ClfxParam name = {.name = "name", .type = CLFX_PARAM_GUIDE, .initial = ""};
+  static const ClfxParam name = {.name = "name", .type = CLFX_PARAM_TEXT, .initial = ""};
   static const ClfxFilter syntax = {.name = "preset", .params = &name, .n_params = 1};
   g_autoptr(ClfxStep) step = clfx_step_new(&syntax);
   GPtrArray *steps = parser->recipe->steps;
   const guint first = steps->len;
   if (!may_read_files(parser, error) || !parse_settings(parser, step, error))
     return FALSE;
-  if (!step->values[0].guide)
+  if (!step->values[0].text)
     return clfx_refuse(error, _("A preset is written as: preset name=\"Its name\"."));
-  if (!expand_preset(parser, step->values[0].guide, error))
+  if (!expand_preset(parser, step->values[0].text, error))
     return FALSE;
   for (guint i = first; i < steps->len; i++)
     ((ClfxStep *)steps->pdata[i])->enabled &= step->enabled;
@@ -178,11 +190,15 @@ static gboolean refuse_word(const char *word, GError **error) {
                             _("“%s” is not a filter. Write each value as key=value, in quotes if "
                               "it has spaces."),
                             word);
-  g_autoptr(GPtrArray) names = g_ptr_array_new();
-  for (int i = 0; i < clfx_filter_count(); i++)
-    g_ptr_array_add(names, (gpointer)clfx_filter_at(i)->name);
-  g_ptr_array_add(names, "preset");
   clfx_refuse_text(error, _("There is no filter “%s”."), word);
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
+  for (int i = 0; i < clfx_filter_count(); i++) {
+    const ClfxFilter *filter = clfx_filter_at(i);
+    if (clfx_is_among(word, filter->synonyms))
+      return clfx_suggest_name(error, filter->name);
+    g_ptr_array_add(names, (gpointer)filter->name);
+  }
+  g_ptr_array_add(names, "preset");
   return clfx_suggest(error, word, names);
 }
 
@@ -226,7 +242,8 @@ static gboolean parse_steps(Parser *parser, GError **error) {
       return FALSE;
     }
   }
-  return number > 0 || parser->self_contained || clfx_refuse(error, _("The recipe has no steps."));
+  return number > 0 || parser->reach != CLFX_REACH_FILES ||
+         clfx_refuse(error, _("The recipe has no steps."));
 }
 
 static gboolean parse_text(Parser *parser, GError **error) {
@@ -248,7 +265,12 @@ ClfxRecipe *clfx_recipe_parse(const char *text, GError **error) {
 
 ClfxRecipe *clfx_recipe_parse_self_contained(const char *text, GError **error) {
   g_autofree char *valid = g_utf8_make_valid(text, -1);
-  return parse_recipe((Parser){.rest = valid, .self_contained = TRUE}, error);
+  return parse_recipe((Parser){.rest = valid, .reach = CLFX_REACH_LOOKS}, error);
+}
+
+ClfxRecipe *clfx_recipe_parse_without_tables(const char *text, GError **error) {
+  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  return parse_recipe((Parser){.rest = valid, .reach = CLFX_REACH_NOTHING}, error);
 }
 
 ClfxRecipe *clfx_preset_load(const char *name, GError **error) {

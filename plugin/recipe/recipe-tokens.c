@@ -75,7 +75,7 @@ static gboolean read_value(ClfxToken *token, const char **text, GError **error) 
   } else {
     token->value = read_bare(text);
     const char *next = skip_over(*text, " ");
-    token->before_numeral = next[0] == '#' && g_ascii_isdigit(next[1]);
+    token->after_hash = next[0] == '#' ? next[1] : '\0';
     if (*token->value == '\0')
       return clfx_refuse_text(error, _("There is no value after “%s=”."), token->name);
   }

@@ -19,8 +19,9 @@ typedef struct {
   ClfxTokenType type;
   char *name;  /* plain: see spelling.h */
   char *value; /* as written, less its quotes */
-  /* An unquoted value is followed by " #1", as in the names that GIMP gives to layers. */
-  gboolean before_numeral;
+  /* What stands directly after the # where one follows an unquoted value. It may be no comment, but
+   * the rest of a layer's name ("Layer #1") or of a list of colours. */
+  char after_hash;
 } ClfxToken;
 
 void clfx_token_clear(ClfxToken *token);

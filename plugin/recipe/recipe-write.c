@@ -6,7 +6,7 @@
 static int first_of_equal_link(const ClfxStep *step, int index) {
   const ClfxParam *params = step->filter->params;
   int first = -1;
-  for (int i = step->filter->n_params - 1; params[index].link && i >= 0; i--) {
+  for (int i = step->filter->n_params - 1; i >= 0; i--) {
     if (g_strcmp0(params[i].link, params[index].link) != 0)
       continue;
     if (!clfx_value_equal(&step->values[i], &step->values[index]))
@@ -19,10 +19,10 @@ static int first_of_equal_link(const ClfxStep *step, int index) {
 static void write_step(GString *text, const ClfxStep *step, ClfxTextStyle style) {
   g_autoptr(ClfxStep) defaults = clfx_step_new(step->filter);
   g_string_append(text, step->filter->name);
-  for (int i = 0; i < step->filter->n_params; i++) {
-    const ClfxParam *param = &step->filter->params[i];
-    const gboolean brief = style == CLFX_TEXT_LINE;
-    const int linked = brief ? first_of_equal_link(step, i) : -1;
+  for (int i = 0; i < clfx_step_n_params(step); i++) {
+    const ClfxParam *param = clfx_step_param(step, i);
+    const gboolean brief = style == CLFX_TEXT_LINE || param->recipe_only;
+    const int linked = brief && param->link ? first_of_equal_link(step, i) : -1;
     if ((linked >= 0 && linked != i) ||
         (brief && clfx_value_equal(&step->values[i], &defaults->values[i])))
       continue;
@@ -52,8 +52,9 @@ gboolean clfx_recipe_save(const char *path, const ClfxRecipe *recipe, GError **e
     ClfxStep *step = lasting->steps->pdata[i];
     if (!clfx_step_check(step, error))
       return FALSE;
-    for (int p = 0; p < step->filter->n_params; p++)
-      if (clfx_guide_is_id(step->values[p].guide))
+    for (int p = 0; p < clfx_step_n_params(step); p++)
+      if (clfx_step_param(step, p)->type == CLFX_PARAM_GUIDE &&
+          clfx_guide_is_id(step->values[p].text))
         clfx_value_clear(&step->values[p]);
   }
   g_autofree char *text = clfx_recipe_to_text(lasting, CLFX_TEXT_FILE);

@@ -1,41 +1,66 @@
 #include "plugin/recipe/recipe.h"
 
 #include "plugin/recipe/input-error.h"
+#include "plugin/recipe/lut-store.h"
 #include "plugin/recipe/number.h"
-#include "plugin/recipe/value.h"
+
+static void set_declared(ClfxStep *step, int index, const char *text) {
+  const ClfxParam *param = clfx_step_param(step, index);
+  ClfxValue *value = &step->values[index];
+  /* No file of the user's may stand in for a default: it could be damaged. */
+  if (!clfx_value_read(param, text, (ClfxOrigin){CLFX_REACH_NOTHING, NULL}, value, NULL))
+    g_error("%s declares a bad default for %s", step->filter->name, param->name);
+  if (param->type == CLFX_PARAM_FILE)
+    value->lut = clfx_shipped_look(value->text);
+}
 
 ClfxStep *clfx_step_new(const ClfxFilter *filter) {
   ClfxStep *step = g_new0(ClfxStep, 1);
   step->filter = filter;
   step->enabled = TRUE;
-  for (int i = 0; i < filter->n_params; i++) {
-    const ClfxParam *param = &filter->params[i];
-    if (!clfx_value_parse_literal(param, param->initial, &step->values[i], NULL))
-      g_error("%s declares a bad default for %s", filter->name, param->name);
-  }
+  for (int i = 0; i < clfx_step_n_params(step); i++)
+    set_declared(step, i, clfx_step_param(step, i)->initial);
   return step;
+}
+
+ClfxStep *clfx_step_new_for_dialog(const ClfxFilter *filter) {
+  ClfxStep *step = clfx_step_new(filter);
+  for (int i = 0; i < filter->n_params; i++)
+    if (filter->params[i].dialog_initial)
+      set_declared(step, i, filter->params[i].dialog_initial);
+  return step;
+}
+
+gboolean clfx_step_fits_procedure(const ClfxStep *step) {
+  g_autoptr(ClfxStep) defaults = clfx_step_new(step->filter);
+  for (int i = 0; i < clfx_step_n_params(step); i++)
+    if (clfx_step_param(step, i)->recipe_only &&
+        !clfx_value_equal(&step->values[i], &defaults->values[i]))
+      return FALSE;
+  return step->enabled;
 }
 
 ClfxStep *clfx_step_copy(const ClfxStep *step) {
   ClfxStep *copy = g_new0(ClfxStep, 1);
   copy->filter = step->filter;
   copy->enabled = step->enabled;
-  for (int i = 0; i < step->filter->n_params; i++)
+  for (int i = 0; i < clfx_step_n_params(step); i++)
     clfx_value_assign(&copy->values[i], &step->values[i]);
   return copy;
 }
 
 void clfx_step_free(ClfxStep *step) {
-  for (int i = 0; step && i < CLFX_MAX_PARAMS; i++)
+  for (size_t i = 0; step && i < G_N_ELEMENTS(step->values); i++)
     clfx_value_clear(&step->values[i]);
   g_free(step);
 }
 
 static gboolean check_ceiling(const ClfxStep *step, int index, GError **error) {
   const ClfxParam *params = step->filter->params;
+  const char *ceiling = clfx_step_param(step, index)->at_most;
   char texts[2][G_ASCII_DTOSTR_BUF_SIZE];
   for (int i = 0; i < step->filter->n_params; i++)
-    if (g_strcmp0(params[index].at_most, params[i].name) == 0 &&
+    if (g_strcmp0(ceiling, params[i].name) == 0 &&
         step->values[index].number > step->values[i].number)
       return clfx_refuse(error, _("%s may not be above “%s”, which is %s."),
                          clfx_number_format(step->values[index].number, texts[0]), params[i].name,
@@ -44,8 +69,8 @@ static gboolean check_ceiling(const ClfxStep *step, int index, GError **error) {
 }
 
 gboolean clfx_step_check(const ClfxStep *step, GError **error) {
-  for (int i = 0; i < step->filter->n_params; i++) {
-    const ClfxParam *param = &step->filter->params[i];
+  for (int i = 0; i < clfx_step_n_params(step); i++) {
+    const ClfxParam *param = clfx_step_param(step, i);
     if (!clfx_value_check(param, &step->values[i], error) || !check_ceiling(step, i, error)) {
       g_prefix_error(error, "%s: %s: ", step->filter->name, param->name);
       return FALSE;
@@ -86,7 +111,7 @@ gboolean clfx_recipe_equal(const ClfxRecipe *a, const ClfxRecipe *b) {
     const ClfxStep *left = a->steps->pdata[i], *right = b->steps->pdata[i];
     if (left->filter != right->filter || left->enabled != right->enabled)
       return FALSE;
-    for (int p = 0; p < left->filter->n_params; p++)
+    for (int p = 0; p < clfx_step_n_params(left); p++)
       if (!clfx_value_equal(&left->values[p], &right->values[p]))
         return FALSE;
   }
@@ -97,13 +122,25 @@ GPtrArray *clfx_recipe_guides(const ClfxRecipe *recipe) {
   GPtrArray *names = g_ptr_array_new();
   for (guint i = 0; i < recipe->steps->len; i++) {
     const ClfxStep *step = recipe->steps->pdata[i];
-    for (int p = 0; step->enabled && p < step->filter->n_params; p++) {
-      char *name = step->values[p].guide;
+    for (int p = 0; step->enabled && p < clfx_step_n_params(step); p++) {
+      char *name = clfx_step_param(step, p)->type == CLFX_PARAM_GUIDE ? step->values[p].text : NULL;
       if (name && !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
         g_ptr_array_add(names, name);
     }
   }
   return names;
+}
+
+GPtrArray *clfx_recipe_notices(const ClfxRecipe *recipe) {
+  GPtrArray *notices = g_ptr_array_new_with_free_func(g_free);
+  for (guint i = 0; i < recipe->steps->len; i++) {
+    const ClfxStep *step = recipe->steps->pdata[i];
+    char *notice =
+        step->enabled && step->filter->notice ? step->filter->notice(step->values) : NULL;
+    if (notice)
+      g_ptr_array_add(notices, notice);
+  }
+  return notices;
 }
 
 gboolean clfx_recipe_adds_alpha(const ClfxRecipe *recipe) {

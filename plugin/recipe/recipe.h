@@ -1,32 +1,43 @@
 /* A recipe: a chain of steps, each a filter with a value for every parameter. Plain data. */
 #pragma once
 
-#include "kernels/api/filter.h"
+#include "kernels/api/params.h"
+#include "plugin/recipe/value.h"
 
 #define CLFX_MAX_STEPS 64
 
 typedef struct {
   const ClfxFilter *filter;
   gboolean enabled;
-  ClfxValue values[CLFX_MAX_PARAMS];
+  ClfxValue values[CLFX_MAX_PARAMS + CLFX_BLEND_PARAMS]; /* see clfx_step_param() */
 } ClfxStep;
 
 typedef struct {
   GPtrArray *steps; /* of ClfxStep, owned */
 } ClfxRecipe;
 
-/* Frees what a value holds, and zeroes it. */
-void clfx_value_clear(ClfxValue *value);
+/* A step's parameters are its filter's, and then clfx_blend_params. */
+static inline int clfx_step_n_params(const ClfxStep *step) {
+  return step->filter->n_params + CLFX_BLEND_PARAMS;
+}
 
-/* Replaces `value` with a copy of `from`. */
-void clfx_value_assign(ClfxValue *value, const ClfxValue *from);
-gboolean clfx_value_equal(const ClfxValue *a, const ClfxValue *b);
+static inline const ClfxParam *clfx_step_param(const ClfxStep *step, int index) {
+  const int own = step->filter->n_params;
+  return index < own ? &step->filter->params[index] : &clfx_blend_params[index - own];
+}
 
-/* Whether a guide is a drawable's ID (all digits) and not a layer's name. */
-gboolean clfx_guide_is_id(const char *guide);
+/* The values of clfx_blend_params. */
+static inline const ClfxValue *clfx_step_blend(const ClfxStep *step) {
+  return &step->values[step->filter->n_params];
+}
 
-/* An enabled step with the filter's defaults. */
+/* An enabled step with the filter's defaults, or with what a fresh dialog starts with. */
 ClfxStep *clfx_step_new(const ClfxFilter *filter);
+ClfxStep *clfx_step_new_for_dialog(const ClfxFilter *filter);
+
+/* Whether the filter's own procedure can say it: all that is recipe-only has its default. */
+gboolean clfx_step_fits_procedure(const ClfxStep *step);
+
 ClfxStep *clfx_step_copy(const ClfxStep *step);
 void clfx_step_free(ClfxStep *step);
 
@@ -41,8 +52,11 @@ void clfx_recipe_free(ClfxRecipe *recipe);
 /* FALSE where either is NULL. */
 gboolean clfx_recipe_equal(const ClfxRecipe *a, const ClfxRecipe *b);
 
-/* The guides that enabled steps name, each once. The strings are the recipe's. */
+/* The guides and masks that enabled steps name, each once. The strings are the recipe's. */
 GPtrArray *clfx_recipe_guides(const ClfxRecipe *recipe);
+
+/* Warnings about the enabled steps' settings, as strings that the array frees. */
+GPtrArray *clfx_recipe_notices(const ClfxRecipe *recipe);
 
 /* Whether an enabled step gives alpha to an image that has none. */
 gboolean clfx_recipe_adds_alpha(const ClfxRecipe *recipe);

@@ -54,37 +54,44 @@ char *clfx_plain_name(const char *name) {
   return g_strjoinv("color", parts);
 }
 
-/* Levenshtein's, except that a part of a name, such as "blur", counts as close to it. */
+/* The fewest letters to add, drop or change, where swapping two neighbours counts as one. */
 static int edit_distance(const char *typed, const char *name) {
-  const int width = (int)strnlen(typed, COMPARED_BYTES);
-  if (width > 2 && strstr(name, typed))
-    return 1;
-  int row[COMPARED_BYTES + 1];
-  for (int x = 0; x <= width; x++)
-    row[x] = x;
-  for (; *name; name++) {
-    int diagonal = row[0]++;
-    for (int x = 1; x <= width; x++) {
-      const int replaced = diagonal + (g_ascii_tolower(typed[x - 1]) != g_ascii_tolower(*name));
-      const int skipped = MIN(row[x], row[x - 1]) + 1;
-      diagonal = row[x];
-      row[x] = MIN(replaced, skipped);
+  const int width = (int)strlen(typed), height = (int)strlen(name);
+  if (width > COMPARED_BYTES || height > COMPARED_BYTES)
+    return G_MAXINT;
+  int edits[COMPARED_BYTES + 1][COMPARED_BYTES + 1];
+  for (int y = 0; y <= height; y++)
+    for (int x = 0; x <= width; x++) {
+      edits[y][x] = x + y;
+      if (x > 0 && y > 0)
+        edits[y][x] = MIN(MIN(edits[y - 1][x], edits[y][x - 1]) + 1,
+                          edits[y - 1][x - 1] + (typed[x - 1] != name[y - 1]));
+      if (x > 1 && y > 1 && typed[x - 1] == name[y - 2] && typed[x - 2] == name[y - 1])
+        edits[y][x] = MIN(edits[y][x], edits[y - 2][x - 2] + 1);
     }
-  }
-  return row[width];
+  return edits[height][width];
 }
 
 const char *clfx_nearest_name(const char *name, const GPtrArray *names) {
+  g_autofree char *typed = g_ascii_strdown(name, -1);
+  const int length = (int)strnlen(typed, COMPARED_BYTES);
   const char *nearest = NULL;
-  int least = G_MAXINT;
+  /* One slip in four letters still leaves a word that a reader knows. */
+  int least = MAX(length / 4, length > 2) + 1;
   for (guint i = 0; i < names->len; i++) {
-    const int distance = edit_distance(name, names->pdata[i]);
+    g_autofree char *other = g_ascii_strdown(names->pdata[i], -1);
+    const int distance = length > 2 && strstr(other, typed) ? 1 : edit_distance(typed, other);
     if (distance < least) {
       least = distance;
       nearest = names->pdata[i];
     }
   }
   return nearest;
+}
+
+gboolean clfx_is_among(const char *name, const char *words) {
+  g_auto(GStrv) list = g_strsplit(words ? words : "", " ", -1);
+  return g_strv_contains((const char *const *)list, name);
 }
 
 char *clfx_list_names(const GPtrArray *names) {

@@ -6,10 +6,9 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-static gboolean check_length(size_t length, GError **error) {
-  return length <= CLFX_MAX_TEXT_BYTES ||
-         clfx_refuse(error, _("The text is longer than the limit of %d MiB."),
-                     (int)(CLFX_MAX_TEXT_BYTES >> 20));
+static gboolean check_length(size_t length, size_t limit, GError **error) {
+  return length <= limit ||
+         clfx_refuse(error, _("The text is longer than the limit of %d MiB."), (int)(limit >> 20));
 }
 
 static const char *guess_encoding(const char *bytes, size_t length) {
@@ -34,8 +33,8 @@ static const char *guess_encoding(const char *bytes, size_t length) {
   return g_utf8_validate_len(bytes, length, NULL) ? "UTF-8" : "WINDOWS-1252";
 }
 
-char *clfx_text_decode(const void *bytes, size_t length, GError **error) {
-  if (!check_length(length, error))
+static char *decode(const void *bytes, size_t length, size_t limit, GError **error) {
+  if (!check_length(length, limit, error))
     return NULL;
   if (length == 0)
     return g_strdup("");
@@ -49,7 +48,11 @@ char *clfx_text_decode(const void *bytes, size_t length, GError **error) {
   return g_strdup(g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text);
 }
 
-static char *load(const char *path, GError **error) {
+char *clfx_text_decode(const void *bytes, size_t length, GError **error) {
+  return decode(bytes, length, CLFX_MAX_TEXT_BYTES, error);
+}
+
+static char *load(const char *path, size_t limit, GError **error) {
   GStatBuf status;
   if (g_stat(path, &status) != 0) {
     clfx_refuse(error, _("The file cannot be read: %s."), g_strerror(errno));
@@ -60,7 +63,7 @@ static char *load(const char *path, GError **error) {
     clfx_refuse(error, _("This is not a regular file."));
     return NULL;
   }
-  if (!check_length((size_t)status.st_size, error))
+  if (!check_length((size_t)status.st_size, limit, error))
     return NULL;
   g_autofree char *bytes = NULL;
   gsize length = 0;
@@ -69,11 +72,15 @@ static char *load(const char *path, GError **error) {
     clfx_refuse(error, "%s", cause->message);
     return NULL;
   }
-  return clfx_text_decode(bytes, length, error);
+  return decode(bytes, length, limit, error);
 }
 
 char *clfx_text_load(const char *path, GError **error) {
-  char *text = load(path, error);
+  return clfx_text_load_up_to(path, CLFX_MAX_TEXT_BYTES, error);
+}
+
+char *clfx_text_load_up_to(const char *path, size_t limit, GError **error) {
+  char *text = load(path, limit, error);
   if (!text)
     clfx_prefix_path(error, path);
   return text;
@@ -81,7 +88,7 @@ char *clfx_text_load(const char *path, GError **error) {
 
 gboolean clfx_text_save(const char *path, const char *text, GError **error) {
   g_autoptr(GError) cause = NULL;
-  if (!check_length(strlen(text), error))
+  if (!check_length(strlen(text), CLFX_MAX_TEXT_BYTES, error))
     return FALSE;
   return g_file_set_contents(path, text, -1, &cause) || clfx_refuse(error, "%s", cause->message);
 }

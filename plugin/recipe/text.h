@@ -12,5 +12,8 @@ char *clfx_text_decode(const void *bytes, size_t length, GError **error);
 /* A regular file, decoded. The error names the file. */
 char *clfx_text_load(const char *path, GError **error);
 
+/* The same, for a kind of file that has another limit. */
+char *clfx_text_load_up_to(const char *path, size_t limit, GError **error);
+
 /* Replaces the file whole or not at all. Refuses what clfx_text_load() could not read back. */
 gboolean clfx_text_save(const char *path, const char *text, GError **error);

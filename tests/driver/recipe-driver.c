@@ -2,6 +2,7 @@
  * reference. Values go out as fields, not as recipe text, so that the writer checks no reader. */
 #include "kernels/api/filters.h"
 #include "plugin/recipe/last-used.h"
+#include "plugin/recipe/lut-store.h"
 #include "plugin/recipe/matrix.h"
 #include "plugin/recipe/preset.h"
 #include "plugin/recipe/recipe-text.h"
@@ -24,27 +25,36 @@ static void add_matrix(GString *object, const ClfxMatrix *matrix) {
 
 static void add_value(GString *object, const ClfxParam *param, const ClfxValue *value) {
   g_autoptr(GString) members = g_string_new(NULL);
-  switch (param->type) {
-  case CLFX_PARAM_NUMBER:
-  case CLFX_PARAM_COUNT:
+  switch (clfx_param_form(param)) {
+  case CLFX_FORM_REAL:
+  case CLFX_FORM_INTEGER:
     json_add_number(object, param->name, value->number);
     return;
-  case CLFX_PARAM_CHOICE:
+  case CLFX_FORM_BOOLEAN:
+    json_add_number(object, param->name, value->choice);
+    return;
+  case CLFX_FORM_CHOICE:
     json_add_text(object, param->name, param->choices[value->choice].name);
     return;
-  case CLFX_PARAM_GUIDE:
-    json_add_text(object, param->name, value->guide);
-    return;
-  case CLFX_PARAM_COLOR:
+  case CLFX_FORM_COLOR:
     add_numbers(members, "color", value->color, 3);
     break;
-  case CLFX_PARAM_MATRIX:
-    add_matrix(members, value->matrix);
+  case CLFX_FORM_TEXT:
+  case CLFX_FORM_DRAWABLE:
+    if (value->matrix) {
+      add_matrix(members, value->matrix);
+    } else if (param->type == CLFX_PARAM_COLORS) {
+      add_numbers(members, "colors", (const double *)value->colors, 3 * value->n_colors);
+    } else {
+      json_add_text(object, param->name, value->text);
+      return;
+    }
   }
   json_add_object(object, param->name, members);
 }
 
-/* Takes the recipe, which may be NULL. */
+/* Takes the recipe, which may be NULL. The keys that blend a step appear only where they are set.
+ */
 static gboolean add_recipe(GString *answer, ClfxRecipe *taken) {
   g_autoptr(ClfxRecipe) recipe = taken;
   if (!recipe)
@@ -55,8 +65,10 @@ static gboolean add_recipe(GString *answer, ClfxRecipe *taken) {
     g_autoptr(GString) members = g_string_new(NULL);
     json_add_text(members, "filter", step->filter->name);
     json_add_number(members, "enabled", step->enabled);
-    for (int p = 0; p < step->filter->n_params; p++)
-      add_value(members, &step->filter->params[p], &step->values[p]);
+    g_autoptr(ClfxStep) defaults = clfx_step_new(step->filter);
+    for (int p = 0; p < clfx_step_n_params(step); p++)
+      if (p < step->filter->n_params || !clfx_value_equal(&step->values[p], &defaults->values[p]))
+        add_value(members, clfx_step_param(step, p), &step->values[p]);
     g_autofree char *key = g_strdup_printf("%u", i);
     json_add_object(steps, key, members);
   }
@@ -69,12 +81,13 @@ static gboolean add_recipe(GString *answer, ClfxRecipe *taken) {
 }
 
 static void add_param(GString *object, const ClfxParam *param) {
-  static const char *const types[] = {"number", "count", "choice", "color", "matrix", "guide"};
   g_autoptr(GString) members = g_string_new(NULL), choices = g_string_new(NULL);
   for (const ClfxChoice *choice = param->choices; choice && choice->name; choice++)
     json_add_text(choices, choice->name, choice->label);
   json_add_object(members, "choices", choices);
-  json_add_text(members, "type", types[param->type]);
+  json_add_text(members, "type", clfx_param_type_name(param));
+  json_add_text(members, "label", param->label);
+  json_add_number(members, "recipe_only", param->recipe_only);
   json_add_text(members, "initial", param->initial);
   json_add_text(members, "help", param->help);
   json_add_text(members, "link", param->link);
@@ -125,6 +138,24 @@ static gboolean handle_matrix(char **words, GString *answer, GError **error) {
   return matrix && (!words[2] || clfx_matrix_save(matrix, words[2], error));
 }
 
+/* `lut NAME PATH` writes the entries of a table to a file, as floats. */
+static gboolean handle_lut(char **words, GString *answer, GError **error) {
+  g_autofree char *name = NULL;
+  g_autoptr(ClfxLut) lut =
+      clfx_lut_find(words[1], (ClfxOrigin){CLFX_REACH_FILES, NULL}, &name, error);
+  if (!lut)
+    return FALSE;
+  const ClfxLutAxes *parts[] = {&lut->shaper, &lut->cube};
+  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+    const ClfxLutAxes axes = *parts[i];
+    const double fields[] = {axes.size,    axes.low[0],  axes.low[1], axes.low[2],
+                             axes.high[0], axes.high[1], axes.high[2]};
+    add_numbers(answer, i ? "cube" : "shaper", fields, G_N_ELEMENTS(fields));
+  }
+  return g_file_set_contents(words[2], (const char *)lut->entries,
+                             (gssize)(clfx_lut_bytes(lut) - sizeof *lut), error);
+}
+
 /* `save-preset NAME RECIPE` or `save-last-used KEY RECIPE`. */
 static gboolean handle_save(char **words, GError **error) {
   g_autoptr(ClfxRecipe) recipe = clfx_recipe_parse_self_contained(words[2], error);
@@ -147,6 +178,8 @@ static gboolean handle(G_GNUC_UNUSED void *data, char ***request, GString *answe
     return handle_matrix(words, answer, error);
   if (g_str_has_prefix(words[0], "save-"))
     return handle_save(words, error);
+  if (g_str_equal(words[0], "lut"))
+    return handle_lut(words, answer, error);
   if (g_str_equal(words[0], "delete-preset"))
     return clfx_preset_delete(words[1], error);
   g_assert_cmpstr(words[0], ==, "last-used");

@@ -23,6 +23,8 @@ from tests.parity.cases import (
     plain,
 )
 
+NUMERIC = ("number", "count", "angle", "position")
+
 every_filter = pytest.mark.parametrize("name", NAMES)
 every_route = pytest.mark.parametrize("step", [*map(busy, NAMES), *other_routes()], ids=label)
 
@@ -48,7 +50,7 @@ def test_sanitizers_are_covered(back_end):
 def test_declared_defaults_are_the_reference_s(name):
     defaults = inspect.signature(FILTERS[name]).parameters
     for key, param in params(name).items():
-        if param["type"] in ("number", "count"):
+        if param["type"] in NUMERIC:
             assert float(param["initial"]) == defaults[param["link"] or key].default, key
         elif param["type"] in ("choice", "matrix"):
             assert param["initial"] == defaults[key].default, key
@@ -105,7 +107,7 @@ def test_slider_ends(engine, name):
     image = scene(47, 33)
     for key, param in params(name).items():
         # Wide windows are approximated, or slow in the reference: they have tests of their own.
-        if param["type"] not in ("number", "count") or key == "sigma_space":
+        if param["type"] not in NUMERIC or key == "sigma_space":
             continue
         for end in (param["slider_min"], param["slider_max"]):
             settings = {key: end}

@@ -40,6 +40,8 @@ def recipe_text(steps):
 def _value(field):
     if not isinstance(field, dict):
         return field
+    if "colors" in field:
+        return np.array(field["colors"].split(), float).reshape(-1, 3).tolist()
     if "color" in field:
         return [float(word) for word in field["color"].split()]
     return np.array(field["cells"].split(), float).reshape(-1, field["width"]).tolist()

@@ -82,15 +82,15 @@ static void on_guide(Field *field) {
   const ClfxGuideOffer *offer = NULL;
   gtk_tree_model_iter_nth_child(model, &row, NULL, index);
   gtk_tree_model_get(model, &row, GIMP_INT_STORE_USER_DATA, &offer, -1);
-  g_free(field->value->guide);
-  field->value->guide = offer ? g_strdup(offer->guide) : NULL;
+  g_free(field->value->text);
+  field->value->text = offer ? g_strdup(offer->guide) : NULL;
   clfx_notify(field->editor->edited);
 }
 
 static void on_guide_typed(Field *field) {
   const char *text = gtk_entry_get_text(GTK_ENTRY(field->control));
-  g_free(field->value->guide);
-  field->value->guide = *text ? g_strdup(text) : NULL;
+  g_free(field->value->text);
+  field->value->text = *text ? g_strdup(text) : NULL;
   clfx_notify(field->editor->edited);
 }
 
@@ -143,7 +143,7 @@ static GtkWidget *color_row(Field *field) {
 
 static GtkWidget *guide_row(Field *field) {
   const ClfxHost *host = field->editor->host;
-  const char *guide = field->value->guide;
+  const char *guide = field->value->text;
   if (!host)
     return labelled(field, g_object_new(GTK_TYPE_ENTRY, "text", guide ? guide : "", NULL),
                     "changed", G_CALLBACK(on_guide_typed));
@@ -179,8 +179,7 @@ static GtkWidget *row_new(Field *field) {
     return clfx_matrix_editor_new(param, &field->value->matrix, field->editor->edited);
   case CLFX_PARAM_GUIDE:
     return guide_row(field);
-  case CLFX_PARAM_NUMBER:
-  case CLFX_PARAM_COUNT:
+  default:
     break;
   }
   GtkWidget *row = clfx_number_row_new(param, field->value->number, &field->adjustment);

@@ -21,24 +21,25 @@ static void append_argument(GString *script, const ClfxParam *param, const ClfxV
   char number[G_ASCII_DTOSTR_BUF_SIZE];
   g_autofree char *text = NULL;
   g_string_append_c(script, ' ');
-  switch (param->type) {
-  case CLFX_PARAM_NUMBER:
-  case CLFX_PARAM_COUNT:
+  switch (clfx_param_form(param)) {
+  case CLFX_FORM_REAL:
+  case CLFX_FORM_INTEGER:
     g_string_append(script, clfx_number_format(value->number, number));
     break;
-  case CLFX_PARAM_CHOICE:
+  case CLFX_FORM_BOOLEAN:
+  case CLFX_FORM_CHOICE:
     g_string_append_printf(script, "%d", value->choice);
     break;
-  case CLFX_PARAM_COLOR:
+  case CLFX_FORM_COLOR:
     g_string_append_printf(script, "'(%.0f %.0f %.0f)", value->color[0] * 255,
                            value->color[1] * 255, value->color[2] * 255);
     break;
-  case CLFX_PARAM_MATRIX:
+  case CLFX_FORM_TEXT:
     text = clfx_value_to_text(param, value);
     clfx_script_append_string(script, text);
     break;
-  case CLFX_PARAM_GUIDE:
-    append_guide(script, value->guide);
+  case CLFX_FORM_DRAWABLE:
+    append_guide(script, value->text);
     break;
   }
 }
@@ -48,9 +49,10 @@ static const ClfxStep *as_single_call(const ClfxRecipe *recipe) {
   const ClfxStep *step = recipe->steps->pdata[0];
   for (int p = 0; p < step->filter->n_params; p++)
     for (int c = 0; c < 3; c++)
-      if (fabs(remainder(step->values[p].color[c] * 255, 1)) > 1e-4)
+      if (fabs(remainder(step->values[p].color[c] * 255, 1)) > 1e-4 ||
+          fabs(step->values[p].color[c] - 0.5) > 0.5)
         return NULL;
-  return recipe->steps->len == 1 && step->enabled ? step : NULL;
+  return recipe->steps->len == 1 && clfx_step_fits_procedure(step) ? step : NULL;
 }
 
 char *clfx_host_script(const ClfxHost *table, const ClfxRecipe *recipe) {
@@ -62,7 +64,8 @@ char *clfx_host_script(const ClfxHost *table, const ClfxRecipe *recipe) {
                   "%s RUN-NONINTERACTIVE image drawable",
                   host->image, host->drawable, step ? step->filter->name : "chain");
   for (int p = 0; step && p < step->filter->n_params; p++)
-    append_argument(script, &step->filter->params[p], &step->values[p]);
+    if (!step->filter->params[p].recipe_only)
+      append_argument(script, &step->filter->params[p], &step->values[p]);
   if (!step) {
     g_autofree char *text = clfx_recipe_to_text(recipe, CLFX_TEXT_LINE);
     g_string_append_c(script, ' ');

@@ -1,0 +1,133 @@
+#include "plugin/recipe/lut-store.h"
+
+#include "plugin/base/hash.h"
+#include "plugin/recipe/input-error.h"
+#include "plugin/recipe/text.h"
+#include "plugin/recipe/user-folder.h"
+
+#include <glib/gstdio.h>
+
+static const char *const table_endings[] = {".cube", ".png", NULL};
+static const char *const other_picture_endings[] = {".tif", ".tiff", ".jpg", ".jpeg", NULL};
+
+char *clfx_lut_folder(void) {
+  return clfx_user_path("luts");
+}
+
+/* The length of the one of `endings` that the name has, in any letter case, or 0. */
+static size_t ending_length(const char *name, const char *const *endings) {
+  const char *dot = strrchr(name, '.');
+  for (; dot && *endings; endings++)
+    if (!g_ascii_strcasecmp(dot, *endings))
+      return strlen(dot);
+  return 0;
+}
+
+static int compare_names(gconstpointer a, gconstpointer b) {
+  g_autofree char *first = g_utf8_collate_key_for_filename(*(char *const *)a, -1);
+  g_autofree char *second = g_utf8_collate_key_for_filename(*(char *const *)b, -1);
+  return strcmp(first, second);
+}
+
+static GPtrArray *list_folder(void) {
+  GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
+  g_autofree char *folder = clfx_lut_folder();
+  g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+  for (const char *file; listing && (file = g_dir_read_name(listing));)
+    if (file[0] != '.' && ending_length(file, table_endings) && g_utf8_validate(file, -1, NULL))
+      g_ptr_array_add(files, g_strdup(file));
+  g_ptr_array_sort(files, compare_names);
+  return files;
+}
+
+GPtrArray *clfx_lut_list(void) {
+  GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+  for (int i = 0; clfx_shipped_look_name(i); i++)
+    g_ptr_array_add(names, g_strdup(clfx_shipped_look_name(i)));
+  g_ptr_array_extend_and_steal(names, list_folder());
+  return names;
+}
+
+/* The folder's file that has this name, or else this name and an ending. */
+static char *find_in_folder(const char *name) {
+  g_autoptr(GPtrArray) files = list_folder();
+  if (g_ptr_array_find_with_equal_func(files, name, g_str_equal, NULL))
+    return g_strdup(name);
+  for (guint i = 0; i < files->len; i++) {
+    const char *file = files->pdata[i];
+    if (g_str_has_prefix(file, name) &&
+        strlen(file) == strlen(name) + ending_length(file, table_endings))
+      return g_strdup(file);
+  }
+  return NULL;
+}
+
+static ClfxLut *read_table(const char *path, GError **error) {
+  if (ending_length(path, (const char *const[]){".png", NULL}) &&
+      g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    return clfx_hald_load(path, error);
+  if (ending_length(path, other_picture_endings)) {
+    clfx_refuse(error, _("Save the Hald CLUT as a PNG file."));
+    clfx_prefix_path(error, path);
+    return NULL;
+  }
+  g_autofree char *text = clfx_text_load_up_to(path, CLFX_MAX_CUBE_BYTES, error);
+  ClfxLut *lut = text ? clfx_cube_parse(text, error) : NULL;
+  if (text && !lut)
+    clfx_prefix_path(error, path);
+  return lut;
+}
+
+/* Dialogs and operations parse the same recipe again and again, so the last table is kept for as
+ * long as its file is unchanged. */
+static ClfxLut *load(const char *path, GError **error) {
+  static GMutex mutex;
+  static ClfxLut *last;
+  static guint64 last_stamp;
+  GStatBuf status = {0};
+  const gboolean exists = g_stat(path, &status) == 0;
+  const guint64 facts[] = {status.st_dev, status.st_ino, (guint64)status.st_size,
+                           (guint64)status.st_ctim.tv_sec, (guint64)status.st_ctim.tv_nsec};
+  const guint64 stamp = clfx_hash_add_bytes(0, facts, sizeof facts);
+  /* A file's time moves in steps, so a fresh one could change again and keep it. */
+  const gboolean settled = g_get_real_time() / G_USEC_PER_SEC > status.st_ctim.tv_sec + 2;
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&mutex);
+  if (!last || !exists || stamp != last_stamp) {
+    g_clear_pointer(&last, clfx_lut_unref);
+    last = read_table(path, error);
+    last_stamp = settled ? stamp : 0;
+  }
+  return last ? clfx_lut_ref(last) : NULL;
+}
+
+static ClfxLut *refuse_name(const char *name, GError **error) {
+  g_autofree char *folder = clfx_lut_folder(), *shown = g_filename_display_name(folder);
+  g_autoptr(GPtrArray) names = clfx_lut_list();
+  clfx_refuse(error, _("There is no look “%s” in %s."), name, shown);
+  clfx_suggest(error, name, names);
+  return NULL;
+}
+
+static ClfxLut *find_by_name(const char *text, ClfxOrigin origin, char **name, GError **error) {
+  ClfxLut *shipped = clfx_shipped_look(text);
+  *name = shipped ? g_strdup(text) : find_in_folder(text);
+  if (shipped)
+    return shipped;
+  if (*name) {
+    g_autofree char *folder = clfx_lut_folder(), *path = g_build_filename(folder, *name, NULL);
+    return load(path, error);
+  }
+  *name = clfx_origin_resolve(origin, text);
+  const gboolean is_near =
+      origin.reach == CLFX_REACH_FILES && g_file_test(*name, G_FILE_TEST_IS_REGULAR);
+  return is_near ? load(*name, error) : refuse_name(text, error);
+}
+
+ClfxLut *clfx_lut_find(const char *text, ClfxOrigin origin, char **name, GError **error) {
+  if (*text != '@' && !strchr(text, '/'))
+    return find_by_name(text, origin, name, error);
+  if (!clfx_origin_check(origin, error))
+    return NULL;
+  *name = clfx_origin_resolve(origin, text + (*text == '@'));
+  return load(*name, error);
+}
