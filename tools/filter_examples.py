@@ -19,6 +19,11 @@ CREDITS = {
 
 _EXAMPLES = {
     "gaussian-blur": Example("coffee", "sigma=5"),
+    "lens-blur": Example("coffee", "radius=12 blades=6 highlights=0.5"),
+    "motion-blur": Example("astronaut", "length=30 angle=15"),
+    "spin-blur": Example("coffee", "angle=15 center-x=0.48 center-y=0.35"),
+    "zoom-blur": Example("chelsea", "center-x=0.55 center-y=0.5"),
+    "median": Example("astronaut", "radius=5"),
     "unsharp-mask": Example("chelsea", "sigma=2 amount=1.2"),
     "surface-blur": Example("astronaut", "sigma-color=0.2"),
     "brightness-contrast": Example("chelsea", "brightness=0.08 contrast=1.5"),

@@ -35,7 +35,9 @@ RULES = """\
 - **Neutral settings**, such as a blur of 0, return the stored bits unchanged.
 - **Accuracy** against the formula is 0.05 of an 8-bit level on every device, or 0.5 where a
   Gaussian blur is involved, times any gain above 1. In `canny` and `depth-refine`, which make yes
-  or no decisions, up to 0.1% of the pixels may differ.
+  or no decisions, up to 0.1% of the pixels may differ. `median` is exact, to the precision of a
+  32-bit float. Long lens, motion, spin and zoom blurs are approximated, alike on every device, to
+  42 dB on photographs.
 """
 
 TYPE_VALUES = {

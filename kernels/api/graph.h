@@ -28,6 +28,7 @@ typedef struct {
   void (*device)(ClfxLaunch *launch); /* NULL: it always runs on the host */
   /* Optional, for passes that move or scale: what `rect` needs of an input, before the reach. */
   ClfxRect (*window)(const ClfxNode *node, int input, ClfxRect rect);
+  gboolean exact; /* each result is one of the input's samples, as a float holds it */
   gboolean whole; /* it computes the whole image at once */
 } ClfxPass;
 
@@ -43,8 +44,11 @@ struct ClfxNode {
   ClfxFinish finish;           /* what is done to them as they are stored */
   double cost;                 /* arithmetic operations per pixel, roughly */
   int tile_width, tile_height; /* what suits the pass on the CPU; 0: no preference */
-  size_t scratch_per_pixel;    /* device bytes per pixel of the first input's window */
-  size_t scratch_fixed;        /* and whatever the size */
+  /* Set where a strip of the node would need most of an input, as under a rotation: the pixels of
+   * the picture from one row of the node to the next. Its blocks then cover squares. */
+  double row_pitch;
+  size_t scratch_per_pixel; /* device bytes per pixel of the first input's window */
+  size_t scratch_fixed;     /* and whatever the size */
 };
 
 struct ClfxGraph {

@@ -20,6 +20,20 @@ extern const ClfxChoice clfx_edge_choices[], clfx_edge_or_keep_choices[], clfx_l
     .choices = clfx_light_choices, .initial = __VA_ARGS__                                          \
   }
 
+/* One coordinate of a centre. A preview's draft runs on a crop, far from which the centre may lie.
+ */
+#define CLFX_CENTER_PARAM(param_name, param_label, param_help)                                     \
+  {                                                                                                \
+    .name = (param_name), .type = CLFX_PARAM_POSITION, .initial = "0.5", .label = (param_label),   \
+    .help = (param_help), .min = -100, .max = 100, .slider_max = 1, .digits = 3                    \
+  }
+#define CLFX_CENTER_X_PARAM                                                                        \
+  CLFX_CENTER_PARAM("center-x", N_("Centre _X"),                                                   \
+                    N_("The point that stays sharp: 0 is the left edge and 1 the right"))
+#define CLFX_CENTER_Y_PARAM                                                                        \
+  CLFX_CENTER_PARAM("center-y", N_("Centre _Y"),                                                   \
+                    N_("The point that stays sharp: 0 is the top edge and 1 the bottom"))
+
 /* It does not compile for more than CLFX_MAX_PARAMS. */
 #define CLFX_FILTER_PARAMS(list)                                                                   \
   .params = (list),                                                                                \

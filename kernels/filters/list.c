@@ -7,7 +7,12 @@
 /* clang-format off */
 #define FILTERS(X) \
   X(gaussian_blur) \
+  X(lens_blur) \
+  X(motion_blur) \
+  X(spin_blur) \
+  X(zoom_blur) \
   X(surface_blur) \
+  X(median) \
   X(unsharp_mask) \
   X(brightness_contrast) \
   X(replace_color) \

@@ -39,3 +39,9 @@ const ClfxNode *clfx_plan_align(ClfxGraph *graph, const ClfxNode *source, ClfxRe
   node->height = place.height;
   return node;
 }
+
+const ClfxNode *clfx_unaligned(const ClfxNode *aligned, ClfxRect *place) {
+  const gboolean moved = aligned->pass == &align_pass;
+  *place = moved ? *(const ClfxRect *)aligned->params : clfx_node_bounds(aligned);
+  return moved ? aligned->inputs[0].node : aligned;
+}

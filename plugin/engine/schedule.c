@@ -1,6 +1,9 @@
 #include "plugin/engine/schedule.h"
 
+#include <math.h>
+
 enum { LEAST_COARSE_SIDE = 32, MOST_TRANSFER_ROWS = 512, PATIENCE_ROWS = 4 };
+enum { HOST_SQUARE = 512, DEVICE_SQUARE = 2048 };
 
 typedef struct {
   ClfxTask *task; /* the last that made it */
@@ -55,6 +58,16 @@ static gboolean is_transported(const ClfxStages *stages, const ClfxStage *stage)
          (first->work == CLFX_WORK_WRITE && (stage == first || stage == first->inputs[0]));
 }
 
+/* Squares of about the cut's area. The host takes smaller ones, which can start before the whole
+ * source is read; a device with room takes large ones, since each costs several calls. */
+static void choose_square(Grid *grid, const ClfxStage *stage, const ClfxCut *cut) {
+  double side = sqrt((double)cut->width * cut->rows[stage->side]);
+  if (cut->roomy)
+    side = stage->side == CLFX_ON_HOST ? MIN(side, HOST_SQUARE) : MAX(side, DEVICE_SQUARE);
+  grid->width = (int)side;
+  grid->height = (int)ceil(side / stage->node->row_pitch);
+}
+
 static void choose_block(Grid *grid, const ClfxStages *stages, const ClfxStage *stage,
                          const ClfxCut *cut) {
   const ClfxNode *node = stage->node;
@@ -65,6 +78,8 @@ static void choose_block(Grid *grid, const ClfxStages *stages, const ClfxStage *
       scaled_side(cut->rows[stage->side], scales ? node->height : source->height, source->height);
   if (clfx_stage_computes(stage) && cut->roomy)
     grid->height = MAX(grid->height, node->tile_height);
+  if (clfx_stage_computes(stage) && node->row_pitch > 0)
+    choose_square(grid, stage, cut);
   if (stage->work == CLFX_WORK_UPLOAD && stage->store)
     grid->height = MIN(grid->height, MOST_TRANSFER_ROWS);
   if (clfx_stage_computes(stage) && node->pass->whole) {

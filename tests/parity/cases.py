@@ -14,6 +14,9 @@ _BUSY = {
     "convolve": {"matrix": LOPSIDED},
     "replace-color": {"tolerance": 0.1, "softness": 0.3},
     "surface-blur": {"sigma_space": 2},
+    "motion-blur": {"length": 9, "angle": 25},
+    "lens-blur": {"radius": 4},
+    "median": {"radius": 2},
     "depth-refine": {"sigma_space": 1.5},
 }
 
@@ -77,6 +80,12 @@ def other_routes():
         step("surface-blur", sigma_space=1.5, guide="photo"),
         step("replace-color", tolerance=0.2, output="transparent"),
         busy("depth-refine", iterations=2, holes="black"),
+        step("motion-blur", length=70, angle=-58, edge="mirror"),
+        step("spin-blur", angle=70, center_x=0.4, center_y=0.3),
+        step("zoom-blur", amount=0.9, center_x=-0.2, center_y=0.8),
+        step("lens-blur", radius=19, blades=5, rotation=10, highlights=0.1, edge="wrap"),
+        step("lens-blur", radius=2, guide="photo", focus=0.4),
+        step("median", radius=7, percentile=30),
     ]
 
 

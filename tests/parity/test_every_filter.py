@@ -10,7 +10,7 @@ from support.engine import BACK_ENDS, cpu_variants
 from support.images import LAYOUTS, PRECISIONS, Image, noise, scene, store
 from support.programs import missing
 from support.recipes import declarations
-from support.reference_filters import FILTERS
+from support.reference import FILTERS
 from tests.parity.cases import (
     NAMES,
     busy,

@@ -8,7 +8,14 @@ from support.recipes import step
 from support.reference import assert_same_bits
 from tests.parity.cases import NAMES, busy, by_transform, guides_for, label, random_matrix
 
+BLURS = {f"{kind}-blur" for kind in ("gaussian", "lens", "motion", "spin", "zoom")}
+CHANGE_ALPHA = BLURS | {"median", "depth-refine"}
 NEUTRAL = [
+    "lens-blur radius=0",
+    "motion-blur length=0 angle=30",
+    "spin-blur angle=0",
+    "zoom-blur amount=0",
+    "median radius=0.9",
     "gaussian-blur sigma=0",
     "brightness-contrast",
     "brightness-contrast light=linear",
@@ -39,7 +46,7 @@ def test_neutral_settings(engine, recipe):
         assert_same_bits(engine.run(recipe, image, region=(5, 3, 9, 8)), image.crop((5, 3, 9, 8)))
 
 
-@pytest.mark.parametrize("name", sorted(set(NAMES) - {"gaussian-blur", "depth-refine"}))
+@pytest.mark.parametrize("name", sorted(set(NAMES) - CHANGE_ALPHA))
 def test_alpha(engine, name):
     for precision in PRECISIONS:
         image = noise(37, 21, "rgba", precision)
@@ -96,6 +103,9 @@ def test_hidden_color_stays_where_a_blur_leaves_no_alpha(engine):
         far = np.arange(90)[:, None] > 60
         for blur in (
             step("gaussian-blur", sigma=2),
+            step("lens-blur", radius=20),
+            step("motion-blur", length=40, angle=10),
+            step("median"),
             step("convolve", matrix="box"),
             step("convolve", matrix=random_matrix(31, 31, low=0)),
             by_transform(),

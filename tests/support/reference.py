@@ -6,11 +6,20 @@ from dataclasses import replace
 
 import numpy as np
 
+from support import reference_filters
 from support.images import Image, relight
 from support.recipes import as_list, recipe_text
-from support.reference_filters import FILTERS, Picture, matrix_and_divisor
+from support.reference_filters import Picture, matrix_and_divisor
+from support.reference_lens import lens_blur, median
+from support.reference_paths import motion_blur, spin_blur, zoom_blur
+
+FILTERS = reference_filters.FILTERS | {
+    formula.__name__.replace("_", "-"): formula
+    for formula in (lens_blur, motion_blur, spin_blur, zoom_blur, median)
+}
 
 GAUSSIAN_LEVELS, OTHER_LEVELS = 0.5, 0.05
+BLURS = {"gaussian-blur", "unsharp-mask", "lens-blur", "motion-blur", "spin-blur", "zoom-blur"}
 DECIDING_FILTERS, MAY_DIFFER = {"canny", "depth-refine"}, 0.001
 
 _results = {}  # Every back end asks for the same ones.
@@ -67,7 +76,7 @@ def bound(steps, image):
     """In 8-bit levels. In a chain, each step's gain also scales the error that it is handed."""
     levels = 0
     for step in as_list(steps):
-        blurs = step.filter in ("gaussian-blur", "unsharp-mask")
+        blurs = step.filter in BLURS
         levels = (levels + (GAUSSIAN_LEVELS if blurs else OTHER_LEVELS)) * gain(step)
     return levels * max(1, abs(picture_of(image).color).max())
 

@@ -1,0 +1,379 @@
+/* The layers of lens.cl on the host. With depth, a tile first notes which slices each small block
+ * holds, and then works on each layer only where that can change a pixel. What it leaves out would
+ * have added exactly 0, so tiles do not show. */
+#include "kernels/passes/lens-layers.h"
+#include "kernels/pixel/lanes.h"
+#include "kernels/pixel/writer.h"
+
+enum { BLOCK_WIDTH = 32, BLOCK_HEIGHT = 8, MOST_CHANNELS = 5 };
+
+typedef struct {
+  ClfxTile *tile;
+  ClfxReader image;
+  int colors;
+  int channels; /* of a layer: the image's, and with depth the coverage after them */
+  ClfxLines planes, blurred, sums, enlarged; /* as large as any layer needs */
+  int *offsets;                              /* of the taps */
+  float *weights;
+
+  /* With depth. */
+  ClfxLines slices;        /* of the window */
+  ClfxLines result, veils; /* of the tile; the veils' last channel is the room that they leave */
+  ClfxRect blocks;         /* that cover the window; block 0, 0 is at the tile's corner */
+  guint64 *backdrops, *presence; /* of each block: a bit for each slice, from the first layer's */
+  guint8 *wanted;                /* of each block of the tile, by the current layer */
+  int columns, rows;             /* of those blocks */
+} Work;
+
+/* Calls an INLINE function with `channels` last, so that each count gets loops of its own. */
+#define WITH_LAYER_CHANNELS(channels, function, ...)                                               \
+  if ((channels) == MOST_CHANNELS) {                                                               \
+    function(__VA_ARGS__, MOST_CHANNELS);                                                          \
+  } else {                                                                                         \
+    WITH_CONSTANT_CHANNELS(channels, function, __VA_ARGS__)                                        \
+  }
+
+/* Adds a row of pixels to `sums`, or starts them. */
+INLINE void add_pixels(const Work *work, LensLayer layer, ClfxLines pixels, const float *slices,
+                       ClfxLines sums, gboolean starts, int width, int channels) {
+  const float scale = 1.0f / (float)(layer.shrink * layer.shrink);
+  const int colors = work->colors;
+  for (int x = 0; x < width; x += LANES) {
+    const Real share = slices ? share_given(layer, vload(slices + x)) * scale : splat(scale);
+    Real boosted = share;
+    if (layer.boost > 0)
+      boosted *= highlight_gain(layer, clfx_lines_pixel(&pixels, 0, x));
+    for (int channel = 0; channel < channels; channel++) {
+      float *sum = sums.data + channel * sums.stride + x;
+      Real value = channel < colors ? boosted : share;
+      if (channel < channels - 1 || !slices)
+        value *= vload(pixels.data + channel * pixels.stride + x);
+      vstore(sum, starts ? value : value + vload(sum));
+    }
+  }
+}
+
+static void add_pairs(float *to, const float *from, int count) {
+  for (int x = 0; x < count; x += LANES) {
+    const Real a = vload(from + 2 * x), b = vload(from + 2 * x + LANES);
+    vstore(to + x, even_lanes(a, b) + odd_lanes(a, b));
+  }
+}
+
+static void add_runs(float *to, const float *from, int apart, int count) {
+  for (int x = 0; x < count; x += LANES)
+    vstore(to + x, (vload(from + x) + vload(from + x + apart)) +
+                       (vload(from + x + 2 * apart) + vload(from + x + 3 * apart)));
+}
+
+/* Fills one row of the planes. A row of cells has its planes one after another, as rows of lines.
+ */
+static void gather_row(Work *work, const ClfxLensLayer *layer, ClfxRect cells, int row) {
+  const int shrink = layer->is.shrink, planes = layer->aperture.planes;
+  const int left = cells.x * shrink - work->image.window.x;
+  const int top = (cells.y + row) * shrink - work->image.window.y;
+  ClfxLines first = work->planes;
+  first.data = clfx_line(&first, row * planes, 0);
+  for (int y = top; y < top + shrink; y++) {
+    ClfxLines pixels = clfx_reader_row(&work->image, y);
+    pixels.data += left;
+    const float *slices = work->slices.data ? clfx_line(&work->slices, y, 0) + left : NULL;
+    WITH_LAYER_CHANNELS(work->channels, add_pixels, work, layer->is, pixels, slices,
+                        shrink > 1 ? work->sums : first, y == top, cells.width * shrink)
+  }
+  for (int channel = 0; channel < work->channels; channel++) {
+    float *sums = clfx_line(&work->sums, 0, channel);
+    for (int side = shrink / 2; side > 0; side /= 2)
+      add_pairs(side > 1 ? sums : clfx_line(&first, 0, channel), sums, cells.width * side);
+    for (int plane = 1; plane < planes; plane++)
+      add_runs(clfx_line(&first, plane, channel), clfx_line(&first, plane - 1, channel),
+               1 << 2 * (plane - 1), cells.width + 1 - (1 << 2 * plane));
+  }
+}
+
+/* Two vectors of cells, side by side. */
+INLINE void apply_taps(const Work *work, int count, const float *from, float *to, int channels) {
+  const size_t stride = work->planes.stride;
+  Real sums[MOST_CHANNELS][2] = {0};
+  for (int i = 0; i < count; i++) {
+    const float *tap = from + work->offsets[i];
+    for (int channel = 0; channel < channels; channel++)
+      for (int part = 0; part < 2; part++)
+        sums[channel][part] += work->weights[i] * vload(tap + channel * stride + part * LANES);
+  }
+  for (int channel = 0; channel < channels; channel++)
+    for (int part = 0; part < 2; part++)
+      vstore(to + channel * work->blurred.stride + part * LANES, sums[channel][part]);
+}
+
+/* Whether a wanted block interpolates from any of these cells. */
+static gboolean any_wanted(const Work *work, ClfxRect cells, int shrink) {
+  if (!work->wanted)
+    return TRUE;
+  const ClfxRect tile = work->tile->rect;
+  const ClfxRect pixels = clfx_rect_intersect(
+      clfx_rect_grow((ClfxRect){cells.x * shrink - tile.x, cells.y * shrink - tile.y,
+                                cells.width * shrink, cells.height * shrink},
+                     shrink / 2, shrink / 2),
+      (ClfxRect){0, 0, tile.width, tile.height});
+  for (int y = pixels.y / BLOCK_HEIGHT; y * BLOCK_HEIGHT < pixels.y + pixels.height; y++)
+    for (int x = pixels.x / BLOCK_WIDTH; x * BLOCK_WIDTH < pixels.x + pixels.width; x++)
+      if (work->wanted[y * work->columns + x])
+        return TRUE;
+  return FALSE;
+}
+
+/* Leaves the blurred cells under `rect` in work->blurred, and returns which those are. */
+static ClfxRect blur_layer(Work *work, const ClfxLensLayer *layer, ClfxRect rect) {
+  const ClfxAperture *aperture = &layer->aperture;
+  const int reach = aperture->reach, shrink = layer->is.shrink;
+  const ClfxRect blurred = clfx_cells_under(rect, shrink);
+  const ClfxRect cells = clfx_rect_grow(blurred, reach, reach);
+  for (int i = 0; i < aperture->count; i++) {
+    const ClfxApertureTap tap = aperture->taps[i];
+    const float *line =
+        clfx_line(&work->planes, (reach + tap.dy) * aperture->planes + tap.plane, 0);
+    work->offsets[i] = (int)(line - work->planes.data) + reach + tap.dx;
+    work->weights[i] = tap.weight;
+  }
+  for (int row = -2 * reach; row < blurred.height; row++) {
+    gather_row(work, layer, cells, row + 2 * reach);
+    for (int x = 0; row >= 0 && x < blurred.width; x += 2 * LANES)
+      if (any_wanted(work, (ClfxRect){blurred.x + x, blurred.y + row, 2 * LANES, 1}, shrink)) {
+        WITH_LAYER_CHANNELS(work->channels, apply_taps, work, aperture->count,
+                            clfx_line(&work->planes, row * aperture->planes, 0) + x,
+                            clfx_line(&work->blurred, row, 0) + x)
+      }
+  }
+  return blurred;
+}
+
+/* `shrink` pixels between each two cells. */
+INLINE void spread(float *restrict to, const float *restrict cells, int count, int shrink) {
+  for (size_t x = 0; x < (size_t)count; x++)
+    for (int i = 0; i < shrink; i++) {
+      const float part = ((float)i + 0.5f) / (float)shrink;
+      to[x * shrink + i] = (1 - part) * cells[x] + part * cells[x + 1];
+    }
+}
+
+/* The blurred layer at the pixels of `row`, which is one pixel high. */
+static ClfxLines enlarge(const Work *work, ClfxRect blurred, int shrink, ClfxRect row) {
+  const ClfxRect cells = clfx_cells_under(row, shrink);
+  ClfxLines from = work->blurred, to = work->enlarged;
+  from.data = clfx_line(&from, cells.y - blurred.y, 0) + (cells.x - blurred.x);
+  if (shrink == 1)
+    return from;
+  const float down = ((float)((row.y + shrink / 2) % shrink) + 0.5f) / (float)shrink;
+  const int count = clfx_round_up(cells.width - 1, LANES);
+  float *between = work->sums.data;
+  for (int channel = 0; channel < work->channels; channel++) {
+    for (int x = 0; x < cells.width; x += LANES)
+      vstore(between + x, (1 - down) * vload(clfx_line(&from, 0, channel) + x) +
+                              down * vload(clfx_line(&from, 1, channel) + x));
+    if (shrink == 2)
+      spread(clfx_line(&to, 0, channel), between, count, 2);
+    else if (shrink == 4)
+      spread(clfx_line(&to, 0, channel), between, count, 4);
+    else
+      spread(clfx_line(&to, 0, channel), between, count, 8);
+  }
+  to.data += (row.x + shrink / 2) % shrink;
+  return to;
+}
+
+static void store_row(ClfxWriter *writer, const ClfxLines *lines, int from_row, int row) {
+  for (int channel = 0; channel < writer->row.channels; channel++)
+    memcpy(clfx_line(&writer->row, 0, channel), clfx_line(lines, from_row, channel),
+           writer->tile->rect.width * sizeof(float));
+  clfx_writer_store(writer, row);
+}
+
+static void blur_evenly(Work *work, const ClfxLensLayer *layer) {
+  const ClfxRect rect = work->tile->rect, blurred = blur_layer(work, layer, rect);
+  ClfxWriter writer = clfx_writer_new(work->tile);
+  for (int row = 0; row < rect.height; row++) {
+    const ClfxLines lines =
+        enlarge(work, blurred, layer->is.shrink, (ClfxRect){rect.x, rect.y + row, rect.width, 1});
+    store_row(&writer, &lines, 0, row);
+  }
+}
+
+/* `span` is a part of one row of the tile, in the tile's coordinates. */
+INLINE void combine(const Work *work, LensLayer layer, ClfxLines blurred, ClfxRect span,
+                    int channels) {
+  const int last = channels - 1, reach = work->image.input->reach_x;
+  const size_t stride = work->veils.stride;
+  const float *slices = clfx_line(&work->slices, span.y + reach, 0) + span.x + reach;
+  float *veils = clfx_line(&work->veils, span.y, 0) + span.x;
+  float *result = clfx_line(&work->result, span.y, 0) + span.x;
+  for (int x = 0; x < span.width; x += LANES) {
+    const Real room = vload(veils + last * stride + x);
+    const Real cover = vload(blurred.data + last * blurred.stride + x);
+    const Real factor = layer_factor(layer, room, cover);
+    const Real share = share_taken(layer, vload(slices + x));
+    for (int channel = 0; channel < last; channel++) {
+      float *sum = (layer.is_veil ? veils : result) + channel * stride + x;
+      const Real both = vload(veils + channel * stride + x) +
+                        factor * vload(blurred.data + channel * blurred.stride + x);
+      vstore(sum, layer.is_veil ? both : vload(sum) + pick(share > 0, share * both, splat(0)));
+    }
+    if (layer.is_veil)
+      vstore(veils + last * stride + x, vmax(room - cover, splat(0)));
+  }
+}
+
+static void add_layer(Work *work, const ClfxLensLayer *layer, ClfxRect rect) {
+  const ClfxRect tile = work->tile->rect, blurred = blur_layer(work, layer, rect);
+  for (int y = rect.y - tile.y; y < rect.y - tile.y + rect.height; y++) {
+    const guint8 *wanted = work->wanted + y / BLOCK_HEIGHT * work->columns;
+    for (int first = 0, end = 0; first < work->columns; first = ++end) {
+      while (end < work->columns && wanted[end])
+        end++;
+      const int x = first * BLOCK_WIDTH, width = MIN(end * BLOCK_WIDTH, tile.width) - x;
+      if (width <= 0)
+        continue;
+      const ClfxLines lines =
+          enlarge(work, blurred, layer->is.shrink, (ClfxRect){tile.x + x, tile.y + y, width, 1});
+      WITH_LAYER_CHANNELS(work->channels, combine, work, layer->is, lines,
+                          (ClfxRect){x, y, width, 1})
+    }
+  }
+}
+
+static size_t block_index(const Work *work, int x, int y) {
+  return (size_t)(y - work->blocks.y) * work->blocks.width + (x - work->blocks.x);
+}
+
+/* Notes the slices that a block's pixels are in, and those whose backdrops they take. */
+static void survey_block(Work *work, int column, int row, float first_slice) {
+  const ClfxRect window = work->image.window;
+  const int reach = work->image.input->reach_x;
+  const ClfxRect block =
+      clfx_rect_intersect((ClfxRect){reach + column * BLOCK_WIDTH, reach + row * BLOCK_HEIGHT,
+                                     BLOCK_WIDTH, BLOCK_HEIGHT},
+                          (ClfxRect){0, 0, window.width, window.height});
+  guint64 present = 0, taken = 0;
+  for (int y = block.y; y < block.y + block.height; y++) {
+    const float *slices = clfx_line(&work->slices, y, 0) + block.x;
+    for (int x = 0; x < block.width; x++) {
+      const int whole = (int)(slices[x] + (0.001f - first_slice));
+      const float part = slices[x] - ((float)whole + first_slice);
+      const guint64 own = 1ULL << whole;
+      const guint64 next = part > 0 ? own << 1 : part < 0 ? own >> 1 : 0;
+      present |= own | next;
+      taken |= (part < 0.5f ? own : 0) | (part > 0 ? next : 0);
+    }
+  }
+  work->presence[block_index(work, column, row)] = present;
+  work->backdrops[block_index(work, column, row)] = taken;
+}
+
+/* Whether a block has a pixel behind the slice, and a pixel of the slice within the layer's reach.
+ */
+static gboolean is_veiled(const Work *work, const ClfxLensLayer *layer, int bit, int column,
+                          int row) {
+  if (work->backdrops[block_index(work, column, row)] >> bit <= 1)
+    return FALSE;
+  const int reach = clfx_lens_reach(layer);
+  const ClfxRect near =
+      clfx_rect_grow((ClfxRect){column, row, 1, 1}, clfx_divide_up(reach, BLOCK_WIDTH),
+                     clfx_divide_up(reach, BLOCK_HEIGHT));
+  guint64 present = 0;
+  for (int y = near.y; y < near.y + near.height && !(present >> bit & 1); y++)
+    for (int x = near.x; x < near.x + near.width; x++)
+      present |= work->presence[block_index(work, x, y)];
+  return (present >> bit & 1) != 0;
+}
+
+/* Marks the blocks that the layer can change, and returns the pixels round them. */
+static ClfxRect mark_wanted(Work *work, const ClfxLensLayer *layer, int bit) {
+  const ClfxRect tile = work->tile->rect;
+  ClfxRect all = {0};
+  for (int row = 0; row < work->rows; row++)
+    for (int column = 0; column < work->columns; column++) {
+      const gboolean wanted =
+          layer->is.is_veil ? is_veiled(work, layer, bit, column, row)
+                            : (work->backdrops[block_index(work, column, row)] >> bit & 1) != 0;
+      work->wanted[row * work->columns + column] = (guint8)wanted;
+      if (wanted)
+        all = clfx_rect_union(all,
+                              (ClfxRect){tile.x + column * BLOCK_WIDTH, tile.y + row * BLOCK_HEIGHT,
+                                         BLOCK_WIDTH, BLOCK_HEIGHT});
+    }
+  return clfx_rect_intersect(all, tile);
+}
+
+static void start_depth(Work *work, float first_slice) {
+  ClfxScratch *scratch = work->tile->scratch;
+  const ClfxRect tile = work->tile->rect;
+  const int reach = work->image.input->reach_x;
+  work->slices = clfx_read_window(work->tile, 1);
+  work->result = clfx_lines_new(scratch, tile.width, tile.height, work->channels - 1);
+  work->veils = clfx_lines_new(scratch, tile.width, tile.height, work->channels);
+  for (int row = 0; row < tile.height; row++)
+    for (int channel = 0; channel < work->channels; channel++)
+      for (int x = 0; x < tile.width; x += LANES) {
+        const gboolean is_room = channel == work->channels - 1;
+        vstore(clfx_line(&work->veils, row, channel) + x, splat(is_room ? 1 : 0));
+        if (!is_room)
+          vstore(clfx_line(&work->result, row, channel) + x, splat(0));
+      }
+  work->columns = clfx_divide_up(tile.width, BLOCK_WIDTH);
+  work->rows = clfx_divide_up(tile.height, BLOCK_HEIGHT);
+  work->wanted = CLFX_TAKE(scratch, guint8, work->columns * work->rows);
+  const ClfxRect blocks = work->blocks =
+      clfx_rect_grow((ClfxRect){0, 0, work->columns, work->rows},
+                     clfx_divide_up(reach, BLOCK_WIDTH), clfx_divide_up(reach, BLOCK_HEIGHT));
+  work->presence = CLFX_TAKE(scratch, guint64, clfx_rect_area(blocks));
+  work->backdrops = CLFX_TAKE(scratch, guint64, clfx_rect_area(blocks));
+  for (int row = blocks.y; row < blocks.y + blocks.height; row++)
+    for (int column = blocks.x; column < blocks.x + blocks.width; column++)
+      survey_block(work, column, row, first_slice);
+}
+
+static void blur_by_depth(Work *work, const ClfxLensLayers *lens) {
+  const float first_slice = lens->layers[0].is.slice;
+  start_depth(work, first_slice);
+  for (int i = 0; i < lens->count && !g_atomic_int_get(work->tile->stop); i++) {
+    const ClfxLensLayer *layer = &lens->layers[i];
+    const ClfxRect rect = mark_wanted(work, layer, (int)(layer->is.slice - first_slice));
+    if (!clfx_rect_is_empty(rect))
+      add_layer(work, layer, rect);
+  }
+  ClfxWriter writer = clfx_writer_new(work->tile);
+  for (int row = 0; row < work->tile->rect.height; row++)
+    store_row(&writer, &work->result, row, row);
+}
+
+static void take_lines(Work *work, const ClfxLensLayers *lens) {
+  ClfxScratch *scratch = work->tile->scratch;
+  int width = 0, plane_rows = 0, blurred_rows = 0;
+  for (const ClfxLensLayer *layer = lens->layers; layer < lens->layers + lens->count; layer++) {
+    const ClfxRect cells = clfx_cells_under(work->tile->rect, layer->is.shrink);
+    const int margin = 2 * layer->aperture.reach;
+    width = MAX(width, cells.width + margin);
+    plane_rows = MAX(plane_rows, (cells.height + margin) * layer->aperture.planes);
+    blurred_rows = MAX(blurred_rows, cells.height);
+  }
+  const int widest = work->image.window.width + 8 * LANES;
+  work->planes = clfx_lines_new(scratch, width, plane_rows, work->channels);
+  work->blurred = clfx_lines_new(scratch, width, blurred_rows, work->channels);
+  work->sums = clfx_lines_new(scratch, widest, 1, work->channels);
+  work->enlarged = clfx_lines_new(scratch, widest, 1, work->channels);
+  work->offsets = CLFX_TAKE(scratch, int, lens->n_taps);
+  work->weights = CLFX_TAKE(scratch, float, lens->n_taps);
+}
+
+void clfx_lens_cpu(ClfxTile *tile) {
+  const ClfxLensLayers *lens = tile->node->params;
+  /* One layer reads each row once, so it need not keep any. */
+  Work work = {.tile = tile, .image = clfx_reader_new(tile, 0, lens->has_depth ? 0 : 1)};
+  work.colors = work.image.input->node->format.colors;
+  work.channels = work.image.channels + lens->has_depth;
+  take_lines(&work, lens);
+  if (lens->has_depth)
+    blur_by_depth(&work, lens);
+  else
+    blur_evenly(&work, lens->layers);
+}

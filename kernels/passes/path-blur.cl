@@ -1,0 +1,196 @@
+/* Blurs along lines, arcs and rays.
+ *
+ * A long blur goes through a grid, whose columns are paths about a pixel apart and whose rows are
+ * cells along them. `path_unwrap` averages the image into the cells, a box blur runs down the
+ * columns, and `path_wrap` looks each pixel up in the result. The cost hardly depends on the
+ * length. Near the centre of a spin or a zoom the paths are short, and the grid's two resamplings
+ * would soften what should stay sharp, so there `path_wrap` samples the image itself. */
+#include "kernels/pixel/curves.h"
+#include "kernels/pixel/sampler.h"
+
+/* Between these lengths, in pixels, the grid's result fades in. */
+#define PATH_SHORT 6.0f
+#define PATH_LONG 10.0f
+#define PATH_PI 3.14159265358979f
+
+enum { PATH_LINE, PATH_ARC, PATH_RAY };
+
+typedef struct {
+  int shape;
+  int grid_only, has_grid;
+  float origin_x, origin_y; /* the centre; for lines, the position of the grid's first cell */
+  float span;               /* of the blur: radians for arcs, e-folds of the radius for rays */
+  float cell;               /* from row to row, in the span's unit; for lines, in steps */
+  float first_radius;       /* of the grid: for rays, its natural logarithm */
+  float least_radius;       /* that is looked up */
+  int turn;                 /* cells in a full turn */
+  int steep;                /* lines step by whole rows of pixels, and not by whole columns */
+  float slope;              /* of lines: pixels aside for each step */
+} Path;
+
+/* Points also serve as complex numbers. */
+INLINE Point times(Point a, Point b) {
+  return (Point){a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
+}
+
+INLINE Point plus(Point a, Point b) {
+  return (Point){a.x + b.x, a.y + b.y};
+}
+
+INLINE Point scaled(Point a, Real factor) {
+  return (Point){a.x * factor, a.y * factor};
+}
+
+/* e^z - 1 by its series, for |z| up to 0.8. */
+INLINE Point growth(Point z) {
+  Point sum = {splat(0), splat(0)};
+  for (int term = 9; term > 0; term--)
+    sum = times(scaled(z, splat(1.0f / (float)term)), (Point){1.0f + sum.x, sum.y});
+  return sum;
+}
+
+/* The unit vector at `cells` of a turn of `turn` cells. */
+INLINE Point direction(Real cells, int turn) {
+  const Real quarters = vfloor(cells * (4.0f / (float)turn) + 0.5f);
+  const Real rest = (cells - quarters * (0.25f * (float)turn)) * (2 * PATH_PI / (float)turn);
+  const Point grown = growth((Point){splat(0), rest});
+  const Real quadrant = quarters - 4.0f * vfloor(0.25f * quarters);
+  const Mask odd = (quadrant == 1.0f) | (quadrant == 3.0f);
+  return scaled((Point){pick(odd, -grown.y, 1.0f + grown.x), pick(odd, 1.0f + grown.x, grown.y)},
+                pick(quadrant >= 2.0f, splat(-1), splat(1)));
+}
+
+/* The angle of `p` in turns, from -1/2 to 1/2. The series gets no tangent above that of 22.5°. */
+INLINE Real turns_of(Point p) {
+  const Real low = vmin(vabs(p.x), vabs(p.y));
+  const Real high = vmax(vmax(vabs(p.x), vabs(p.y)), splat(1e-20f));
+  const Mask wide = low > 0.41421356f * high;
+  const Real tangent = pick(wide, low - high, low) / pick(wide, low + high, high);
+  Real series = splat(0);
+  for (int term = 15; term > 0; term -= 2)
+    series = 1.0f / (float)term - tangent * tangent * series;
+  Real turns = tangent * series * (0.5f / PATH_PI) + pick(wide, splat(0.125f), splat(0));
+  turns = pick(vabs(p.y) > vabs(p.x), 0.25f - turns, turns);
+  turns = pick(p.x < 0.0f, 0.5f - turns, turns);
+  return pick(p.y < 0.0f, -turns, turns);
+}
+
+/* Samples on both sides of a point. Sample k weighs (reach - |k|) · falloff, kept to 0..1, so the
+ * result has no jump where the number of samples changes. */
+typedef struct {
+  Point middle; /* from the path's origin */
+  Point rate;   /* each step multiplies the position by e^rate... */
+  Point shift;  /* ...or adds this */
+  Real reach, falloff;
+} Walk;
+
+INLINE Rgba mean_of_walk(const Sampler *image, const Path *path, Walk walk) {
+  const Point start = {walk.middle.x + path->origin_x, walk.middle.y + path->origin_y};
+  Samples samples = {0};
+  Real total = splat(0);
+  for (int side = -1; side <= 1; side += 2) {
+    const Point grow = growth(scaled(walk.rate, splat((float)side)));
+    Point step = plus(times(grow, walk.middle), scaled(walk.shift, splat((float)side)));
+    Point offset = {splat(0), splat(0)};
+    for (int k = side > 0; any_lane(walk.reach > (float)k); k++) {
+      if (k > 0) {
+        offset = plus(offset, step);
+        step = plus(step, times(step, grow));
+      }
+      const Real weight = vclamp((walk.reach - (float)k) * walk.falloff, 0, 1);
+      samples_add(&samples, image, plus(start, offset), weight);
+      total += weight;
+    }
+  }
+  const Rgba sum = samples_sum(&samples);
+  const Real scale = 1.0f / total;
+  return (Rgba){sum.r * scale, sum.g * scale, sum.b * scale, sum.a * scale};
+}
+
+INLINE Point rate_along(const Path *path, Real amount) {
+  return path->shape == PATH_ARC ? (Point){splat(0), amount} : (Point){amount, splat(0)};
+}
+
+/* A tent over two cells, sampled once a pixel. */
+INLINE Rgba path_unwrap_at(const Sampler *image, const Path *path, Point cell) {
+  Walk walk = {.reach = splat(path->cell)};
+  if (path->shape == PATH_LINE) {
+    const Real steps = cell.y * path->cell, aside = cell.x + steps * path->slope;
+    walk.middle = path->steep ? (Point){aside, steps} : (Point){steps, aside};
+    walk.shift =
+        path->steep ? (Point){splat(path->slope), splat(1)} : (Point){splat(1), splat(path->slope)};
+  } else {
+    const int arc = path->shape == PATH_ARC;
+    const Real radius = arc ? path->first_radius + cell.x
+                            : exp2_precise((path->first_radius + cell.y * path->cell) * LOG2_E);
+    walk.middle = scaled(direction(arc ? cell.y : cell.x, path->turn), radius);
+    walk.reach = vmax(radius * path->cell, splat(1));
+    walk.rate = rate_along(path, path->cell / walk.reach);
+  }
+  walk.falloff = 1.0f / walk.reach;
+  return mean_of_walk(image, path, walk);
+}
+
+/* The definition itself, sampled twice a pixel and at least every 0.4 of the span's unit. */
+INLINE Rgba along_short_path(const Sampler *image, const Path *path, Point p, Real length) {
+  const Real steps = vmax(length, splat(path->span > 0.8f ? path->span / 0.8f : 1));
+  const Walk walk = {.middle = path->shape == PATH_ARC
+                                   ? p
+                                   : scaled(p, exp2_precise(splat(-0.5f * LOG2_E * path->span))),
+                     .rate = rate_along(path, 0.5f * path->span / steps),
+                     .reach = steps + 0.5f,
+                     .falloff = splat(1)};
+  return mean_of_walk(image, path, walk);
+}
+
+/* Where the grid has the middle of the path of `p`. An angle may be negative: the grid wraps. */
+INLINE Point grid_position(const Path *path, Point p, Real radius) {
+  if (path->shape == PATH_LINE) {
+    const Real steps = path->steep ? p.y : p.x, aside = path->steep ? p.x : p.y;
+    return (Point){aside - steps * path->slope, steps / path->cell};
+  }
+  const Real angle = turns_of(p) * (float)path->turn;
+  radius = vmax(radius, splat(path->least_radius));
+  if (path->shape == PATH_ARC)
+    return (Point){radius - path->first_radius, angle};
+  const Real middle = log2_precise(radius) * (1 / LOG2_E) - 0.5f * path->span;
+  return (Point){angle, (middle - path->first_radius) / path->cell};
+}
+
+INLINE Rgba path_wrap_at(const Sampler *image, const Sampler *grid, const Path *path, Point at) {
+  const Point p = {at.x - path->origin_x, at.y - path->origin_y};
+  const Real radius = vsqrt(p.x * p.x + p.y * p.y), length = radius * path->span;
+  Real share = splat(path->has_grid ? 1 : 0);
+  if (path->has_grid && !path->grid_only)
+    share = vclamp((length - PATH_SHORT) * (1 / (PATH_LONG - PATH_SHORT)), 0, 1);
+  Samples samples = {0};
+  if (any_lane(share > 0.0f))
+    samples_add(&samples, grid, grid_position(path, p, radius), splat(1));
+  const Rgba far = samples_sum(&samples);
+  if (!any_lane(share < 1.0f))
+    return far;
+  const Rgba own = along_short_path(image, path, p, vmin(length, splat(PATH_LONG)));
+  const Real rest = 1.0f - share;
+  return (Rgba){share * far.r + rest * own.r, share * far.g + rest * own.g,
+                share * far.b + rest * own.b, share * far.a + rest * own.a};
+}
+
+#ifdef __OPENCL_VERSION__
+__kernel void path_unwrap(RECT, OUTPUT(out), INPUT(in), const Path path) {
+  const int2 at = item_corner(rect, 1);
+  if (!inside(rect, at))
+    return;
+  const Sampler image = {SURFACE(in)};
+  store(SURFACE(out), at, from_rgba(path_unwrap_at(&image, &path, (Point){at.x, at.y})));
+}
+
+__kernel void path_wrap(RECT, OUTPUT(out), INPUT(in), INPUT(cells), INPUT(original),
+                        const Path path) {
+  const int2 at = item_corner(rect, 1);
+  if (!inside(rect, at))
+    return;
+  const Sampler image = {SURFACE(in)}, grid = {SURFACE(cells)};
+  const Rgba pixel = path_wrap_at(&image, &grid, &path, (Point){at.x, at.y});
+  store_finished(SURFACE(out), SURFACE(original), at, from_rgba(pixel));
+}
+#endif
