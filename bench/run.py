@@ -10,12 +10,17 @@ from pathlib import Path
 from bench import warm_device
 from bench.engine_alone import EngineBench
 from bench.in_gimp import GimpBench
+from bench.in_gimp3 import Gimp3Bench
 from bench.pictures import HEIGHT, WIDTH, photograph
 from bench.report import Row, Table, at_most
-from support.programs import BUILD
+from support.programs import BUILD, has_gimp_3
 
 CPU_PARTS = ["cpu-gimp", "cpu-engine", "cpu-growth", "cpu-scale", "cpu-preview"]
 GPU_PARTS = ["gpu-gimp", "gpu-engine", "gpu-preview", "gpu-start"]
+# A system has one GIMP. `tools/in-debian` gives the other.
+if has_gimp_3():
+    CPU_PARTS = ["cpu-gimp3", "cpu-engine", "cpu-growth"]
+    GPU_PARTS = ["gpu-gimp3", "gpu-engine"]
 DEPTHS = ["8-bit", "16-bit", "float"]
 
 
@@ -53,11 +58,13 @@ def main() -> None:
         common = (folder, options.runs, options.only, not options.no_peers)
         parts: dict[str, Callable[[], Iterator[Table]]] = {
             "cpu-gimp": lambda: GimpBench(*common, "cpu").tables(options.depths),
+            "cpu-gimp3": Gimp3Bench(*common, "cpu").tables,
             "cpu-engine": EngineBench(*common).on_cpu,
             "cpu-growth": EngineBench(*common).growth,
             "cpu-scale": GimpBench(*common, "cpu").scale,
             "cpu-preview": lambda: preview(folder, "cpu"),
             "gpu-gimp": lambda: GimpBench(*common, "opencl").tables(options.depths),
+            "gpu-gimp3": Gimp3Bench(*common, "opencl").tables,
             "gpu-engine": EngineBench(*common).on_device,
             "gpu-preview": lambda: preview(folder, "opencl"),
             "gpu-start": lambda: warm_device.tables(folder, options.runs),

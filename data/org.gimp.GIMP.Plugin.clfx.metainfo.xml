@@ -6,9 +6,10 @@
   <summary>Fast image filters on OpenCL or the CPU</summary>
   <description>
     <p>
-      Blurs, sharpening, edge detection, convolution, colour replacement and depth map refinement,
-      at every bit depth. They run from the Filters menu with a live preview, from Script-Fu, and
-      over whole folders. A GPU is used where there is one, and none is needed.
+      Blurs, sharpening, edge detection, convolution, colour tools and depth map refinement for
+      GIMP 2.10 and GIMP 3, at every bit depth. They run from the Filters menu with a live preview,
+      from scripts, and over whole folders. In GIMP 3 they stay editable. A GPU is used where there
+      is one, and none is needed.
     </p>
   </description>
   <metadata_license>CC0-1.0</metadata_license>
@@ -18,6 +19,7 @@
   </provides>
   <translation type="gettext">clfx</translation>
   <releases>
+    <release version="0.2.0" date="2026-12-29"/>
     <release version="0.1.0" date="2026-12-25"/>
   </releases>
 </component>

@@ -1,5 +1,6 @@
-# Trying the plug-in, and installing it.
+# Trying clfx, and installing it.
 .PHONY: demo install-user uninstall-user install uninstall
+PROGRAMS = $(COMMAND) $(HELPER) $(MODULE) $(BUILT_PLUGIN)
 
 # The build is a second make, since flags come from the packages that were just installed.
 demo:
@@ -9,41 +10,54 @@ demo:
 	@BUILD=$(BUILD) tools/demo
 
 install-user: all
-	@BUILD=$(BUILD) tools/install-user
+	@BUILD=$(BUILD) tools/install-user $(PROGRAMS)
 
 uninstall-user:
 	@tools/install-user --remove
 
-# GIMP looks for plug-ins only under its own prefix, so that is the default.
-gimp_variable = $(shell $(PKG_CONFIG) --variable=$(1) gimp-2.0 2>/dev/null)
-GIMP_PREFIX = $(or $(call gimp_variable,prefix),/usr)
-GIMP_LIBDIR = $(or $(call gimp_variable,gimplibdir),/usr/lib/gimp/2.0)
+# GIMP and GEGL look only under their own prefixes, so GIMP's is the default.
+package_variable = $(shell $(PKG_CONFIG) --variable=$(2) $(1) 2>/dev/null)
+GEGL_PREFIX = $(or $(call package_variable,gegl-0.4,prefix),/usr)
+GEGL_MODULES = $(or $(call package_variable,gegl-0.4,pluginsdir),/usr/lib/gegl-0.4)
+GIMP_PREFIX = $(or $(call package_variable,gimp-2.0,prefix),$(GEGL_PREFIX))
+GIMP_LIBDIR = $(or $(call package_variable,gimp-2.0,gimplibdir),$(GIMP_PREFIX)/lib/gimp/2.0)
 PREFIX ?= $(GIMP_PREFIX)
 PLUGINDIR ?= $(patsubst $(GIMP_PREFIX)/%,$(PREFIX)/%,$(GIMP_LIBDIR))/plug-ins
+MODULEDIR ?= $(patsubst $(GEGL_PREFIX)/%,$(PREFIX)/%,$(GEGL_MODULES))
 DOCDIR ?= $(PREFIX)/share/doc/clfx
 
 PROGRAM_FOLDER = $(DESTDIR)$(PREFIX)/libexec/clfx
 PLUGIN_FOLDER = $(DESTDIR)$(PLUGINDIR)/clfx
+MODULE_LINK = $(DESTDIR)$(MODULEDIR)/clfx.so
 SHARE = $(DESTDIR)$(PREFIX)/share
 METAINFO := org.gimp.GIMP.Plugin.clfx.metainfo.xml
 
+# What an earlier version installed goes first, since it may have files that this one lacks.
 install: all
-	rm -rf "$(PLUGIN_FOLDER)" "$(PROGRAM_FOLDER)"
-	install -D -m 755 -t "$(PROGRAM_FOLDER)" $(COMMAND) $(HELPER) $(PLUGIN)
-	install -d "$(DESTDIR)$(PREFIX)/bin" "$(SHARE)/locale" "$(PLUGIN_FOLDER)"
+	$(REMOVE_INSTALLED)
+	install -D -m 755 -t "$(PROGRAM_FOLDER)" $(filter-out $(MODULE),$(PROGRAMS))
+	install -m 644 -t "$(PROGRAM_FOLDER)" $(MODULE)
+	install -d "$(DESTDIR)$(PREFIX)/bin" "$(SHARE)/locale" "$(DESTDIR)$(MODULEDIR)"
 	ln -sfnr "$(PROGRAM_FOLDER)/clfx" "$(DESTDIR)$(PREFIX)/bin/clfx"
-	ln -sfnr "$(PROGRAM_FOLDER)/clfx-plug-in" "$(PLUGIN_FOLDER)/clfx"
+	ln -sfnr "$(PROGRAM_FOLDER)/$(notdir $(MODULE))" "$(MODULE_LINK)"
 	ln -sfnr "$(SHARE)/locale" "$(PROGRAM_FOLDER)/locale"
+	$(if $(BUILT_PLUGIN),install -d "$(PLUGIN_FOLDER)")
+	$(if $(BUILT_PLUGIN),ln -sfnr "$(PROGRAM_FOLDER)/clfx-plug-in" "$(PLUGIN_FOLDER)/clfx")
 	for catalogue in $(CATALOGUES:$(BUILD)/%=%); do \
 	  install -D -m 644 $(BUILD)/$$catalogue "$(SHARE)/$$catalogue" || exit; done
 	install -D -m 644 -t "$(SHARE)/man/man1" data/clfx.1
 	install -D -m 644 -t "$(SHARE)/metainfo" data/$(METAINFO)
 	find $(wildcard README.md) docs examples -type f \
 	  -exec install -D -m 644 {} "$(DESTDIR)$(DOCDIR)/{}" \;
-	$(if $(filter $(GIMP_LIBDIR)/plug-ins,$(PLUGINDIR)),, \
-	  @echo "Add $(PLUGINDIR) to Edit > Preferences > Folders > Plug-ins in GIMP.")
+	$(if $(BUILT_PLUGIN),$(if $(filter $(GIMP_LIBDIR)/plug-ins,$(PLUGINDIR)),, \
+	  @echo "Add $(PLUGINDIR) to Edit > Preferences > Folders > Plug-ins in GIMP."))
+	$(if $(filter $(GEGL_MODULES),$(MODULEDIR)),, \
+	  @echo "GEGL does not search $(MODULEDIR). Link clfx.so from there into $(GEGL_MODULES).")
+
+REMOVE_INSTALLED = rm -rf "$(PLUGIN_FOLDER)" "$(PROGRAM_FOLDER)" && \
+  rm -f "$(DESTDIR)$(PREFIX)/bin/clfx" "$(MODULE_LINK)" "$(SHARE)/man/man1/clfx.1" \
+  "$(SHARE)/metainfo/$(METAINFO)" "$(SHARE)"/locale/*/LC_MESSAGES/clfx.mo
 
 uninstall:
-	rm -rf "$(PLUGIN_FOLDER)" "$(PROGRAM_FOLDER)" "$(DESTDIR)$(DOCDIR)"
-	rm -f "$(DESTDIR)$(PREFIX)/bin/clfx" "$(SHARE)/man/man1/clfx.1" \
-	  "$(SHARE)/metainfo/$(METAINFO)" "$(SHARE)"/locale/*/LC_MESSAGES/clfx.mo
+	$(REMOVE_INSTALLED)
+	rm -rf "$(DESTDIR)$(DOCDIR)"

@@ -1,5 +1,5 @@
 # The tests and their programs. Other makefiles add to `test-programs` what their tests need.
-.PHONY: test test-slow test-programs test-packages drivers asan-drivers tsan-drivers
+.PHONY: test test-slow test-hosts hosts-test-programs test-programs test-packages drivers asan-drivers tsan-drivers
 
 DRIVER_OBJECTS := $(call objects,$(addprefix tests/driver/,job-request.c json.c transport.c))
 ifneq ($(findstring -fsanitize=thread,$(SANITIZE)),)
@@ -29,10 +29,20 @@ test-packages:
 
 # The build is a second make, since flags come from the packages that were just installed.
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+PYTEST = BUILD=$(BUILD) CLFX_TEST_STRICT=1 OPENBLAS_NUM_THREADS=1 \
+  $(PYTHON) -m pytest -q $(PYTEST_MODE) $(PYTEST_FLAGS)
 # A file's tests share a worker, and with it their reference results. Slow tests need the memory.
-test: PYTEST_MODE = --numprocesses=$(shell nproc) --maxprocesses=4 --dist=loadfile
+test test-hosts: PYTEST_MODE = --numprocesses=$(shell nproc) --maxprocesses=4 --dist=loadfile
 test-slow: PYTEST_MODE = -m slow
 test test-slow: test-packages
 	$(MAKE) --silent $(JOBS) test-programs
-	BUILD=$(BUILD) CLFX_TEST_STRICT=1 OPENBLAS_NUM_THREADS=1 \
-	  $(PYTHON) -m pytest -q $(PYTEST_MODE) $(PYTEST_FLAGS)
+	$(PYTEST)
+
+# Only what depends on the system's GIMP, GEGL and VkFFT. It needs no sanitizer's build.
+HOST_TESTS = tests/gegl tests/install $(if $(BUILT_PLUGIN),,tests/gimp3)
+hosts-test-programs: all drivers gegl-test-programs $(BUILD)/fault-driver.so \
+  $(if $(BUILT_PLUGIN),$(TEST_PLUGIN))
+test-hosts:
+	tools/ensure-packages hosts
+	$(MAKE) --silent $(JOBS) hosts-test-programs
+	$(PYTEST) $(HOST_TESTS)

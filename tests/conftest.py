@@ -7,12 +7,15 @@ import pytest
 pytest.register_assert_rewrite("support")
 
 from support import engine as engines  # noqa: E402
-from support.programs import BUILD  # noqa: E402
+from support.programs import BUILD, has_gimp_3  # noqa: E402
 from support.recipes import RecipeDriver  # noqa: E402
 
 # PoCL compiles slowly: once for all tests, and not again for each size of launch.
 os.environ.setdefault("POCL_CACHE_DIR", str(BUILD / "test-cache" / "pocl"))
 os.environ.setdefault("POCL_WORK_GROUP_SPECIALIZATION", "0")
+
+# Each GIMP's tests run where that GIMP is. .ci/run has a system of each kind.
+collect_ignore = ["gimp", "ui"] if has_gimp_3() else ["gimp3"]
 
 
 @pytest.fixture(scope="session")
@@ -46,5 +49,8 @@ def pytest_testnodedown(node):
 
 
 def pytest_terminal_summary(terminalreporter):
+    folders = " and ".join(f"tests/{name}" for name in collect_ignore)
+    absent = "GIMP 2.10" if has_gimp_3() else "GIMP 3"
+    terminalreporter.write_line(f"LEFT OUT: {folders}, as this system has no {absent}", bold=True)
     for name in sorted(engines.names_seen):
         terminalreporter.write_line(f"engine used: {name}")

@@ -79,7 +79,8 @@ char *clfx_own_file(void) {
       dladdr1(&anchor, &info, (void **)&object, RTLD_DL_LINKMAP) && *object->l_name;
   char *path =
       is_module ? realpath(object->l_name, NULL) : g_file_read_link("/proc/self/exe", NULL);
-  return path ? path : g_strdup("clfx");
+  /* A module may have been uninstalled since it was loaded. */
+  return path ? path : g_strdup(is_module ? object->l_name : "clfx");
 }
 
 char *clfx_descriptor_path(int fd) {

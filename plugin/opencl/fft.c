@@ -13,6 +13,7 @@
 #define clCreateProgramWithBinary clfx_opencl()->CreateProgramWithBinary
 #define clCreateProgramWithSource clfx_opencl()->CreateProgramWithSource
 #define clEnqueueNDRangeKernel clfx_opencl()->EnqueueNDRangeKernel
+#define clEnqueueReadBuffer clfx_opencl()->EnqueueReadBuffer
 #define clEnqueueWriteBuffer clfx_opencl()->EnqueueWriteBuffer
 #define clFinish clfx_opencl()->Finish
 #define clGetDeviceInfo clfx_opencl()->GetDeviceInfo
@@ -23,8 +24,8 @@
 #define clReleaseMemObject clfx_opencl()->ReleaseMemObject
 #define clReleaseProgram clfx_opencl()->ReleaseProgram
 #define clSetKernelArg clfx_opencl()->SetKernelArg
-/* It would switch the whole process's locale, and switch back by a name that has been freed. */
-static const char *leave_locale(void) {
+/* VkFFT 1.2 would switch the whole process's locale, and switch back by a freed name. */
+G_GNUC_UNUSED static const char *leave_locale(void) {
   return NULL;
 }
 #define setlocale(category, name) leave_locale()

@@ -141,7 +141,7 @@ static void install_wrappers(cl_icd_dispatch *table) {
   const size_t into_page = (uintptr_t)table % (size_t)sysconf(_SC_PAGESIZE);
   mprotect((char *)table - into_page, into_page + sizeof *table, PROT_READ | PROT_WRITE);
   pocl = *table;
-#define INSTALL(call, code_at) table->call = (cl_api_##call)(GCallback)wrap_##call;
+#define INSTALL(call, code_at) table->call = (__typeof__(table->call))(GCallback)wrap_##call;
   CALLS(INSTALL)
   if (g_getenv("OCL_FAULT_GPU"))
     table->clGetDeviceInfo = pose_as_gpu;
@@ -157,7 +157,7 @@ static cl_int list_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *c
   cl_int code = CL_SUCCESS;
   if (intercept("clGetPlatformIDs", &code))
     return code;
-  const cl_api_clGetPlatformIDs real = find_in_pocl("clIcdGetPlatformIDsKHR");
+  __typeof__(clGetPlatformIDs) *const real = find_in_pocl("clIcdGetPlatformIDsKHR");
   code = real ? real(room, platforms, count) : CL_PLATFORM_NOT_FOUND_KHR;
   if (code == CL_SUCCESS && platforms && !pocl.clFinish)
     install_wrappers(*(cl_icd_dispatch **)platforms[0]);

@@ -11,7 +11,7 @@ import numpy as np
 
 from support import reference
 from support.images import LIGHTS, TYPES, Image
-from support.programs import BUILD, Driver, Refusal, missing
+from support.programs import BUILD, Driver, Refusal, missing, not_on_debian_13
 from support.recipes import recipe_text
 
 names_seen = set()
@@ -88,6 +88,7 @@ class Engine:
         }
         if back_end.oclgrind:
             if not Path(OCLGRIND["OCL_ICD_VENDORS"]).exists():
+                not_on_debian_13("Oclgrind")
                 missing("Oclgrind")
             settings |= OCLGRIND
         command = [*back_end.wrapper, back_end.program]

@@ -19,7 +19,7 @@ from pathlib import Path
 import numpy as np
 
 from support.images import TYPES
-from support.programs import BUILD, missing
+from support.programs import BUILD, missing, not_on_debian_13
 
 NONINTERACTIVE = 1
 OWN_PLUG_INS = Path(os.environ.get("GIMP2_PLUGINDIR", "/usr/lib/gimp/2.0")) / "plug-ins"
@@ -76,6 +76,7 @@ def from_scheme(text):
 
 
 def find_gimp(gui=False):
+    not_on_debian_13("GIMP 2.10")
     names = ("gimp-2.10", "gimp") if gui else ("gimp-console-2.10", "gimp-2.10", "gimp")
     found = next(filter(None, map(shutil.which, names)), None)
     if not found:

@@ -1,6 +1,7 @@
 """The programs that `make test-programs` builds, and a way to talk to the drivers among them."""
 
 import fcntl
+import functools
 import json
 import os
 import select
@@ -24,6 +25,21 @@ def missing(what):
     if os.environ.get("CLFX_TEST_STRICT"):
         pytest.fail(f"missing: {what}")
     pytest.skip(f"missing: {what}")
+
+
+@functools.cache
+def has_gimp_3():
+    """A system has one GIMP. Debian 12 has 2.10, and Debian 13 has 3."""
+    if not shutil.which("gimp"):
+        return False
+    english = os.environ | {"LC_ALL": "C"}
+    return b"version 3." in subprocess.check_output(["gimp", "--version"], env=english)
+
+
+def not_on_debian_13(what):
+    """Skips the test on a system that cannot have `what`, even under `make test`."""
+    if has_gimp_3():
+        pytest.skip(f"LEFT OUT: a system with GIMP 3 has no {what}")
 
 
 def wait_for(what, condition, seconds=PATIENCE_SECONDS):

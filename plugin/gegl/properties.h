@@ -1,0 +1,34 @@
+/* Parameters, recipes and presets as GEGL's properties. */
+#pragma once
+
+#include "plugin/recipe/recipe.h"
+
+#include <gegl.h>
+
+/* The translation of a label, without its mnemonic. g_free it. */
+char *clfx_plain_label(const char *label);
+
+/* Every parameter is a property but a guide, which is a pad. */
+gboolean clfx_param_is_property(const ClfxParam *param);
+
+/* `owner` is the operation's type. */
+GParamSpec *clfx_property_new(GType owner, const ClfxFilter *filter, int index);
+
+/* Replaces `value` with what the property holds. It reads no file that the text names. */
+gboolean clfx_property_read(const ClfxParam *param, const GValue *held, ClfxValue *value,
+                            GError **error);
+
+GParamSpec *clfx_recipe_property_new(void);
+
+/* Refuses presets, `@path` and steps that name a layer. */
+ClfxRecipe *clfx_recipe_property_read(const GValue *held, GError **error);
+
+/* A choice among the presets that exist when it is made. */
+#define CLFX_NO_PRESET 0
+GParamSpec *clfx_preset_property_new(GType owner);
+
+/* The chosen preset's steps, one to a line. g_free them. */
+char *clfx_preset_property_steps(GParamSpec *property, int choice, GError **error);
+
+/* GIMP's dialog shows it as a warning, while it is not empty. */
+GParamSpec *clfx_error_property_new(void);

@@ -1,0 +1,217 @@
+#include "plugin/gegl/rendering.h"
+
+#include "plugin/gegl/formats.h"
+#include "plugin/gegl/runners.h"
+#include "plugin/recipe/input-error.h"
+
+/* GIMP's own limit on an image's side. It also rules out GEGL's endless planes. */
+#define MAX_SIDE 524288
+
+/* What a change affects is found to one such strip of the image, across and down. */
+#define STRIPS 32
+
+/* A chunk that needs wide margins grows to this many of them, so that most of its work is new. */
+#define MARGINS_PER_CHUNK 4
+
+/* A buffer as the engine sees it, with the image's corner at the origin. */
+typedef struct {
+  GeglBuffer *buffer;
+  const Babl *format;
+  int x, y;
+} Port;
+
+typedef struct {
+  ClfxRect area, needs;
+} Strip;
+
+struct ClfxRendering {
+  ClfxRecipe *recipe;
+  GBytes *profile;
+  ClfxJob job; /* without a region or buffers */
+  ClfxGuide guide;
+  Port input, aux, output;
+  ClfxForecast of_all;
+  gboolean has_strips;
+  Strip columns[STRIPS], rows[STRIPS];
+};
+
+static GeglRectangle to_gegl(const Port *port, ClfxRect rect) {
+  return (GeglRectangle){rect.x + port->x, rect.y + port->y, rect.width, rect.height};
+}
+
+/* The part of `area` that lies in the image. */
+static ClfxRect from_gegl(const ClfxRendering *rendering, GeglRectangle area) {
+  const Port *port = &rendering->input;
+  const GeglRectangle bounds = to_gegl(port, clfx_source_bounds(&rendering->job.source));
+  if (!gegl_rectangle_intersect(&area, &area, &bounds))
+    return (ClfxRect){0};
+  return (ClfxRect){area.x - port->x, area.y - port->y, area.width, area.height};
+}
+
+static gboolean read_pixels(void *data, ClfxRect rect, guint8 *pixels, size_t stride,
+                            G_GNUC_UNUSED GError **error) {
+  const Port *port = data;
+  const GeglRectangle area = to_gegl(port, rect);
+  gegl_buffer_get(port->buffer, &area, 1, port->format, pixels, (int)stride, GEGL_ABYSS_NONE);
+  return TRUE;
+}
+
+static gboolean write_pixels(void *data, ClfxRect rect, guint8 *pixels, size_t stride,
+                             G_GNUC_UNUSED GError **error) {
+  const Port *port = data;
+  const GeglRectangle area = to_gegl(port, rect);
+  gegl_buffer_set(port->buffer, &area, 0, port->format, pixels, (int)stride);
+  return TRUE;
+}
+
+static gboolean open_pad(ClfxPad pad, Port *port, ClfxSource *source, GError **error) {
+  if (pad.bounds.width > MAX_SIDE || pad.bounds.height > MAX_SIDE)
+    return clfx_refuse(error, _("The input is more than %d pixels wide or high. Crop it first."),
+                       MAX_SIDE);
+  *source = (ClfxSource){.width = pad.bounds.width,
+                         .height = pad.bounds.height,
+                         .format = clfx_format_from_babl(pad.format),
+                         .read = read_pixels};
+  *port = (Port){NULL, clfx_format_to_babl(source->format, pad.format), pad.bounds.x, pad.bounds.y};
+  return TRUE;
+}
+
+static gboolean open_guide(ClfxRendering *rendering, ClfxPad aux, GError **error) {
+  rendering->guide = (ClfxGuide){.name = CLFX_AUX_GUIDE};
+  if (!open_pad(aux, &rendering->aux, &rendering->guide.source, error))
+    return FALSE;
+  /* Farther away, a guide shows only its nearest edge all the same. */
+  rendering->guide.x = (int)CLAMP((gint64)aux.bounds.x - rendering->input.x, -MAX_SIDE, MAX_SIDE);
+  rendering->guide.y = (int)CLAMP((gint64)aux.bounds.y - rendering->input.y, -MAX_SIDE, MAX_SIDE);
+  rendering->job.guides = &rendering->guide;
+  rendering->job.n_guides = 1;
+  return TRUE;
+}
+
+static gboolean forecast(const ClfxRendering *rendering, ClfxRect region, ClfxForecast *result,
+                         GError **error) {
+  ClfxJob job = rendering->job;
+  job.region = region;
+  return clfx_job_forecast(&job, result, error);
+}
+
+void clfx_rendering_free(ClfxRendering *rendering) {
+  clfx_recipe_free(rendering->recipe);
+  g_clear_pointer(&rendering->profile, g_bytes_unref);
+  g_free(rendering);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxRendering, clfx_rendering_free)
+
+ClfxRendering *clfx_rendering_new(ClfxRecipe *recipe, ClfxPad input, ClfxPad aux, GError **error) {
+  g_autoptr(ClfxRendering) rendering = g_new0(ClfxRendering, 1);
+  ClfxJob *job = &rendering->job;
+  job->recipe = rendering->recipe = recipe;
+  if (!open_pad(input, &rendering->input, &job->source, error) ||
+      (aux.format && !open_guide(rendering, aux, error)))
+    return NULL;
+  job->source.profile = rendering->profile = clfx_profile_of_babl(rendering->input.format);
+  rendering->output = rendering->input;
+  rendering->output.format = clfx_format_to_babl(clfx_job_result_format(job), input.format);
+  if (!forecast(rendering, clfx_source_bounds(&job->source), &rendering->of_all, error))
+    return NULL;
+  return g_steal_pointer(&rendering);
+}
+
+gboolean clfx_rendering_is_neutral(const ClfxRendering *rendering) {
+  return rendering->of_all.neutral;
+}
+
+const Babl *clfx_rendering_format(const ClfxRendering *rendering) {
+  return rendering->output.format;
+}
+
+/* It includes `region`, which passes through if the job fails. */
+static ClfxRect needs_of(const ClfxRendering *rendering, ClfxRect region) {
+  if (clfx_rect_is_empty(region))
+    return region;
+  ClfxForecast result;
+  if (rendering->of_all.whole || !forecast(rendering, region, &result, NULL))
+    return clfx_source_bounds(&rendering->job.source);
+  return clfx_rect_union(result.needed, region);
+}
+
+GeglRectangle clfx_rendering_needs(const ClfxRendering *rendering, GeglRectangle area) {
+  return to_gegl(&rendering->input, needs_of(rendering, from_gegl(rendering, area)));
+}
+
+static int worthwhile_side(int side, int needed_side) {
+  const int margin = (needed_side - side) / 2;
+  return 2 * margin <= side ? side : clfx_round_up(MARGINS_PER_CHUNK * margin, CLFX_TRANSPORT_GRID);
+}
+
+/* A chunk grows to the right and down, which is where GIMP goes next. GEGL's cache answers a
+ * request wholly or not at all, so blocks on a fixed grid would be computed again by every chunk
+ * that straddles them. */
+GeglRectangle clfx_rendering_worthwhile_area(const ClfxRendering *rendering, GeglRectangle area) {
+  const ClfxRect bounds = clfx_source_bounds(&rendering->job.source);
+  if (rendering->of_all.whole)
+    return to_gegl(&rendering->input, bounds);
+  ClfxRect region = from_gegl(rendering, area);
+  const ClfxRect needs = needs_of(rendering, region);
+  region.width = worthwhile_side(region.width, needs.width);
+  region.height = worthwhile_side(region.height, needs.height);
+  return to_gegl(&rendering->input, clfx_rect_intersect(region, bounds));
+}
+
+static void measure_strips(ClfxRendering *rendering) {
+  const ClfxRect bounds = clfx_source_bounds(&rendering->job.source);
+  const int width = clfx_divide_up(bounds.width, STRIPS);
+  const int height = clfx_divide_up(bounds.height, STRIPS);
+  for (int i = 0; i < STRIPS; i++) {
+    const ClfxRect column = clfx_rect_intersect((ClfxRect){i * width, 0, width, MAX_SIDE}, bounds);
+    const ClfxRect row = clfx_rect_intersect((ClfxRect){0, i * height, MAX_SIDE, height}, bounds);
+    rendering->columns[i] = (Strip){column, needs_of(rendering, column)};
+    rendering->rows[i] = (Strip){row, needs_of(rendering, row)};
+  }
+  rendering->has_strips = TRUE;
+}
+
+static ClfxRect strips_that_need(const Strip *strips, ClfxRect change) {
+  ClfxRect found = {0};
+  for (int i = 0; i < STRIPS; i++)
+    if (!clfx_rect_is_empty(clfx_rect_intersect(strips[i].needs, change)))
+      found = clfx_rect_union(found, strips[i].area);
+  return found;
+}
+
+/* A plan tells what a result needs, and not the reverse. The two differ: a zoom blur reads towards
+ * its centre, so a change spreads away from it. */
+GeglRectangle clfx_rendering_affected_area(ClfxRendering *rendering, GeglRectangle change) {
+  const ClfxRect changed = from_gegl(rendering, change);
+  if (clfx_rect_equal(changed, clfx_source_bounds(&rendering->job.source)))
+    return change;
+  if (!rendering->has_strips)
+    measure_strips(rendering);
+  const GeglRectangle affected =
+      to_gegl(&rendering->input, clfx_rect_intersect(strips_that_need(rendering->columns, changed),
+                                                     strips_that_need(rendering->rows, changed)));
+  gegl_rectangle_bounding_box(&change, &change, &affected);
+  return change;
+}
+
+static Port with_buffer(Port port, GeglBuffer *buffer) {
+  port.buffer = buffer;
+  return port;
+}
+
+gboolean clfx_rendering_run(const ClfxRendering *rendering, ClfxBuffers buffers, GeglRectangle area,
+                            GError **error) {
+  Port input = with_buffer(rendering->input, buffers.input);
+  Port aux = with_buffer(rendering->aux, buffers.aux);
+  Port output = with_buffer(rendering->output, buffers.output);
+  ClfxGuide guide = rendering->guide;
+  guide.source.data = &aux;
+
+  ClfxJob job = rendering->job;
+  job.source.data = &input;
+  job.guides = &guide;
+  job.n_guides = buffers.aux ? job.n_guides : 0;
+  job.region = from_gegl(rendering, area);
+  job.sink = (ClfxSink){.write = write_pixels, .data = &output};
+  return clfx_run_shared(&job, error);
+}

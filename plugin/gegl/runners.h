@@ -1,0 +1,11 @@
+/* The runners that all operations share, so that a stack of live filters holds one set of buffers
+ * and one connection to the helper. Thread-safe. */
+#pragma once
+
+#include "plugin/engine/job.h"
+
+/* Runs a job, and shows its notice unless that has been shown before. */
+gboolean clfx_run_shared(const ClfxJob *job, GError **error);
+
+/* Shows a message in GIMP. Other programs print it. */
+void clfx_tell_user(const char *message);
