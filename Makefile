@@ -13,6 +13,8 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 include mk/engine.mk
 include $(filter-out mk/engine.mk,$(sort $(wildcard mk/*.mk)))
 
+$(call objects,$(shell grep -rl --include='*.c' CLFX_VERSION plugin ui)): Makefile
+
 clean:
 	rm -rf $(BUILD)
 
