@@ -14,11 +14,11 @@ typedef struct {
   GtkWidget *window, *slot, *list;
   GtkWidget *first_button;
   char *choice;
-  gboolean is_listed;
+  gboolean is_listed;   /* whether a button stands for `choice` */
   GCancellable *search; /* while the drivers are being asked */
 } Dialog;
 
-static void renew_list(Dialog *dialog) {
+static void empty_list(Dialog *dialog) {
   g_clear_pointer(&dialog->list, gtk_widget_destroy);
   dialog->first_button = NULL;
   dialog->is_listed = FALSE;
@@ -71,7 +71,7 @@ static void add_option(Dialog *dialog, const char *choice, const char *name, con
 }
 
 static void show_report(Dialog *dialog, const ClfxDeviceReport *report) {
-  renew_list(dialog);
+  empty_list(dialog);
   const char *automatic = "";
   for (guint i = 0; i < report->entries->len; i++) {
     const ClfxDeviceEntry *entry = report->entries->pdata[i];
@@ -110,7 +110,7 @@ static void on_found(G_GNUC_UNUSED GObject *source, GAsyncResult *result, void *
 }
 
 static void search(Dialog *dialog) {
-  renew_list(dialog);
+  empty_list(dialog);
   clfx_pack(dialog->list, gimp_busy_box_new(_("Looking for devices…")), TRUE);
   gtk_widget_show_all(dialog->list);
   gtk_dialog_set_response_sensitive(GTK_DIALOG(dialog->window), RESPONSE_RETRY, FALSE);
@@ -146,7 +146,7 @@ static void build(Dialog *dialog) {
   }
 }
 
-static void converse(Dialog *dialog) {
+static void run_until_closed(Dialog *dialog) {
   for (;;) {
     const int response = clfx_dialog_wait(dialog->window);
     g_autoptr(GError) error = NULL;
@@ -166,7 +166,7 @@ void clfx_devices_dialog(const ClfxHost *host) {
   build(&dialog);
   host->adopt_window(GTK_WINDOW(dialog.window));
   search(&dialog);
-  converse(&dialog);
+  run_until_closed(&dialog);
   gtk_widget_hide(dialog.window);
   g_cancellable_cancel(dialog.search);
   while (dialog.search)

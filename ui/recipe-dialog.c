@@ -2,15 +2,13 @@
 #include "ui/dialogs.h"
 
 #include "plugin/base/i18n.h"
-#include "ui/editor/help.h"
+#include "ui/editor/history.h"
 #include "ui/editor/preset-bar.h"
 #include "ui/editor/step-editor.h"
 #include "ui/editor/step-list.h"
 
-#define PANEL_WIDTH 360
-#define SCREEN_SHARE 0.85
-#define LARGEST_WIDTH 1500
-#define LARGEST_HEIGHT 950
+#define PANEL_WIDTH (CLFX_TEXT_WIDTH + 2 * CLFX_BORDER)
+#define HEIGHT_WITHOUT_PREVIEW 600
 
 enum { RESPONSE_RESET = 1, RESPONSE_COPY };
 
@@ -20,26 +18,53 @@ typedef struct {
   ClfxRecipe *recipe;
   GtkWidget *window;
   ClfxPreview *preview;
+  ClfxHistory *history;
   ClfxPresetBar *presets;
   ClfxStepList *list;
-  GtkWidget *slot; /* holds the chosen step's controls */
+  GtkWidget *editor_box, *notices;
+  ClfxStepEditor *editor; /* of the chosen step, or NULL */
+  gboolean shows_blend;
 } Dialog;
 
+static int chosen_index(const Dialog *dialog) {
+  return dialog->list ? clfx_step_list_chosen(dialog->list) : 0;
+}
+
 static ClfxStep *chosen_step(const Dialog *dialog) {
-  return dialog->list ? clfx_step_list_chosen(dialog->list) : dialog->recipe->steps->pdata[0];
+  const int index = chosen_index(dialog);
+  return index < 0 ? NULL : dialog->recipe->steps->pdata[index];
+}
+
+static char *find_missing_input(const Dialog *dialog, const ClfxStep *step, int index) {
+  const ClfxParam *param = clfx_step_param(step, index);
+  const char *name = step->values[index].text;
+  g_autofree char *filter = gimp_strip_uline(_(step->filter->label));
+  if (param->required && !name)
+    return g_strdup_printf(param->type == CLFX_PARAM_GUIDE
+                               ? _("%s needs a second layer as its guide.")
+                               : _("%s needs a file. Choose one."),
+                           filter);
+  if (param->type != CLFX_PARAM_GUIDE || !name || !dialog->host)
+    return NULL;
+  g_autofree char *found = dialog->host->find_guide(dialog->host, name, TRUE);
+  return found ? NULL
+               : g_strdup_printf(_("%s uses “%s”, which this image does not have. Choose another "
+                                   "layer or mask, or None."),
+                                 filter, name);
 }
 
 /* Why the recipe cannot be applied, or NULL. */
-static char *find_problem(const ClfxRecipe *recipe) {
-  if (recipe->steps->len == 0)
+static char *find_problem(const Dialog *dialog) {
+  const GPtrArray *steps = dialog->recipe->steps;
+  if (steps->len == 0)
     return g_strdup(_("Add a step, or choose a preset."));
-  for (guint i = 0; i < recipe->steps->len; i++) {
-    const ClfxStep *step = recipe->steps->pdata[i];
-    for (int p = 0; step->enabled && p < step->filter->n_params; p++)
-      if (step->filter->params[p].required && !step->values[p].text) {
-        g_autofree char *label = gimp_strip_uline(_(step->filter->label));
-        return g_strdup_printf(_("%s needs a second layer as its guide."), label);
-      }
+  for (guint i = 0; i < steps->len; i++) {
+    const ClfxStep *step = steps->pdata[i];
+    for (int p = 0; step->enabled && p < clfx_step_n_params(step); p++) {
+      char *problem = find_missing_input(dialog, step, p);
+      if (problem)
+        return problem;
+    }
     g_autoptr(GError) error = NULL;
     if (!clfx_step_check(step, &error))
       return g_strdup(error->message);
@@ -47,56 +72,103 @@ static char *find_problem(const ClfxRecipe *recipe) {
   return NULL;
 }
 
-/* Presets and last values may name layers that this image does not have. */
-static void suggest_guides(const Dialog *dialog, ClfxStep *step) {
-  for (int p = 0; p < step->filter->n_params; p++) {
-    const ClfxParam *param = &step->filter->params[p];
-    if (param->type != CLFX_PARAM_GUIDE || !dialog->host)
+/* Presets and last values may name layers that this image does not have. Such a guide is replaced.
+ * Such a mask stays, as a problem: without it the step would silently act everywhere. */
+static void resolve_guides(const Dialog *dialog, ClfxStep *step) {
+  const ClfxHost *host = dialog->host;
+  for (int p = 0; host && p < clfx_step_n_params(step); p++) {
+    const ClfxParam *param = clfx_step_param(step, p);
+    const gboolean is_mask = p >= step->filter->n_params;
+    if (param->type != CLFX_PARAM_GUIDE)
       continue;
-    g_autofree char *named = step->values[p].text;
-    step->values[p].text = dialog->host->find_guide(dialog->host, named, FALSE);
-    if (!step->values[p].text && param->required)
-      step->values[p].text = dialog->host->likeliest_guide(dialog->host);
+    char *found = host->find_guide(host, step->values[p].text, is_mask);
+    if (!found && is_mask)
+      continue;
+    g_free(step->values[p].text);
+    step->values[p].text = !found && param->required ? host->likeliest_guide(host) : found;
   }
+}
+
+/* Without a preview, the problem has no other place to show. */
+static void show_notices(const Dialog *dialog, const char *problem) {
+  g_autoptr(GPtrArray) notices = clfx_recipe_notices(dialog->recipe);
+  if (problem && !dialog->preview)
+    g_ptr_array_add(notices, g_strdup(problem));
+  gtk_widget_set_visible(dialog->notices, notices->len > 0);
+  g_ptr_array_add(notices, NULL);
+  g_autofree char *text = g_strjoinv("\n", (char **)notices->pdata);
+  gtk_label_set_text(GTK_LABEL(dialog->notices), text);
 }
 
 static void on_edited(void *data) {
   const Dialog *dialog = data;
-  g_autofree char *problem = find_problem(dialog->recipe);
+  g_autofree char *problem = find_problem(dialog);
   gtk_dialog_set_response_sensitive(GTK_DIALOG(dialog->window), GTK_RESPONSE_OK, !problem);
   gtk_dialog_set_response_sensitive(GTK_DIALOG(dialog->window), RESPONSE_COPY, !problem);
   clfx_preset_bar_follow(dialog->presets, problem ? NULL : dialog->recipe);
+  clfx_history_record(dialog->history, dialog->recipe, chosen_index(dialog),
+                      clfx_preset_bar_origin(dialog->presets));
+  show_notices(dialog, problem);
+  if (dialog->list)
+    clfx_step_list_refresh(dialog->list);
   if (dialog->preview)
     clfx_preview_show(dialog->preview, dialog->recipe, problem);
 }
 
-static void clear_slot(const Dialog *dialog) {
-  gtk_container_foreach(GTK_CONTAINER(dialog->slot), (GtkCallback)(GCallback)gtk_widget_destroy,
-                        NULL);
+/* For an edit that is a step of the history all by itself. */
+static void on_restructured(void *data) {
+  const Dialog *dialog = data;
+  clfx_history_end_step(dialog->history);
+  on_edited(data);
+  clfx_history_end_step(dialog->history);
+}
+
+static void on_retracted(void *data) {
+  const Dialog *dialog = data;
+  clfx_history_retract(dialog->history);
+}
+
+/* Returns the parameter that had the focus, or -1. */
+static int close_editor(Dialog *dialog) {
+  const int focused = dialog->editor ? clfx_step_editor_focused(dialog->editor) : -1;
+  dialog->editor = NULL;
+  clfx_container_clear(dialog->editor_box);
+  return focused;
+}
+
+static void focus_param(const Dialog *dialog, int index) {
+  if (dialog->editor && index >= 0)
+    clfx_step_editor_focus(dialog->editor, index);
 }
 
 static void on_step_chosen(void *data) {
   Dialog *dialog = data;
+  close_editor(dialog);
   ClfxStep *step = chosen_step(dialog);
-  clear_slot(dialog);
   gtk_dialog_set_response_sensitive(GTK_DIALOG(dialog->window), RESPONSE_RESET, step != NULL);
   if (!step)
     return;
-  suggest_guides(dialog, step);
-  GtkWidget *blurb = clfx_paragraph_new(_(step->filter->blurb), PANEL_WIDTH - 2 * CLFX_BORDER);
-  gimp_label_set_attributes(GTK_LABEL(blurb), PANGO_ATTR_STYLE, PANGO_STYLE_ITALIC, -1);
-  clfx_pack(dialog->slot, blurb, FALSE);
-  clfx_pack(
-      dialog->slot,
-      clfx_step_editor_new(dialog->host, dialog->preview, step, (ClfxListener){on_edited, dialog}),
-      FALSE);
-  gtk_widget_show_all(dialog->slot);
+  resolve_guides(dialog, step);
+  g_autofree char *no_mask = find_missing_input(dialog, step, step->filter->n_params + CLFX_MASK);
+  dialog->shows_blend = dialog->shows_blend || no_mask;
+  const ClfxEditorContext context = {dialog->host,
+                                     dialog->preview,
+                                     {on_edited, dialog},
+                                     {on_retracted, dialog},
+                                     &dialog->shows_blend};
+  dialog->editor = clfx_step_editor_new(&context, step);
+  gtk_widget_show_all(
+      clfx_pack(dialog->editor_box, clfx_step_editor_widget(dialog->editor), FALSE));
 }
 
-static void load_recipe(void *data, const ClfxRecipe *recipe) {
-  Dialog *dialog = data;
+static void on_step_added(void *data) {
+  focus_param(data, 0);
+}
+
+/* A filter's dialog takes the first step of its filter, or else starts afresh. */
+static void replace_steps(Dialog *dialog, const ClfxRecipe *recipe, int chosen) {
   GPtrArray *steps = dialog->recipe->steps;
-  clear_slot(dialog);
+  const int focused = close_editor(dialog);
   g_ptr_array_set_size(steps, 0);
   for (guint i = 0; i < recipe->steps->len; i++) {
     const ClfxStep *step = recipe->steps->pdata[i];
@@ -104,47 +176,59 @@ static void load_recipe(void *data, const ClfxRecipe *recipe) {
       continue;
     ClfxStep *copy = clfx_step_copy(step);
     copy->enabled = copy->enabled || dialog->filter;
-    suggest_guides(dialog, copy);
+    resolve_guides(dialog, copy);
     g_ptr_array_add(steps, copy);
   }
   if (dialog->filter && steps->len == 0)
-    g_ptr_array_add(steps, clfx_step_new(dialog->filter));
+    g_ptr_array_add(steps, clfx_step_new_for_dialog(dialog->filter));
   if (dialog->list)
-    clfx_step_list_reload(dialog->list);
+    clfx_step_list_reload(dialog->list, chosen);
   else
     on_step_chosen(dialog);
-  on_edited(dialog);
+  focus_param(dialog, focused);
+  on_restructured(dialog);
+}
+
+static void load_recipe(void *data, const ClfxRecipe *recipe) {
+  replace_steps(data, recipe, 0);
+}
+
+static void restore(void *data, const ClfxSnapshot *snapshot) {
+  Dialog *dialog = data;
+  clfx_preset_bar_set_origin(dialog->presets, snapshot->preset);
+  replace_steps(dialog, snapshot->recipe, MAX(snapshot->chosen, 0));
 }
 
 static void reset(Dialog *dialog) {
-  ClfxStep *step = chosen_step(dialog);
-  g_autoptr(ClfxStep) defaults = clfx_step_new(step->filter);
-  clear_slot(dialog);
-  for (int p = 0; p < step->filter->n_params; p++)
-    clfx_value_assign(&step->values[p], &defaults->values[p]);
-  on_step_chosen(dialog);
-  on_edited(dialog);
+  g_autoptr(ClfxRecipe) recipe = clfx_recipe_copy(dialog->recipe);
+  const int index = chosen_index(dialog);
+  g_autoptr(ClfxStep) old = recipe->steps->pdata[index];
+  ClfxStep *fresh = recipe->steps->pdata[index] = clfx_step_new_for_dialog(old->filter);
+  fresh->enabled = old->enabled;
+  if (dialog->filter)
+    clfx_preset_bar_set_origin(dialog->presets, NULL);
+  replace_steps(dialog, recipe, index);
 }
 
 static void copy_script(const Dialog *dialog) {
   g_autofree char *script = dialog->host->script(dialog->host, dialog->recipe);
   GtkClipboard *clipboard = gtk_widget_get_clipboard(dialog->window, GDK_SELECTION_CLIPBOARD);
   gtk_clipboard_set_text(clipboard, script, -1);
-  gtk_clipboard_store(clipboard); /* so that it outlives the dialog */
+  gtk_clipboard_store(clipboard); /* so that the text outlives the dialog */
 }
 
 static void add_buttons(const Dialog *dialog) {
   GtkDialog *window = GTK_DIALOG(dialog->window);
   GtkWidget *help = gtk_dialog_add_button(window, _("_Help"), GTK_RESPONSE_HELP);
   clfx_dialog_add_shortcut(dialog->window, help, "F1");
-  GtkWidget *copy = gtk_dialog_add_button(window, _("Copy as Script-Fu"), RESPONSE_COPY);
-  gtk_widget_set_visible(copy, dialog->host != NULL);
-  gtk_widget_set_no_show_all(copy, TRUE);
-  clfx_dialog_add_shortcut(dialog->window, copy, "<Control><Shift>c");
-  gtk_widget_set_tooltip_text(
-      copy, _("Put the call that applies these settings on the clipboard (Shift+Ctrl+C)"));
-  gtk_button_box_set_child_secondary(GTK_BUTTON_BOX(gtk_dialog_get_action_area(window)), copy,
-                                     TRUE);
+  if (dialog->host) {
+    GtkWidget *copy = gtk_dialog_add_button(window, _("Copy as Script-Fu"), RESPONSE_COPY);
+    clfx_dialog_add_shortcut(dialog->window, copy, "<Control><Shift>c");
+    gtk_widget_set_tooltip_text(
+        copy, _("Put the call that applies these settings on the clipboard (Shift+Ctrl+C)"));
+    gtk_button_box_set_child_secondary(GTK_BUTTON_BOX(gtk_dialog_get_action_area(window)), copy,
+                                       TRUE);
+  }
   gtk_widget_set_tooltip_text(gtk_dialog_add_button(window, _("_Reset"), RESPONSE_RESET),
                               _("Give this filter its default settings"));
   clfx_dialog_add_verdict(dialog->window, _("_OK"));
@@ -152,27 +236,25 @@ static void add_buttons(const Dialog *dialog) {
 
 static GtkWidget *panel_new(Dialog *dialog) {
   GtkWidget *panel = gtk_vbox_new(FALSE, CLFX_BORDER);
+  GtkWidget *top = clfx_pack(panel, gtk_hbox_new(FALSE, CLFX_SPACING), FALSE);
+  gtk_widget_set_size_request(top, PANEL_WIDTH, -1);
+  dialog->history = clfx_history_new(dialog->window, restore, dialog);
+  clfx_pack(top, clfx_history_widget(dialog->history), FALSE);
   dialog->presets = clfx_preset_bar_new(dialog->window, dialog->filter, load_recipe, dialog);
-  gtk_widget_set_size_request(clfx_pack(panel, clfx_preset_bar_widget(dialog->presets), FALSE),
-                              PANEL_WIDTH, -1);
+  clfx_pack(top, clfx_preset_bar_widget(dialog->presets), TRUE);
   if (!dialog->filter) {
-    dialog->list = clfx_step_list_new(dialog->recipe, (ClfxListener){on_edited, dialog},
-                                      (ClfxListener){on_step_chosen, dialog});
+    dialog->list = clfx_step_list_new(dialog->recipe, (ClfxListener){on_restructured, dialog},
+                                      (ClfxListener){on_step_chosen, dialog},
+                                      (ClfxListener){on_step_added, dialog});
     clfx_pack(panel, clfx_step_list_widget(dialog->list), FALSE);
   }
   clfx_pack(panel, gtk_hseparator_new(), FALSE);
-  dialog->slot = gtk_vbox_new(FALSE, CLFX_BORDER);
-  clfx_pack(panel, clfx_scroller_new(dialog->slot), TRUE);
+  dialog->editor_box = gtk_vbox_new(FALSE, 0);
+  clfx_pack(panel, clfx_scroller_new(dialog->editor_box), TRUE);
+  dialog->notices = clfx_pack(panel, clfx_paragraph_new(NULL, CLFX_TEXT_WIDTH), FALSE);
+  gimp_label_set_attributes(GTK_LABEL(dialog->notices), PANGO_ATTR_WEIGHT, PANGO_WEIGHT_BOLD, -1);
+  gtk_widget_set_no_show_all(dialog->notices, TRUE);
   return panel;
-}
-
-static void fit_to_monitor(GtkWindow *window) {
-  GdkScreen *screen = NULL;
-  const int number = gimp_get_monitor_at_pointer(&screen);
-  GdkRectangle monitor;
-  gdk_screen_get_monitor_geometry(screen, number, &monitor);
-  gtk_window_set_default_size(window, (int)MIN(monitor.width * SCREEN_SHARE, LARGEST_WIDTH),
-                              (int)MIN(monitor.height * SCREEN_SHARE, LARGEST_HEIGHT));
 }
 
 static void build(Dialog *dialog, GtkWidget *parent) {
@@ -183,42 +265,47 @@ static void build(Dialog *dialog, GtkWidget *parent) {
   add_buttons(dialog);
   GtkWidget *row =
       clfx_pack(clfx_dialog_add_body(dialog->window), gtk_hbox_new(FALSE, CLFX_BORDER), TRUE);
-  if (dialog->host) {
-    dialog->host->adopt_window(GTK_WINDOW(dialog->window));
-    fit_to_monitor(GTK_WINDOW(dialog->window));
-    dialog->preview = clfx_preview_new(dialog->host);
-    clfx_pack(row, clfx_preview_widget(dialog->preview), TRUE);
-  } else {
-    gtk_window_set_default_size(GTK_WINDOW(dialog->window), -1, 640);
+  if (!dialog->host) {
+    clfx_pack(row, panel_new(dialog), TRUE);
+    gtk_window_set_default_size(GTK_WINDOW(dialog->window), -1, HEIGHT_WITHOUT_PREVIEW);
+    return;
   }
-  clfx_pack(row, panel_new(dialog), !dialog->host);
+  dialog->preview = clfx_preview_new(dialog->host, dialog->filter && dialog->filter->fine_detail);
+  clfx_pack(row, clfx_preview_widget(dialog->preview), TRUE);
+  clfx_pack(row, panel_new(dialog), FALSE);
+  dialog->host->adopt_window(GTK_WINDOW(dialog->window));
+  clfx_dialog_restore_geometry(dialog->window);
 }
 
-static gboolean converse(Dialog *dialog) {
+static gboolean run_until_closed(Dialog *dialog) {
   for (;;) {
     const int response = clfx_dialog_wait(dialog->window);
-    const ClfxStep *step = chosen_step(dialog);
     if (response == RESPONSE_RESET)
       reset(dialog);
     else if (response == RESPONSE_COPY)
       copy_script(dialog);
     else if (response == GTK_RESPONSE_HELP)
-      clfx_show_help(dialog->window, step ? step->filter : NULL);
+      clfx_show_help(dialog->window, chosen_step(dialog));
     else
       return response == GTK_RESPONSE_OK;
   }
 }
 
 /* The edited recipe, or NULL for Cancel. */
-static ClfxRecipe *run(ClfxHost *host, GtkWidget *parent, const ClfxFilter *filter,
-                       const ClfxRecipe *recipe) {
+static ClfxRecipe *edit(ClfxHost *host, GtkWidget *parent, const ClfxFilter *filter,
+                        const ClfxRecipe *recipe) {
   g_autoptr(ClfxRecipe) edited = clfx_recipe_new();
   Dialog dialog = {.host = host, .filter = filter, .recipe = edited};
   build(&dialog, parent);
   load_recipe(&dialog, recipe);
-  const gboolean accepted = converse(&dialog);
+  focus_param(&dialog, 0);
+  if (!dialog.editor)
+    clfx_step_list_focus_add(dialog.list);
+  const gboolean accepted = run_until_closed(&dialog);
 
-  clear_slot(&dialog);
+  close_editor(&dialog);
+  if (host)
+    clfx_dialog_save_geometry(dialog.window);
   gtk_widget_hide(dialog.window);
   gdk_flush();
   g_clear_pointer(&dialog.preview, clfx_preview_free);
@@ -227,7 +314,7 @@ static ClfxRecipe *run(ClfxHost *host, GtkWidget *parent, const ClfxFilter *filt
 }
 
 gboolean clfx_recipe_dialog(ClfxHost *host, const ClfxFilter *filter, ClfxRecipe *recipe) {
-  g_autoptr(ClfxRecipe) edited = run(host, NULL, filter, recipe);
+  g_autoptr(ClfxRecipe) edited = edit(host, NULL, filter, recipe);
   if (!edited)
     return FALSE;
   const ClfxRecipe previous = *recipe;
@@ -238,5 +325,5 @@ gboolean clfx_recipe_dialog(ClfxHost *host, const ClfxFilter *filter, ClfxRecipe
 
 ClfxRecipe *clfx_edit_chain(GtkWidget *parent, const ClfxRecipe *recipe) {
   g_autoptr(ClfxRecipe) empty = clfx_recipe_new();
-  return run(NULL, parent, NULL, recipe ? recipe : empty);
+  return edit(NULL, parent, NULL, recipe ? recipe : empty);
 }

@@ -18,6 +18,7 @@
 
 typedef struct {
   const char *name, *label, *blurb, *help;
+  const char *group;       /* the label of a submenu, or NULL */
   const char *image_types; /* NULL: needs no image */
   const GimpParamDef *arguments, *results;
   int n_arguments, n_results;
@@ -31,7 +32,9 @@ static void install(Procedure procedure) {
                          "GPL-3.0-or-later", "2026", label, procedure.image_types, GIMP_PLUGIN,
                          procedure.n_arguments, procedure.n_results, procedure.arguments,
                          procedure.results);
-  gimp_plugin_menu_register(name, MENU);
+  /* GIMP puts the submenus first, and a line between them and the menu's own entries. */
+  g_autofree char *menu = g_strjoin("/", MENU, procedure.group ? _(procedure.group) : NULL, NULL);
+  gimp_plugin_menu_register(name, menu);
 }
 
 /* `procedure` gives only the arguments that follow the drawable. */
@@ -64,6 +67,7 @@ static void install_filter(const ClfxFilter *filter) {
   }
   install_on_drawable((Procedure){.name = filter->name,
                                   .label = filter->label,
+                                  .group = clfx_group_label(filter->group),
                                   .blurb = filter->blurb,
                                   .help = filter->help,
                                   .arguments = arguments,

@@ -33,4 +33,5 @@ def gimp(desktop, idle_sessions, tmp_path, request):
     else:
         cv2.imwrite(str(tmp_path / "screen.png"), desktop.screenshot()[..., ::-1])
         print(f"screenshot: {tmp_path / 'screen.png'}\n{session.messages()}")
+        desktop.xdotool("mouseup", 1, "mouseup", 3)
         session.close()

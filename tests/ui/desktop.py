@@ -19,6 +19,7 @@ class Desktop:
                 missing(program)
         self.folder = Path(folder)
         screen = ["-screen", "0", "{}x{}x24".format(*size), "-fbdir", self.folder]
+        screen += ["-ardelay", "60000"]  # or a key would repeat while xdotool waits for a processor
         self._server = subprocess.Popen(
             ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", *screen],
             stdout=subprocess.PIPE,
@@ -111,19 +112,30 @@ class Window:
         self.type(text)
         self.keys("Tab")
 
-    def click(self, x, y, button=1):
-        self.desktop.xdotool("mousemove", x, y, "click", button)
+    def copy_script(self):
+        self.desktop.copy("nothing yet")
+        self.keys("ctrl+shift+c")
+        return wait_for("a script", lambda: (text := self.desktop.paste()).startswith("(") and text)
 
-    def drag(self, start, end):
-        self.desktop.xdotool("mousemove", *start, "mousedown", 1, "mousemove", *end, "mouseup", 1)
+    def _mouse(self, modifier, *words):
+        held = ["keydown", modifier, *words, "keyup", modifier] if modifier else words
+        self.desktop.xdotool(*held)
 
-    def find(self, picture, tolerance=0):
-        """The screen position of an RGB picture's corner, or None."""
+    def click(self, x, y, button=1, modifier=None):
+        self._mouse(modifier, "mousemove", x, y, "click", button)
+
+    def drag(self, *points, modifier=None):
+        moves = [word for point in points[1:] for word in ("mousemove", *point)]
+        self._mouse(modifier, "mousemove", *points[0], "mousedown", 1, *moves, "mouseup", 1)
+
+    def find(self, picture, tolerance=0, covered=0):
+        """The screen position of an RGB picture's corner, or None. Handles may cover some pixels."""
         screen = self.desktop.screenshot()
         one_channel = (np.ascontiguousarray(p[..., 1]) for p in (screen, picture))
         x, y = cv2.minMaxLoc(cv2.matchTemplate(*one_channel, cv2.TM_SQDIFF))[2]
         found = screen[y : y + picture.shape[0], x : x + picture.shape[1]]
-        return (x, y) if np.abs(found.astype(int) - picture).max() <= tolerance else None
+        wrong = np.abs(found.astype(int) - picture).max(axis=2) > tolerance
+        return (x, y) if wrong.sum() <= covered else None
 
-    def wait_for_picture(self, picture, tolerance=0):
-        return wait_for("a picture in the preview", lambda: self.find(picture, tolerance))
+    def wait_for_picture(self, picture, tolerance=0, covered=0):
+        return wait_for("a picture in the preview", lambda: self.find(picture, tolerance, covered))

@@ -2,6 +2,7 @@
 #include "plugin/recipe/recipe-text.h"
 #include "plugin/runner/policy/runner.h"
 #include "ui/preview/viewport.h"
+#include "ui/render/draft.h"
 #include "ui/render/frame-queue.h"
 #include "ui/render/resample.h"
 
@@ -14,7 +15,7 @@ static void assert_presented(ClfxFormat format, const void *row, int width, doub
   const ClfxPixels from = {.rect = {0, 0, width, 1}, .format = format, .data = (guint8 *)row};
   g_auto(ClfxPixels) to = {0};
   g_assert_true(clfx_pixels_reserve(&to, (ClfxRect){0, 0, expected_width, 1}, CLFX_RGBA, NULL));
-  clfx_present(tones, &from, scale, &to);
+  clfx_present(tones, &from, scale, FALSE, &to);
   g_assert_cmpmem(to.data, expected_width * 4, expected, expected_width * 4);
 }
 
@@ -86,6 +87,49 @@ static void test_drafts_scale_lengths(void) {
   clfx_renderer_free(renderer);
 }
 
+/* Runs a draft's own job, since a renderer chooses the scale by the clock. */
+static ClfxPixels drafted(const ClfxPixels *image, const char *text, ClfxRect region,
+                          double scale) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(ClfxRecipe) recipe = clfx_recipe_parse(text, &error);
+  g_assert_no_error(error);
+  g_autoptr(GPtrArray) guides = g_ptr_array_new();
+  g_autofree ClfxTones *tones = clfx_tones_new();
+  ClfxDraft *draft = clfx_draft_new(image, tones);
+  ClfxRect placed;
+  ClfxJob *job = clfx_draft_plan(draft, &(ClfxFrameRequest){.recipe = recipe, .guides = guides},
+                                 region, scale, &placed);
+  ClfxPixels result = {0};
+  g_assert_true(clfx_pixels_reserve(&result, placed, clfx_job_result_format(job), NULL));
+  g_assert_true(clfx_draft_fill(draft, NULL));
+  job->sink.pixels = result.data;
+  g_autoptr(ClfxEngine) engine = clfx_engine_new(&(ClfxEngineOptions){0});
+  g_assert_true(clfx_engine_run(engine, job, NULL, NULL, NULL));
+  clfx_draft_free(draft);
+  return result;
+}
+
+/* The region is black, and the mean of 101 columns reaches up to 20 of the white ones. */
+static void test_a_draft_has_the_margin_that_a_large_matrix_needs(void) {
+  g_auto(ClfxPixels) image = step_edge(1024, 600);
+  g_autoptr(GString) text = g_string_new("convolve matrix=\"");
+  for (int i = 1; i <= 101 * 101; i++)
+    g_string_append(text, i == 101 * 101 ? "1\"" : i % 101 ? "1 " : "1; ");
+  g_auto(ClfxPixels) result = drafted(&image, text->str, (ClfxRect){418, 256, 62, 8}, 1);
+  for (int x = 418; x < 480; x++)
+    g_assert_cmpfloat_with_epsilon(*clfx_pixels_at(&result, x, 260),
+                                   255.0 * MAX(x + 51 - 512, 0) / 101, 1);
+}
+
+/* A draft of the black left edge must see the white right edge. */
+static void test_a_draft_wraps_round_the_whole_drawable(void) {
+  g_auto(ClfxPixels) image = step_edge(2048, 64);
+  g_auto(ClfxPixels) result =
+      drafted(&image, "convolve matrix=\"1 0 0 0 1\" edge=wrap", (ClfxRect){0, 0, 64, 64}, 0.5);
+  g_assert_cmpfloat_with_epsilon(*clfx_pixels_at(&result, 1, 9), 127.5, 1);
+  g_assert_cmpint(*clfx_pixels_at(&result, 2, 9), ==, 0);
+}
+
 typedef struct {
   int frames, last_level;
 } Arrivals;
@@ -132,6 +176,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/resample/areas", test_areas_are_weighted);
   g_test_add_func("/viewport/zoom", test_zoom_keeps_the_point_under_the_pointer);
   g_test_add_func("/draft/lengths", test_drafts_scale_lengths);
+  g_test_add_func("/draft/margin", test_a_draft_has_the_margin_that_a_large_matrix_needs);
+  g_test_add_func("/draft/wrap", test_a_draft_wraps_round_the_whole_drawable);
   g_test_add_func("/queue/newest", test_only_the_newest_request_settles);
   return g_test_run();
 }

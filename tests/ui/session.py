@@ -1,12 +1,25 @@
 """A GIMP with windows, on a desktop."""
 
+import os
+import re
 import shutil
+import socket
+from collections import namedtuple
 
 from support.gimp import Code, Gimp, to_scheme
 from support.images import scene
+from support.programs import BUILD, PATIENCE_SECONDS, wait_for
 
 INTERACTIVE, WITH_LAST_VALUES = 0, 2
 PDB_STRING, PDB_COLOR = 4, 10
+
+
+class Widget(namedtuple("Widget", "type text x y width height focused sensitive mnemonic")):
+    """As tests/ui/probe.c reports it."""
+
+    @property
+    def middle(self):
+        return self.x + self.width // 2, self.y + self.height // 2
 
 
 def sample(layout="rgb", precision="u8-perceptual", seed=0, size=(280, 200)):
@@ -19,8 +32,30 @@ class Session(Gimp):
         self.desktop = desktop
         self._remembered = set()
         own = {"CLFX_DEVICE": "cpu", "CLFX_DEVICE_IDLE": "1", "XDG_RUNTIME_DIR": str(folder)}
+        own |= {"GTK_MODULES": str(BUILD / "libui-probe.so")}
         variables = desktop.environment | own | (environment or {})
         super().__init__(folder, variables, gui=True, **options)
+
+    def widgets(self, program="clfx"):
+        """What a program shows, once it has handled all the input that has reached it."""
+        folder = os.open(self.folder, os.O_PATH)  # its path may be too long for a socket's address
+        try:
+            with socket.socket(socket.AF_UNIX) as probe:
+                probe.connect(f"/proc/self/fd/{folder}/{program}.probe")
+                probe.settimeout(PATIENCE_SECONDS)
+                with probe.makefile(encoding="utf-8") as answer:
+                    rows = [row.split("\x1f") for row in answer.read().split("\x1e")[:-1]]
+        finally:
+            os.close(folder)
+        return [Widget(kind, text, *map(int, numbers)) for kind, text, *numbers in rows]
+
+    def shown(self, pattern, kind="", program="clfx"):
+        """The widgets whose text matches as a whole, and whose type's name contains `kind`."""
+        widgets = self.widgets(program)
+        return [w for w in widgets if kind in w.type and re.fullmatch(pattern, w.text, re.DOTALL)]
+
+    def wait_for_widget(self, pattern, kind="", program="clfx"):
+        return wait_for(f"{kind} {pattern}", lambda: self.shown(pattern, kind, program))[0]
 
     def remember(self, name, recipe):
         """Makes a recipe the last values of a filter, or of "chain"."""
@@ -65,10 +100,27 @@ class Session(Gimp):
         self.start_procedure(name, layer)
         return self.desktop.window(title)
 
+    def open_with(self, name, layer, recipe):
+        self.remember(name, recipe)
+        return self.open(name, layer)
+
+    def add_step(self, dialog, group, name):
+        """Chooses from New Step by two mnemonics."""
+        dialog.keys("alt+n")
+        for menus, mnemonic in enumerate((group, name), 1):
+            wait_for("a menu", lambda n=menus: len(self.shown("", "GtkMenu")) == n)
+            dialog.keys(mnemonic)
+        wait_for("the menu to close", lambda: not self.shown("", "GtkMenu"))
+
+    def save_geometry(self, size, position):
+        (self.profile / "clfx").mkdir(exist_ok=True)
+        text = "[clfx-recipe]\nsize={};{}\nposition={};{}\n".format(*size, *position)
+        (self.profile / "clfx/dialogs.ini").write_text(text)
+
     def leave(self, dialog, key):
         """Closes a dialog that open() gave, and returns what its procedure did."""
         dialog.keys(key)
-        results = self.finish()
+        results = self.finish(2 * PATIENCE_SECONDS)
         dialog.wait_until_closed()
         warnings = [line for line in self.messages().splitlines() if line.startswith("(clfx:")]
         assert not [line for line in warnings if "theme engine" not in line]  # an optional package

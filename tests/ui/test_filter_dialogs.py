@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from support.programs import wait_for
 from tests.ui.session import WITH_LAST_VALUES, sample
 
 GUIDE = 'the "photo" \\ é'
@@ -15,13 +14,15 @@ CHANGES = {
     "difference-edge": ([("e", ["Down"])], "edge=wrap"),
     "brightness-contrast": ([("b", "-0.1"), ("f", "1.4")], "brightness=-0.1 contrast=1.4"),
     "convolve": ([("m", ["Down"]), ("f", "0.5")], "matrix=shadow offset=0.5"),
-    "sobel": ([("d", ["Down"]), ("a", "3")], "direction=horizontal amount=3"),
-    "canny": ([("l", "0.3")], "low=0.3 high=0.3"),
+    "sobel": ([("d", ["Down"]), ("s", "3")], "direction=horizontal amount=3"),
+    "canny": ([("f", "0.3")], "low=0.3 high=0.3"),
     "replace-color": ([("l", "0.3"), ("u", ["Down"])], "tolerance=0.3 output=mask"),
     "surface-blur": ([("s", "2"), ("g", ["End"])], "sigma-space=2 guide=photo"),
-    "depth-refine": ([("s", "2"), ("i", "2")], "sigma-space=2 iterations=2 guide=photo"),
-    "unsharp-mask": ([("a", "3")], "amount=3"),
+    "depth-refine": ([("s", "2"), ("u", "2")], "sigma-space=2 iterations=2 guide=photo"),
+    "unsharp-mask": ([("t", "3")], "amount=3 light=perceptual"),
 }
+# Where a fresh dialog differs from the recipe's defaults.
+AT_FIRST = {"depth-refine": "guide=photo", "unsharp-mask": "light=perceptual"}
 
 
 @pytest.fixture
@@ -40,12 +41,6 @@ def change(dialog, actions):
             dialog.keys(f"alt+{mnemonic}", *action)
 
 
-def copy_script(dialog):
-    dialog.desktop.copy("nothing yet")
-    dialog.keys("ctrl+shift+c")
-    return wait_for("a script", lambda: (text := dialog.desktop.paste()).startswith("(") and text)
-
-
 def test_every_filter_is_covered(gimp):
     assert gimp.procedures() - {"chain", "batch", "devices"} == set(CHANGES)
 
@@ -53,15 +48,17 @@ def test_every_filter_is_covered(gimp):
 @pytest.mark.parametrize("name", CHANGES)
 def test_the_preview_the_result_and_the_copied_script_agree(gimp, layer, name):
     actions, settings = CHANGES[name]
-    at_first = gimp.result_of(layer, name + " guide=photo" * (name == "depth-refine"))
+    at_first = gimp.result_of(layer, f"{name} {AT_FIRST.get(name, '')}")
     expected = gimp.result_of(layer, f"{name} {settings}")
     assert (at_first != expected).any()
 
     dialog = gimp.open(name, layer)
     dialog.wait_for_picture(at_first)
+    mnemonics = [w.mnemonic for w in gimp.widgets() if w.mnemonic]
+    assert len(set(mnemonics)) == len(mnemonics) > 8, bytes(sorted(mnemonics))
     change(dialog, actions)
     dialog.wait_for_picture(expected)
-    script = copy_script(dialog)
+    script = dialog.copy_script()
     assert gimp.accept(dialog)[0].startswith("cpu")
     assert_array_equal(gimp.read(layer), expected)
 
@@ -98,7 +95,7 @@ def test_ok_takes_a_number_that_is_still_being_typed(gimp, layer):
 def test_a_slider_reset_and_help(gimp, layer):
     default, strongest = (gimp.result_of(layer, f"sobel amount={a}") for a in (1, 10))
     dialog = gimp.open("sobel", layer)
-    dialog.keys("alt+a", "Tab", "End")
+    dialog.keys("alt+s", "Tab", "End")
     dialog.wait_for_picture(strongest)
     dialog.keys("alt+r")
     dialog.wait_for_picture(default)
@@ -141,7 +138,7 @@ def test_a_pasted_matrix_too_long_for_one_literal_is_copied_as_a_script(gimp, la
     dialog = gimp.open("convolve", layer)
     dialog.keys("alt+z", "Tab", "Tab", "Tab", "space")
     dialog.wait_for_picture(expected)
-    script = copy_script(dialog)
+    script = dialog.copy_script()
     gimp.cancel(dialog)
     assert len(script) > 2000
     gimp.eval(script)
@@ -157,7 +154,7 @@ def test_a_script_names_an_offset_guide_with_quotes(gimp, name):
     gimp.remember(name, 'depth-refine guide="gone"' + " sobel enabled=no" * (name == "chain"))
     dialog = gimp.open(name, layer)
     dialog.wait_for_picture(expected)
-    script = copy_script(dialog)
+    script = dialog.copy_script()
     gimp.cancel(dialog)
     gimp.eval(script)
     assert_array_equal(gimp.read(layer), expected)
@@ -167,9 +164,6 @@ def test_ok_waits_for_a_required_guide(gimp):
     _, layer = gimp.new_image(sample())
     dialog = gimp.open("depth-refine", layer)
     dialog.wait_for_picture(sample())
-    dialog.keys("alt+o", "F1")
-    gimp.desktop.window("^Help$").keys("Escape")
-    wait_for("Help to close", lambda: not gimp.desktop.visible("^Help$"))
-    dialog.focus()
+    assert not gimp.wait_for_widget("OK").sensitive
     gimp.cancel(dialog)
     assert_array_equal(gimp.read(layer), sample())

@@ -9,14 +9,6 @@ from tests.ui.session import Session, sample
 BLUR, SOBEL = "gaussian-blur sigma=3", "sobel amount=4"
 
 
-def add_step(dialog, mnemonic):
-    windows = len(dialog.desktop.visible(""))
-    dialog.keys("alt+n")
-    wait_for("the menu", lambda: len(dialog.desktop.visible("")) > windows)
-    dialog.keys(mnemonic)
-    wait_for("the menu to close", lambda: len(dialog.desktop.visible("")) <= windows)
-
-
 def press_in_list(dialog, stops):
     """From the preset chooser, past Save, to the list of steps and the buttons under it."""
     dialog.keys("alt+p", *["Tab"] * (2 + stops), "space")
@@ -28,11 +20,11 @@ def test_steps_are_added_moved_switched_off_and_removed(gimp):
     blurred, both, swapped, twice, edges = (gimp.result_of(layer, recipe) for recipe in recipes)
     dialog = gimp.open("chain", layer)
     dialog.wait_for_picture(sample())
-    add_step(dialog, "g")
+    gimp.add_step(dialog, "b", "g")
     dialog.enter("x", "3")
     dialog.wait_for_picture(blurred)
-    add_step(dialog, "s")
-    dialog.enter("a", "4")
+    gimp.add_step(dialog, "e", "s")
+    dialog.enter("s", "4")
     dialog.wait_for_picture(both)
 
     press_in_list(dialog, 2)  # New Step, Earlier
@@ -53,13 +45,11 @@ def test_a_chosen_device_is_saved_and_used(desktop, tmp_path):
         _, layer = gimp.new_image(sample())
         assert gimp.chain(layer, SOBEL).startswith("cpu")
 
-        def choose_the_last():
-            dialog = gimp.open("devices")
-            dialog.keys("Down", "Down")
-            gimp.accept(dialog)
-            return gimp.chain(layer, SOBEL).startswith("opencl")
-
-        wait_for("OpenCL to be chosen", choose_the_last)
+        dialog = gimp.open("devices")
+        gimp.wait_for_widget(r".*\[opencl:\d+\]")
+        dialog.keys("Down", "Down")  # from Automatic, past the processor
+        gimp.accept(dialog)
+        assert gimp.chain(layer, SOBEL).startswith("opencl")
 
 
 def test_a_batch_needs_no_image_and_starts_once_its_recipe_is_right(desktop, tmp_path):

@@ -15,8 +15,7 @@ CHECK_TONES = (102, 153)
 
 
 def open_with(gimp, layer, recipe=RECIPE):
-    gimp.remember("chain", recipe)
-    return gimp.open("chain", layer)
+    return gimp.open_with("chain", layer, recipe)
 
 
 def as_bytes(values):
@@ -110,6 +109,7 @@ def test_a_large_image_settles_on_the_true_result_at_any_zoom(gimp):
     _, layer = gimp.new_image(pixels)
     recipe = "canny low=0.01 high=0.1"
     result = gimp.result_of(layer, recipe)
+    gimp.save_geometry((1160, 650), (50, 20))
     dialog = open_with(gimp, layer, recipe)
 
     dialog.keys("alt+1")

@@ -1,5 +1,7 @@
 """What outlives a dialog: presets, last values, Repeat Last; and GIMP's language."""
 
+import re
+
 from numpy.testing import assert_array_equal
 
 from support.programs import wait_for
@@ -11,14 +13,14 @@ def test_a_preset_and_the_last_values_come_back_after_a_restart(desktop, tmp_pat
         _, layer = gimp.new_image(sample())
         preset, last = (gimp.result_of(layer, f"sobel amount={a}") for a in (5, 2))
         dialog = gimp.open("sobel", layer)
-        dialog.enter("a", "5")
+        dialog.enter("s", "5")
         dialog.keys("ctrl+s")
         prompt = desktop.window("^Save Preset$")
         prompt.type("My/edges")
         prompt.keys("Return")
         prompt.wait_until_closed()
         dialog.focus()
-        dialog.enter("a", "2")
+        dialog.enter("s", "2")
         gimp.accept(dialog)
 
     with Session(desktop, tmp_path) as gimp:
@@ -38,11 +40,13 @@ def test_a_preset_and_the_last_values_come_back_after_a_restart(desktop, tmp_pat
         assert_array_equal(gimp.read(layer), preset)
 
 
-def choose_from_the_menu(desktop, image_window, label, title):
+def choose_from_the_menu(gimp, image_window, label, title):
     """Through the action search: only a menu's action enters GIMP's list of recent filters."""
+    desktop = gimp.desktop
     image_window.keys("slash")
     search = desktop.window("^Search Actions$")
     search.type(label)
+    gimp.wait_for_widget(re.escape(label), "Entry", "gimp")
 
     def is_chosen():
         search.desktop.xdotool("key", "--window", search.identifier, "Return")
@@ -69,9 +73,10 @@ def test_repeat_last_and_reshow_last(desktop, tmp_path):
             wait_for("the result", lambda: abs(gimp.read(layer) - expected.astype(int)).max() <= 1)
             wait_for("the plug-in to end", lambda: not gimp.plug_in_processes())
             main.focus()
+            gimp.widgets("gimp")  # its answer waits for GIMP to bring its menus up to date
 
         title = r"^Brightness and Contrast \(clfx\)$"
-        dialog = choose_from_the_menu(desktop, main, "Brightness and Contrast (clfx)", title)
+        dialog = choose_from_the_menu(gimp, main, "Brightness and Contrast (clfx)", title)
         dialog.enter("b", "0.1")
         dialog.keys("alt+o")
         wait_for_layer(once)
@@ -82,3 +87,15 @@ def test_repeat_last_and_reshow_last(desktop, tmp_path):
         dialog.wait_for_picture(thrice, tolerance=2)
         dialog.keys("Escape")
         wait_for_layer(twice)
+
+
+def test_the_menu_has_groups_and_sets_the_tools_apart(desktop, tmp_path):
+    with Session(desktop, tmp_path) as gimp:
+        show(gimp, gimp.new_image(sample())[1])
+        entries = [w.text.split("/")[3:] for w in gimp.shown("/Filters/OpenCL/.*", "Entry", "gimp")]
+        filters = len(gimp.procedures()) - 3
+    tools = [f"{name} (clfx)..." for name in ("Batch", "Devices", "Filter Chain")]
+    groups = ["Blur", "Colour", "Edges", "Enhance", "Other"]
+    assert [path[0] for path in entries if len(path) == 1] == [*groups, "-", *tools]
+    assert ["Blur", "Gaussian Blur (clfx)..."] in entries
+    assert len([path for path in entries if len(path) == 2]) == filters

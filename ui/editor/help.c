@@ -1,7 +1,6 @@
-#include "ui/editor/help.h"
-
+/* The window that explains a step and the preview. */
 #include "plugin/base/i18n.h"
-#include "ui/toolkit/widgets.h"
+#include "ui/editor/step-editor.h"
 
 #define HELP_WIDTH 560
 #define HELP_HEIGHT 480
@@ -20,22 +19,23 @@ static void append_topic(GtkTextBuffer *buffer, const char *label, const char *t
   append(buffer, text, NULL);
 }
 
-static void write_help(GtkTextBuffer *buffer, const ClfxFilter *filter) {
+static void write_help(GtkTextBuffer *buffer, const ClfxStep *step) {
   gtk_text_buffer_create_tag(buffer, "title", "weight", PANGO_WEIGHT_BOLD, "scale",
                              PANGO_SCALE_LARGE, "pixels-above-lines", 2 * CLFX_SPACING, NULL);
   gtk_text_buffer_create_tag(buffer, "name", "weight", PANGO_WEIGHT_BOLD, "pixels-above-lines",
                              CLFX_SPACING, NULL);
-  if (filter)
-    append_topic(buffer, _(filter->label), "title", _(filter->help));
-  for (int i = 0; filter && i < filter->n_params; i++)
-    append_topic(buffer, _(filter->params[i].label), "name", _(filter->params[i].help));
+  if (step)
+    append_topic(buffer, _(step->filter->label), "title", _(step->filter->help));
+  for (int i = 0; step && i < clfx_step_n_params(step); i++)
+    append_topic(buffer, _(clfx_step_param(step, i)->label), "name",
+                 _(clfx_step_param(step, i)->help));
   append_topic(buffer, _("The Preview"), "title",
                _("Drag to pan, turn the wheel to zoom, and double-click to switch between 100% and "
                  "the whole layer. Hold the right mouse button to see the original. Where a filter "
                  "is slow, a coarse draft comes first."));
 }
 
-void clfx_show_help(GtkWidget *parent, const ClfxFilter *filter) {
+void clfx_show_help(GtkWidget *parent, const ClfxStep *step) {
   GtkWidget *dialog = clfx_dialog_new(_("Help"), "clfx-help", parent);
   gtk_dialog_add_button(GTK_DIALOG(dialog), _("_Close"), GTK_RESPONSE_CLOSE);
   gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_CLOSE);
@@ -43,7 +43,7 @@ void clfx_show_help(GtkWidget *parent, const ClfxFilter *filter) {
   GtkWidget *view = g_object_new(GTK_TYPE_TEXT_VIEW, "editable", FALSE, "cursor-visible", FALSE,
                                  "wrap-mode", GTK_WRAP_WORD, "left-margin", CLFX_BORDER,
                                  "right-margin", CLFX_BORDER, "pixels-below-lines", 2, NULL);
-  write_help(gtk_text_view_get_buffer(GTK_TEXT_VIEW(view)), filter);
+  write_help(gtk_text_view_get_buffer(GTK_TEXT_VIEW(view)), step);
   clfx_pack(clfx_dialog_add_body(dialog), clfx_sunken_frame_new(view, -1), TRUE);
   clfx_dialog_wait(dialog);
   gtk_widget_destroy(dialog);

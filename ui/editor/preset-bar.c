@@ -3,16 +3,18 @@
 #include "plugin/base/i18n.h"
 #include "plugin/recipe/preset.h"
 
-#define NONE (-1)
+/* The combo box's values are these, or an index into the presets. */
+enum { NONE = -1, EDITED = -2 };
 
 struct ClfxPresetBar {
   const ClfxFilter *filter;
   ClfxRecipeFunc chosen;
   void *data;
   GtkWidget *widget, *combo, *save, *remove;
-  GPtrArray *presets; /* the combo box's values index it */
+  GPtrArray *presets;
   ClfxRecipe *recipe;
-  gboolean showing;
+  int origin;       /* an index into `presets`, or NONE */
+  gboolean showing; /* while the combo box is being set, a change is not the user's */
 };
 
 /* A damaged preset may have been any filter's. */
@@ -23,32 +25,62 @@ static gboolean is_offered(const ClfxPresetBar *bar, const ClfxPreset *preset) {
   return steps->len == 1 && ((const ClfxStep *)steps->pdata[0])->filter == bar->filter;
 }
 
-static const ClfxPreset *shown_preset(const ClfxPresetBar *bar) {
-  int index = NONE;
-  gimp_int_combo_box_get_active(GIMP_INT_COMBO_BOX(bar->combo), &index);
-  return index == NONE ? NULL : bar->presets->pdata[index];
+static const ClfxPreset *origin_of(const ClfxPresetBar *bar) {
+  return bar->origin == NONE ? NULL : bar->presets->pdata[bar->origin];
 }
 
-static void show(ClfxPresetBar *bar, int index) {
-  bar->showing = TRUE;
-  gimp_int_combo_box_set_active(GIMP_INT_COMBO_BOX(bar->combo), index);
-  bar->showing = FALSE;
-  const ClfxPreset *preset = shown_preset(bar);
-  gtk_widget_set_sensitive(bar->remove, preset && !preset->shipped);
+const char *clfx_preset_bar_origin(const ClfxPresetBar *bar) {
+  return bar->origin == NONE ? NULL : origin_of(bar)->name;
 }
 
-static void show_match(ClfxPresetBar *bar) {
-  const ClfxPreset *shown = shown_preset(bar);
-  int match = NONE;
+void clfx_preset_bar_set_origin(ClfxPresetBar *bar, const char *name) {
+  bar->origin = NONE;
   for (guint i = 0; i < bar->presets->len; i++) {
     const ClfxPreset *preset = bar->presets->pdata[i];
-    if (clfx_recipe_equal(preset->recipe, bar->recipe) && (match == NONE || preset == shown))
-      match = (int)i;
+    if (is_offered(bar, preset) && g_strcmp0(preset->name, name) == 0)
+      bar->origin = (int)i;
   }
-  show(bar, match);
 }
 
-/* Shows the preset of that name, if there is one. */
+/* An edited preset gets a row of its own after the preset's, so that choosing the preset again
+ * takes the edits back. */
+static void show_origin(ClfxPresetBar *bar) {
+  const ClfxPreset *origin = origin_of(bar);
+  const gboolean edited =
+      origin && origin->recipe && !clfx_recipe_equal(origin->recipe, bar->recipe);
+  GtkTreeModel *model = gtk_combo_box_get_model(GTK_COMBO_BOX(bar->combo));
+  GtkTreeIter row, after;
+  bar->showing = TRUE;
+  if (gimp_int_store_lookup_by_value(model, EDITED, &row))
+    gtk_list_store_remove(GTK_LIST_STORE(model), &row);
+  if (edited && gimp_int_store_lookup_by_value(model, bar->origin, &after)) {
+    /* Translators: the name of a preset whose settings have been changed. */
+    g_autofree char *label = g_strdup_printf(_("%s (edited)"), origin->label);
+    gtk_list_store_insert_after(GTK_LIST_STORE(model), &row, &after);
+    gtk_list_store_set(GTK_LIST_STORE(model), &row, GIMP_INT_STORE_VALUE, EDITED,
+                       GIMP_INT_STORE_LABEL, label, -1);
+  }
+  gimp_int_combo_box_set_active(GIMP_INT_COMBO_BOX(bar->combo), edited ? EDITED : bar->origin);
+  bar->showing = FALSE;
+  gtk_widget_set_sensitive(bar->remove, origin && !origin->shipped);
+}
+
+/* Among equal presets, the origin stays the origin. */
+static void show_match(ClfxPresetBar *bar) {
+  const ClfxPreset *origin = origin_of(bar);
+  if (origin && !origin->recipe)
+    bar->origin = NONE;
+  for (guint i = 0; i < bar->presets->len; i++) {
+    const ClfxPreset *preset = bar->presets->pdata[i];
+    origin = origin_of(bar);
+    if (clfx_recipe_equal(preset->recipe, bar->recipe) &&
+        !(origin && clfx_recipe_equal(origin->recipe, bar->recipe)))
+      bar->origin = (int)i;
+  }
+  show_origin(bar);
+}
+
+/* Reads the presets again, and makes the one of that name the origin. */
 static void reload(ClfxPresetBar *bar, const char *name) {
   GimpIntComboBox *combo = GIMP_INT_COMBO_BOX(bar->combo);
   bar->showing = TRUE;
@@ -59,30 +91,31 @@ static void reload(ClfxPresetBar *bar, const char *name) {
   bar->presets = clfx_preset_list();
   gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, NONE, GIMP_INT_STORE_LABEL,
                             C_("preset", "None"), -1);
-  int named = NONE;
   for (guint i = 0; i < bar->presets->len; i++) {
     const ClfxPreset *preset = bar->presets->pdata[i];
     if (is_offered(bar, preset))
       gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, (int)i, GIMP_INT_STORE_LABEL,
                                 preset->label, GIMP_INT_STORE_ICON_NAME,
                                 preset->recipe ? NULL : GIMP_ICON_DIALOG_WARNING, -1);
-    named = g_strcmp0(preset->name, name) == 0 ? (int)i : named;
   }
-  show(bar, named);
+  clfx_preset_bar_set_origin(bar, name);
+  show_origin(bar);
 }
 
+/* A damaged preset becomes the origin too, so that it can be deleted. */
 static void on_chosen(ClfxPresetBar *bar) {
-  const ClfxPreset *preset = bar->showing ? NULL : shown_preset(bar);
-  if (!preset)
+  int index = EDITED;
+  if (bar->showing || !gimp_int_combo_box_get_active(GIMP_INT_COMBO_BOX(bar->combo), &index) ||
+      index == EDITED)
     return;
-  if (preset->recipe)
+  bar->origin = index;
+  const ClfxPreset *preset = origin_of(bar);
+  if (preset && preset->recipe)
     bar->chosen(bar->data, preset->recipe);
-  else
+  else if (preset)
     clfx_show_error(bar->widget, preset->problem);
-  /* It stays shown even where it could not be taken as it is, so that it can be deleted. */
-  guint index = 0;
-  g_ptr_array_find(bar->presets, preset, &index);
-  show(bar, (int)index);
+  bar->origin = index;
+  show_origin(bar);
 }
 
 static gboolean save_as(ClfxPresetBar *bar, GtkWidget *dialog, const char *typed) {
@@ -105,6 +138,8 @@ static void on_save(ClfxPresetBar *bar) {
   GtkWidget *row =
       clfx_pack(clfx_dialog_add_body(dialog), gtk_hbox_new(FALSE, CLFX_SPACING), FALSE);
   GtkWidget *entry = gtk_entry_new();
+  if (bar->origin != NONE && !origin_of(bar)->shipped)
+    gtk_entry_set_text(GTK_ENTRY(entry), origin_of(bar)->name);
   gtk_entry_set_activates_default(GTK_ENTRY(entry), TRUE);
   gtk_entry_set_width_chars(GTK_ENTRY(entry), 30);
   clfx_pack(row, clfx_label_new(_("_Name"), entry), FALSE);
@@ -116,7 +151,7 @@ static void on_save(ClfxPresetBar *bar) {
 }
 
 static void on_remove(ClfxPresetBar *bar) {
-  const ClfxPreset *preset = shown_preset(bar);
+  const ClfxPreset *preset = origin_of(bar);
   if (!preset)
     return;
   g_autofree char *question = g_strdup_printf(_("Delete the preset “%s”?"), preset->label);
@@ -147,7 +182,7 @@ ClfxPresetBar *clfx_preset_bar_new(GtkWidget *dialog, const ClfxFilter *filter,
   GtkWidget *row = gtk_hbox_new(FALSE, CLFX_SPACING);
   ClfxPresetBar *bar = clfx_widget_own(row, g_new(ClfxPresetBar, 1), bar_free);
   *bar = (ClfxPresetBar){.filter = filter, .chosen = chosen, .data = data, .widget = row};
-  bar->combo = g_object_new(GIMP_TYPE_INT_COMBO_BOX, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  bar->combo = g_object_new(GIMP_TYPE_INT_COMBO_BOX, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
   clfx_pack(row, clfx_label_new(_("_Preset"), bar->combo), FALSE);
   gtk_widget_set_tooltip_text(bar->combo, _("Settings that were saved under a name"));
   clfx_pack(row, bar->combo, TRUE);

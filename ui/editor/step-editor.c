@@ -1,49 +1,32 @@
 #include "ui/editor/step-editor.h"
 
 #include "plugin/base/i18n.h"
-#include "ui/editor/matrix-editor.h"
-#include "ui/editor/number-row.h"
+#include "ui/editor/gestures.h"
 
-#include <math.h>
-
-#define SWATCH_WIDTH 64
-#define SWATCH_HEIGHT 18
-
-typedef struct Editor Editor;
-
-typedef struct {
-  Editor *editor;
-  const ClfxParam *param;
-  ClfxValue *value;
-  GtkWidget *control;
-  GtkAdjustment *adjustment; /* numbers */
-  GtkWidget *chain;          /* linked numbers */
-  GtkWidget *picker;         /* colours */
-} Field;
-
-struct Editor {
-  ClfxHost *host;
-  ClfxPreview *preview;
-  ClfxListener edited;
-  GtkWidget *box;
-  GtkSizeGroup *labels;
-  GtkWidget *linked_rows; /* where the next linked number goes */
-  GtkWidget *first_picker;
-  Field fields[CLFX_MAX_PARAMS];
-  int n_fields;
+struct ClfxStepEditor {
+  ClfxEditorContext context;
+  ClfxStep *step;
+  GtkWidget *widget;
+  GtkWidget *expander, *summary; /* of the blend settings */
+  ClfxFieldGroup group;
+  ClfxGestures gestures;
+  ClfxField *fields;  /* one per parameter; a blend setting has no row until it is unfolded */
+  GtkWidget **chains; /* per parameter: the button that links it with its neighbours, or NULL */
 };
 
-static gboolean are_linked(const Field *a, const Field *b) {
-  return a->chain && a->chain == b->chain &&
-         gimp_chain_button_get_active(GIMP_CHAIN_BUTTON(a->chain));
+static gboolean are_linked(const ClfxStepEditor *editor, int a, int b) {
+  GtkWidget *chain = editor->chains[a];
+  return chain && chain == editor->chains[b] &&
+         gimp_chain_button_get_active(GIMP_CHAIN_BUTTON(chain));
 }
 
-/* Drags along the numbers that are linked to this one, or that it would cross. */
-static void pull_others(const Field *field) {
+/* Moves the numbers that are linked to this field's number, or that it would cross. */
+static void pull_other_numbers(const ClfxField *field) {
+  const ClfxStepEditor *editor = field->group->owner;
   const double number = field->value->number;
-  for (int i = 0; i < field->editor->n_fields; i++) {
-    const Field *other = &field->editor->fields[i];
-    if (are_linked(field, other) ||
+  for (int i = 0; i < editor->step->filter->n_params; i++) {
+    const ClfxField *other = &editor->fields[i];
+    if (are_linked(editor, (int)(field - editor->fields), i) ||
         (g_strcmp0(field->param->at_most, other->param->name) == 0 &&
          number > other->value->number) ||
         (g_strcmp0(other->param->at_most, field->param->name) == 0 &&
@@ -52,181 +35,160 @@ static void pull_others(const Field *field) {
   }
 }
 
-static void on_number(Field *field) {
-  /* Steps of 0.1 add up to noise, which would show in presets and scripts. */
-  const double unit = field->param->type == CLFX_PARAM_COUNT ? 1 : 1e9;
-  field->value->number = round(gtk_adjustment_get_value(field->adjustment) * unit) / unit + 0.0;
-  pull_others(field);
-  clfx_notify(field->editor->edited);
+static void show_summary(const ClfxStepEditor *editor) {
+  g_autofree char *text = clfx_describe_blend(editor->step);
+  gtk_label_set_text(GTK_LABEL(editor->summary), text);
+  gtk_widget_set_visible(editor->summary, *text && !*editor->context.shows_blend);
 }
 
-static void on_choice(Field *field) {
-  field->value->choice = gtk_combo_box_get_active(GTK_COMBO_BOX(field->control));
-  clfx_notify(field->editor->edited);
+static void pack_field(const ClfxStepEditor *editor, GtkWidget *box, int index) {
+  clfx_pack(box, clfx_field_build(&editor->fields[index]), FALSE);
 }
 
-static void on_color(Field *field) {
-  GimpRGB rgb;
-  gimp_color_button_get_color(GIMP_COLOR_BUTTON(field->control), &rgb);
-  gimp_rgb_clamp(&rgb);
-  field->value->color[0] = rgb.r;
-  field->value->color[1] = rgb.g;
-  field->value->color[2] = rgb.b;
-  clfx_notify(field->editor->edited);
+/* Neighbours with the same link stand beside one chain button. Returns the index after them. The
+ * blend settings, which have no link, end any run. */
+static int pack_linked_fields(ClfxStepEditor *editor, int first) {
+  const ClfxField *fields = editor->fields;
+  GtkWidget *pair = clfx_pack(editor->widget, gtk_hbox_new(FALSE, CLFX_SPACING / 2), FALSE);
+  GtkWidget *rows = clfx_pack(pair, gtk_vbox_new(FALSE, CLFX_SPACING), TRUE);
+  GtkWidget *chain = clfx_pack(pair, gimp_chain_button_new(GIMP_CHAIN_RIGHT), FALSE);
+  gboolean equal = TRUE;
+  int index = first;
+  for (; g_strcmp0(fields[index].param->link, fields[first].param->link) == 0; index++) {
+    editor->chains[index] = chain;
+    equal = equal && fields[index].value->number == fields[first].value->number;
+    pack_field(editor, rows, index);
+  }
+  gimp_chain_button_set_active(GIMP_CHAIN_BUTTON(chain), equal);
+  gtk_widget_set_tooltip_text(chain, _("Keep these values equal"));
+  g_signal_connect_swapped(chain, "toggled", G_CALLBACK(pull_other_numbers),
+                           &editor->fields[first]);
+  return index;
 }
 
-static void on_guide(Field *field) {
-  const int index = gtk_combo_box_get_active(GTK_COMBO_BOX(field->control));
-  GtkTreeIter row;
-  GtkTreeModel *model = gtk_combo_box_get_model(GTK_COMBO_BOX(field->control));
-  const ClfxGuideOffer *offer = NULL;
-  gtk_tree_model_iter_nth_child(model, &row, NULL, index);
-  gtk_tree_model_get(model, &row, GIMP_INT_STORE_USER_DATA, &offer, -1);
-  g_free(field->value->text);
-  field->value->text = offer ? g_strdup(offer->guide) : NULL;
-  clfx_notify(field->editor->edited);
-}
-
-static void on_guide_typed(Field *field) {
-  const char *text = gtk_entry_get_text(GTK_ENTRY(field->control));
-  g_free(field->value->text);
-  field->value->text = *text ? g_strdup(text) : NULL;
-  clfx_notify(field->editor->edited);
-}
-
-static void on_picked(void *data, const double color[3]) {
-  const Editor *editor = data;
-  for (int i = 0; i < editor->n_fields; i++) {
-    const Field *field = &editor->fields[i];
-    if (field->picker && gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(field->picker)))
-      gimp_color_button_set_color(GIMP_COLOR_BUTTON(field->control),
-                                  &(GimpRGB){color[0], color[1], color[2], 1});
+static void pack_own_fields(ClfxStepEditor *editor) {
+  int index = 0;
+  while (index < editor->step->filter->n_params) {
+    if (editor->fields[index].param->link)
+      index = pack_linked_fields(editor, index);
+    else
+      pack_field(editor, editor->widget, index++);
   }
 }
 
-static GtkWidget *labelled(Field *field, GtkWidget *control, const char *signal, GCallback edited) {
-  GtkWidget *row = gtk_hbox_new(FALSE, CLFX_SPACING);
-  GtkWidget *label = clfx_pack(row, clfx_label_new(_(field->param->label), control), FALSE);
-  gtk_size_group_add_widget(field->editor->labels, label);
-  field->control = clfx_pack(row, control, TRUE);
-  g_signal_connect_swapped(control, signal, edited, field);
-  return row;
-}
-
-static GtkWidget *choice_row(Field *field) {
-  GtkWidget *combo = gtk_combo_box_text_new();
-  for (const ClfxChoice *choice = field->param->choices; choice->name; choice++)
-    gtk_combo_box_text_append_text(GTK_COMBO_BOX_TEXT(combo), _(choice->label));
-  gtk_combo_box_set_active(GTK_COMBO_BOX(combo), field->value->choice);
-  return labelled(field, combo, "changed", G_CALLBACK(on_choice));
-}
-
-static GtkWidget *color_row(Field *field) {
-  Editor *editor = field->editor;
-  const double *color = field->value->color;
-  g_autofree char *title = gimp_strip_uline(_(field->param->label));
-  GtkWidget *button =
-      gimp_color_button_new(title, SWATCH_WIDTH, SWATCH_HEIGHT,
-                            &(GimpRGB){color[0], color[1], color[2], 1}, GIMP_COLOR_AREA_FLAT);
-  gimp_color_button_set_update(GIMP_COLOR_BUTTON(button), TRUE);
-  GtkWidget *row = labelled(field, button, "color-changed", G_CALLBACK(on_color));
-
-  field->picker = gtk_radio_button_new_from_widget(GTK_RADIO_BUTTON(editor->first_picker));
-  gtk_container_add(GTK_CONTAINER(field->picker),
-                    gtk_image_new_from_icon_name(GIMP_ICON_TOOL_COLOR_PICKER, GTK_ICON_SIZE_MENU));
-  gtk_widget_set_tooltip_text(field->picker, _("A click in the preview picks this colour"));
-  clfx_pack(row, field->picker, FALSE);
-  if (!editor->first_picker)
-    editor->first_picker = field->picker;
-  return row;
-}
-
-static GtkWidget *guide_row(Field *field) {
-  const ClfxHost *host = field->editor->host;
-  const char *guide = field->value->text;
-  if (!host)
-    return labelled(field, g_object_new(GTK_TYPE_ENTRY, "text", guide ? guide : "", NULL),
-                    "changed", G_CALLBACK(on_guide_typed));
-  GtkWidget *chooser =
-      g_object_new(GIMP_TYPE_INT_COMBO_BOX, "ellipsize", PANGO_ELLIPSIZE_START, NULL);
-  GimpIntComboBox *combo = GIMP_INT_COMBO_BOX(chooser);
-  const GPtrArray *offers =
-      clfx_widget_own(chooser, host->list_guides(host, FALSE), (GDestroyNotify)g_ptr_array_unref);
-  if (!field->param->required || !guide)
-    gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, -1, GIMP_INT_STORE_LABEL,
-                              C_("guide", "None"), -1);
-  int active = -1;
-  for (int i = 0; i < (int)offers->len; i++) {
-    const ClfxGuideOffer *offer = offers->pdata[i];
-    gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, i, GIMP_INT_STORE_LABEL, offer->label,
-                              GIMP_INT_STORE_PIXBUF, offer->thumbnail, GIMP_INT_STORE_USER_DATA,
-                              offer, -1);
-    active = g_strcmp0(offer->guide, guide) == 0 ? i : active;
+/* The fields are built only when they are first shown, since a list of masks costs a thumbnail for
+ * every layer. */
+static void on_folded_or_unfolded(ClfxStepEditor *editor) {
+  GtkWidget *expander = editor->expander;
+  *editor->context.shows_blend = gtk_expander_get_expanded(GTK_EXPANDER(expander));
+  if (*editor->context.shows_blend && !gtk_bin_get_child(GTK_BIN(expander))) {
+    GtkWidget *box = gtk_vbox_new(FALSE, CLFX_SPACING);
+    for (int i = editor->step->filter->n_params; i < clfx_step_n_params(editor->step); i++)
+      pack_field(editor, box, i);
+    gtk_container_add(GTK_CONTAINER(expander), box);
+    gtk_widget_show_all(box);
   }
-  gimp_int_combo_box_set_active(combo, active);
-  gtk_widget_set_size_request(chooser, 0, -1); /* long names are shortened to fit */
-  return labelled(field, chooser, "changed", G_CALLBACK(on_guide));
+  show_summary(editor);
 }
 
-static GtkWidget *row_new(Field *field) {
-  const ClfxParam *param = field->param;
-  switch (param->type) {
-  case CLFX_PARAM_CHOICE:
-    return choice_row(field);
-  case CLFX_PARAM_COLOR:
-    return color_row(field);
-  case CLFX_PARAM_MATRIX:
-    return clfx_matrix_editor_new(param, &field->value->matrix, field->editor->edited);
-  case CLFX_PARAM_GUIDE:
-    return guide_row(field);
-  default:
-    break;
-  }
-  GtkWidget *row = clfx_number_row_new(param, field->value->number, &field->adjustment);
-  g_signal_connect_swapped(field->adjustment, "value-changed", G_CALLBACK(on_number), field);
-  return row;
+static void on_expander_allocated(GtkWidget *expander) {
+  g_signal_handlers_disconnect_by_func(expander, on_expander_allocated, NULL);
+  clfx_scroll_into_view(expander);
 }
 
-/* Neighbours with the same link stand beside one chain button. Returns where the row goes. */
-static GtkWidget *link_up(Field *field, const Field *previous) {
-  Editor *editor = field->editor;
-  if (previous && g_strcmp0(previous->param->link, field->param->link) == 0) {
-    field->chain = previous->chain;
-    if (field->value->number != previous->value->number)
-      gimp_chain_button_set_active(GIMP_CHAIN_BUTTON(field->chain), FALSE);
-    return editor->linked_rows;
-  }
-  GtkWidget *group = clfx_pack(editor->box, gtk_hbox_new(FALSE, CLFX_SPACING / 2), FALSE);
-  editor->linked_rows = clfx_pack(group, gtk_vbox_new(FALSE, CLFX_SPACING), TRUE);
-  field->chain = clfx_pack(group, gimp_chain_button_new(GIMP_CHAIN_RIGHT), FALSE);
-  gimp_chain_button_set_active(GIMP_CHAIN_BUTTON(field->chain), TRUE);
-  gtk_widget_set_tooltip_text(field->chain, _("Keep these values equal"));
-  g_signal_connect_swapped(field->chain, "toggled", G_CALLBACK(pull_others), field);
-  return editor->linked_rows;
+/* The expander's size is known only after the next layout. */
+static void on_expander_activated(GtkWidget *expander) {
+  g_signal_connect(expander, "size-allocate", G_CALLBACK(on_expander_allocated), NULL);
 }
 
-static void stop_picking(const Editor *editor) {
-  clfx_preview_set_picker(editor->preview, NULL, NULL);
+static void pack_blend_fields(ClfxStepEditor *editor) {
+  editor->expander =
+      clfx_pack(editor->widget, gtk_expander_new_with_mnemonic(_("Opacity and mas_k")), FALSE);
+  gtk_expander_set_spacing(GTK_EXPANDER(editor->expander), CLFX_SPACING);
+  gtk_expander_set_expanded(GTK_EXPANDER(editor->expander), *editor->context.shows_blend);
+  editor->summary = clfx_pack(editor->widget, clfx_hint_new(NULL), FALSE);
+  gtk_widget_set_no_show_all(editor->summary, TRUE);
+  g_signal_connect_swapped(editor->expander, "notify::expanded", G_CALLBACK(on_folded_or_unfolded),
+                           editor);
+  g_signal_connect(editor->expander, "activate", G_CALLBACK(on_expander_activated), NULL);
+  on_folded_or_unfolded(editor);
 }
 
-GtkWidget *clfx_step_editor_new(ClfxHost *host, ClfxPreview *preview, ClfxStep *step,
-                                ClfxListener edited) {
+static void release_preview(const ClfxStepEditor *editor) {
+  clfx_preview_set_tool(editor->context.preview, NULL);
+}
+
+static void take_preview(ClfxStepEditor *editor) {
+  editor->gestures = (ClfxGestures){.preview = editor->context.preview,
+                                    .group = &editor->group,
+                                    .fields = editor->fields,
+                                    .n_fields = editor->step->filter->n_params,
+                                    .retracted = editor->context.retracted};
+  const ClfxTool tool = clfx_gestures_tool(&editor->gestures);
+  clfx_preview_set_tool(editor->context.preview, &tool);
+  g_signal_connect_swapped(editor->widget, "destroy", G_CALLBACK(release_preview), editor);
+
+  g_autofree char *text = clfx_gestures_hint(&editor->gestures);
+  if (!*text)
+    return;
+  GtkWidget *hint = clfx_pack(editor->widget, clfx_hint_new(text), FALSE);
+  gimp_label_set_attributes(GTK_LABEL(hint), PANGO_ATTR_WEIGHT, PANGO_WEIGHT_BOLD, PANGO_ATTR_SCALE,
+                            PANGO_SCALE_SMALL, -1);
+  gtk_box_reorder_child(GTK_BOX(editor->widget), hint, 1); /* under the blurb */
+}
+
+static void editor_free(void *data) {
+  ClfxStepEditor *editor = data;
+  g_object_unref(editor->group.labels);
+  g_free(editor->fields);
+  g_free(editor->chains);
+  g_free(editor);
+}
+
+ClfxStepEditor *clfx_step_editor_new(const ClfxEditorContext *context, ClfxStep *step) {
   GtkWidget *box = gtk_vbox_new(FALSE, CLFX_SPACING);
-  Editor *editor = clfx_widget_own(box, g_new(Editor, 1), g_free);
-  g_autoptr(GtkSizeGroup) labels = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL);
-  *editor =
-      (Editor){.host = host, .preview = preview, .edited = edited, .box = box, .labels = labels};
-  for (int i = 0; i < step->filter->n_params; i++) {
-    Field *field = &editor->fields[i];
-    *field =
-        (Field){.editor = editor, .param = &step->filter->params[i], .value = &step->values[i]};
-    GtkWidget *parent = field->param->link ? link_up(field, i > 0 ? field - 1 : NULL) : box;
-    gtk_widget_set_tooltip_text(clfx_pack(parent, row_new(field), FALSE), _(field->param->help));
-    editor->n_fields++;
+  ClfxStepEditor *editor = clfx_widget_own(box, g_new(ClfxStepEditor, 1), editor_free);
+  const int count = clfx_step_n_params(step);
+  *editor = (ClfxStepEditor){.context = *context,
+                             .step = step,
+                             .widget = box,
+                             .group = {.host = context->host,
+                                       .edited = context->edited,
+                                       .number_changed = pull_other_numbers,
+                                       .owner = editor,
+                                       .labels = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL)},
+                             .fields = g_new(ClfxField, count),
+                             .chains = g_new0(GtkWidget *, count)};
+  for (int i = 0; i < count; i++)
+    editor->fields[i] = (ClfxField){.group = &editor->group,
+                                    .param = clfx_step_param(step, i),
+                                    .value = &step->values[i],
+                                    .is_blend = i >= step->filter->n_params};
+  GtkWidget *blurb =
+      clfx_pack(box, clfx_paragraph_new(_(step->filter->blurb), CLFX_TEXT_WIDTH), FALSE);
+  gimp_label_set_attributes(GTK_LABEL(blurb), PANGO_ATTR_STYLE, PANGO_STYLE_ITALIC, -1);
+  pack_own_fields(editor);
+  pack_blend_fields(editor);
+  if (context->preview)
+    take_preview(editor);
+  return editor;
+}
+
+GtkWidget *clfx_step_editor_widget(const ClfxStepEditor *editor) {
+  return editor->widget;
+}
+
+int clfx_step_editor_focused(const ClfxStepEditor *editor) {
+  GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(gtk_widget_get_toplevel(editor->widget)));
+  for (int i = 0; focus && i < clfx_step_n_params(editor->step); i++) {
+    GtkWidget *row = editor->fields[i].row;
+    if (row && (focus == row || gtk_widget_is_ancestor(focus, row)))
+      return i;
   }
-  if (editor->first_picker && preview) {
-    clfx_preview_set_picker(preview, on_picked, editor);
-    g_signal_connect_swapped(box, "destroy", G_CALLBACK(stop_picking), editor);
-  }
-  return box;
+  return -1;
+}
+
+void clfx_step_editor_focus(const ClfxStepEditor *editor, int index) {
+  if (index < clfx_step_n_params(editor->step) && editor->fields[index].control)
+    gtk_widget_grab_focus(editor->fields[index].control);
 }

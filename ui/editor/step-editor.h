@@ -1,10 +1,27 @@
-/* The controls of one step, built from its filter's declaration. */
+/* The controls of one step and its help, both built from its filter's declaration. */
 #pragma once
 
 #include "ui/preview/preview.h"
-#include "ui/toolkit/widgets.h"
 
-/* Edits `step` in place, and tells `edited`; destroy the widget before the step is freed. If the
- * step has colours, clicks in `preview` pick them for as long as the widget lives. */
-GtkWidget *clfx_step_editor_new(ClfxHost *host, ClfxPreview *preview, ClfxStep *step,
-                                ClfxListener edited);
+typedef struct {
+  ClfxHost *host;       /* NULL without an image */
+  ClfxPreview *preview; /* NULL without an image */
+  ClfxListener edited;
+  ClfxListener retracted; /* told when the last edit, a click's, is to be taken back */
+  /* Whether opacity and mask are unfolded. The editor keeps it up to date for its successor. */
+  gboolean *shows_blend;
+} ClfxEditorContext;
+
+typedef struct ClfxStepEditor ClfxStepEditor;
+
+/* Edits `step` in place, and takes the preview's clicks and drags. The editor is freed with its
+ * widget; destroy that before the step is freed. */
+ClfxStepEditor *clfx_step_editor_new(const ClfxEditorContext *context, ClfxStep *step);
+GtkWidget *clfx_step_editor_widget(const ClfxStepEditor *editor);
+
+/* The index of the parameter whose controls have the focus, or -1. */
+int clfx_step_editor_focused(const ClfxStepEditor *editor);
+void clfx_step_editor_focus(const ClfxStepEditor *editor, int index);
+
+/* Explains the step and the preview. `step` may be NULL. Blocks until its window is closed. */
+void clfx_show_help(GtkWidget *parent, const ClfxStep *step);

@@ -2,20 +2,25 @@
 
 #include "kernels/api/filters.h"
 #include "plugin/base/i18n.h"
+#include "ui/editor/field.h"
 
-#define LIST_HEIGHT 130
+#define LIST_HEIGHT 150
 
 struct ClfxStepList {
   ClfxRecipe *recipe;
-  ClfxListener edited, chosen;
+  ClfxListener edited, chosen, added;
   GtkWidget *widget, *view, *menu;
   GtkWidget *add, *duplicate, *raise, *lower, *remove;
   GtkListStore *store; /* of ClfxStep pointers */
   int index;           /* of the chosen step, or -1 */
-  gboolean filling;
+  gboolean filling;    /* while rows come and go, the selection means nothing */
 };
 
-ClfxStep *clfx_step_list_chosen(const ClfxStepList *list) {
+int clfx_step_list_chosen(const ClfxStepList *list) {
+  return list->index;
+}
+
+static ClfxStep *chosen_step(const ClfxStepList *list) {
   return list->index < 0 ? NULL : g_ptr_array_index(list->recipe->steps, list->index);
 }
 
@@ -30,7 +35,7 @@ static void choose(ClfxStepList *list, int index) {
   clfx_notify(list->chosen);
 }
 
-static void fill(ClfxStepList *list, int index) {
+void clfx_step_list_reload(ClfxStepList *list, int index) {
   const GPtrArray *steps = list->recipe->steps;
   list->filling = TRUE;
   gtk_list_store_clear(list->store);
@@ -45,26 +50,28 @@ static void fill(ClfxStepList *list, int index) {
   choose(list, index);
 }
 
-void clfx_step_list_reload(ClfxStepList *list) {
-  fill(list, 0);
+void clfx_step_list_refresh(const ClfxStepList *list) {
+  gtk_widget_queue_draw(list->view);
 }
 
-static void changed(ClfxStepList *list, int index) {
-  fill(list, index);
+static void show_change(ClfxStepList *list, int index) {
+  clfx_step_list_reload(list, index);
   clfx_notify(list->edited);
 }
 
 static void insert(ClfxStepList *list, ClfxStep *step, int index) {
   g_ptr_array_insert(list->recipe->steps, index, step);
-  changed(list, index);
+  show_change(list, index);
 }
 
 static void on_add(GObject *item, ClfxStepList *list) {
-  insert(list, clfx_step_new(g_object_get_data(item, "filter")), (int)list->recipe->steps->len);
+  insert(list, clfx_step_new_for_dialog(g_object_get_data(item, "filter")),
+         (int)list->recipe->steps->len);
+  clfx_notify(list->added);
 }
 
 static void on_duplicate(ClfxStepList *list) {
-  insert(list, clfx_step_copy(clfx_step_list_chosen(list)), list->index + 1);
+  insert(list, clfx_step_copy(chosen_step(list)), list->index + 1);
 }
 
 static void move(ClfxStepList *list, int by) {
@@ -81,7 +88,7 @@ static void on_lower(ClfxStepList *list) {
 
 static void on_remove(ClfxStepList *list) {
   ClfxStep *removed = g_ptr_array_steal_index(list->recipe->steps, (guint)list->index);
-  changed(list, list->index);
+  show_change(list, list->index);
   clfx_step_free(removed);
 }
 
@@ -98,7 +105,7 @@ static void on_drag_begun(ClfxStepList *list) {
 
 /* A drag has reordered the rows: the recipe follows. */
 static void on_dragged(ClfxStepList *list) {
-  const ClfxStep *dragged = clfx_step_list_chosen(list);
+  const ClfxStep *dragged = chosen_step(list);
   GtkTreeModel *model = GTK_TREE_MODEL(list->store);
   GtkTreeIter row;
   int index = 0;
@@ -106,7 +113,7 @@ static void on_dragged(ClfxStepList *list) {
     list->recipe->steps->pdata[i] = step_at(model, &row);
     index = step_at(model, &row) == dragged ? i : index;
   }
-  changed(list, index);
+  show_change(list, index);
 }
 
 static void on_selected(GtkTreeSelection *selection, ClfxStepList *list) {
@@ -122,7 +129,6 @@ static void on_selected(GtkTreeSelection *selection, ClfxStepList *list) {
 static void on_toggled(ClfxStepList *list, const char *path) {
   ClfxStep *step = g_ptr_array_index(list->recipe->steps, g_ascii_strtoull(path, NULL, 10));
   step->enabled = !step->enabled;
-  gtk_widget_queue_draw(list->view);
   clfx_notify(list->edited);
 }
 
@@ -136,7 +142,11 @@ static void show_cell(G_GNUC_UNUSED GtkTreeViewColumn *column, GtkCellRenderer *
     return;
   }
   g_autofree char *label = gimp_strip_uline(_(step->filter->label));
-  g_object_set(cell, "text", label, "strikethrough", !step->enabled, NULL);
+  g_autofree char *settings = clfx_describe_step(step);
+  /* The last space keeps every row two lines high. */
+  g_autofree char *markup = g_markup_printf_escaped("%s\n<small>%s </small>", label, settings);
+  g_object_set(cell, "markup", markup, "strikethrough", !step->enabled, "ellipsize",
+               PANGO_ELLIPSIZE_END, "ypad", 1, NULL);
 }
 
 static GtkWidget *view_new(ClfxStepList *list) {
@@ -159,16 +169,30 @@ static GtkWidget *view_new(ClfxStepList *list) {
   return GTK_WIDGET(view);
 }
 
-static GtkWidget *menu_new(ClfxStepList *list) {
-  GtkWidget *menu = gtk_menu_new();
+static void append_group(GtkWidget *groups, ClfxGroup group, ClfxStepList *list) {
+  GtkWidget *menu = NULL;
   for (int i = 0; i < clfx_filter_count(); i++) {
     const ClfxFilter *filter = clfx_filter_at(i);
+    if (filter->group != group)
+      continue;
+    if (!menu) {
+      GtkWidget *heading = gtk_menu_item_new_with_mnemonic(_(clfx_group_label(group)));
+      menu = gtk_menu_new();
+      gtk_menu_item_set_submenu(GTK_MENU_ITEM(heading), menu);
+      gtk_menu_shell_append(GTK_MENU_SHELL(groups), heading);
+    }
     GtkWidget *item = gtk_menu_item_new_with_mnemonic(_(filter->label));
     gtk_widget_set_tooltip_text(item, _(filter->blurb));
     g_object_set_data(G_OBJECT(item), "filter", (void *)filter);
     g_signal_connect(item, "activate", G_CALLBACK(on_add), list);
     gtk_menu_shell_append(GTK_MENU_SHELL(menu), item);
   }
+}
+
+static GtkWidget *menu_new(ClfxStepList *list) {
+  GtkWidget *menu = gtk_menu_new();
+  for (ClfxGroup group = 0; group < CLFX_GROUPS; group++)
+    append_group(menu, group, list);
   gtk_menu_attach_to_widget(GTK_MENU(menu), list->add, NULL);
   gtk_widget_show_all(menu);
   return menu;
@@ -189,11 +213,16 @@ static void pop_up_menu(const ClfxStepList *list) {
                  gtk_get_current_event_time());
 }
 
-ClfxStepList *clfx_step_list_new(ClfxRecipe *recipe, ClfxListener edited, ClfxListener chosen) {
+ClfxStepList *clfx_step_list_new(ClfxRecipe *recipe, ClfxListener edited, ClfxListener chosen,
+                                 ClfxListener added) {
   GtkWidget *box = gtk_vbox_new(FALSE, CLFX_SPACING / 2);
   ClfxStepList *list = clfx_widget_own(box, g_new(ClfxStepList, 1), g_free);
-  *list = (ClfxStepList){
-      .recipe = recipe, .edited = edited, .chosen = chosen, .widget = box, .index = -1};
+  *list = (ClfxStepList){.recipe = recipe,
+                         .edited = edited,
+                         .chosen = chosen,
+                         .added = added,
+                         .widget = box,
+                         .index = -1};
   list->view = view_new(list);
   clfx_pack(box, clfx_sunken_frame_new(list->view, LIST_HEIGHT), TRUE);
 
@@ -216,4 +245,8 @@ ClfxStepList *clfx_step_list_new(ClfxRecipe *recipe, ClfxListener edited, ClfxLi
 
 GtkWidget *clfx_step_list_widget(const ClfxStepList *list) {
   return list->widget;
+}
+
+void clfx_step_list_focus_add(const ClfxStepList *list) {
+  gtk_widget_grab_focus(list->add);
 }

@@ -4,87 +4,153 @@
 #include <gdk/gdkkeysyms.h>
 #include <math.h>
 
-#define SPLIT_REACH 12 /* how near the pointer must be to grab the line */
-#define CLICK_REACH 3  /* how far it may slip in a click */
+#define GRAB_REACH 12 /* how near the pointer must be to grab a handle or the split line */
+#define CLICK_REACH 3 /* how far the pointer may slip in a click */
 #define KEY_PAN 64
 
 enum { BUTTON_LEFT = 1, BUTTON_MIDDLE, BUTTON_RIGHT };
 
-static gboolean is_on_split(const ClfxCanvas *canvas, double x) {
-  return canvas->split && canvas->filtered && fabs(x - clfx_canvas_split_x(canvas)) <= SPLIT_REACH;
+/* The centre of the pixel that an event names. */
+static ClfxPoint pointer_at(double x, double y) {
+  return (ClfxPoint){floor(x) + 0.5, floor(y) + 0.5};
 }
 
-static void update_cursor(const ClfxCanvas *canvas, double x) {
-  GdkCursorType type = canvas->picked ? GDK_CROSSHAIR : GDK_HAND1;
-  if (canvas->drag == CLFX_DRAG_PAN)
-    type = GDK_FLEUR;
-  else if (canvas->drag == CLFX_DRAG_SPLIT || is_on_split(canvas, x))
+static double distance(ClfxPoint a, ClfxPoint b) {
+  return hypot(a.x - b.x, a.y - b.y);
+}
+
+/* What the left button would grab at `pointer`. */
+static ClfxDrag drag_at(const ClfxCanvas *canvas, ClfxPoint pointer) {
+  ClfxPoint point, tail, head;
+  if (clfx_canvas_locate_point(canvas, &point) && distance(pointer, point) <= GRAB_REACH)
+    return CLFX_DRAG_POINT;
+  if (clfx_canvas_locate_line(canvas, &tail, &head) &&
+      MIN(distance(pointer, head), distance(pointer, tail)) <= GRAB_REACH)
+    return distance(pointer, head) <= distance(pointer, tail) ? CLFX_DRAG_LINE_HEAD
+                                                              : CLFX_DRAG_LINE_TAIL;
+  if (canvas->split && canvas->filtered &&
+      fabs(pointer.x - clfx_canvas_split_x(canvas)) <= GRAB_REACH)
+    return CLFX_DRAG_SPLIT;
+  return CLFX_DRAG_CLICK;
+}
+
+static void update_cursor(const ClfxCanvas *canvas, ClfxPoint pointer) {
+  const ClfxDrag drag = canvas->drag == CLFX_DRAG_NONE ? drag_at(canvas, pointer) : canvas->drag;
+  GdkCursorType type = GDK_FLEUR;
+  if (drag == CLFX_DRAG_CLICK)
+    type = canvas->tool.click ? GDK_CROSSHAIR : GDK_HAND1;
+  else if (drag == CLFX_DRAG_SPLIT)
     type = GDK_SB_H_DOUBLE_ARROW;
   GdkCursor *cursor = gdk_cursor_new_for_display(gtk_widget_get_display(canvas->widget), type);
   gdk_window_set_cursor(gtk_widget_get_window(canvas->widget), cursor);
   gdk_cursor_unref(cursor);
 }
 
+static void on_double_click(ClfxCanvas *canvas, const GdkEventButton *event) {
+  ClfxViewport *viewport = &canvas->viewport;
+  canvas->drag = CLFX_DRAG_NONE;
+  if (canvas->tool_was_clicked && canvas->tool.retract_click)
+    canvas->tool.retract_click(canvas->tool.data);
+  if (viewport->zoom == 1)
+    clfx_viewport_fit(viewport, viewport->drawable, INFINITY);
+  else
+    clfx_viewport_zoom(viewport, 1, event->x, event->y);
+}
+
 static gboolean on_press(GtkWidget *widget, const GdkEventButton *event, void *data) {
   ClfxCanvas *canvas = data;
-  ClfxViewport *viewport = &canvas->viewport;
   gtk_widget_grab_focus(widget);
-  if (event->button == BUTTON_RIGHT) {
+  canvas->drag_from = canvas->drag_to = pointer_at(event->x, event->y);
+  if (event->button == BUTTON_RIGHT)
     canvas->peeking = TRUE;
-  } else if (event->type == GDK_2BUTTON_PRESS) {
-    canvas->drag = CLFX_DRAG_NONE;
-    if (viewport->zoom == 1)
-      clfx_viewport_fit(viewport, viewport->drawable, INFINITY);
-    else
-      clfx_viewport_zoom(viewport, 1, event->x, event->y);
-  } else if (event->button == BUTTON_LEFT) {
-    canvas->drag = is_on_split(canvas, event->x) ? CLFX_DRAG_SPLIT : CLFX_DRAG_CLICK;
-  } else {
+  else if (event->type == GDK_2BUTTON_PRESS)
+    on_double_click(canvas, event);
+  else if (event->button != BUTTON_LEFT)
     canvas->drag = CLFX_DRAG_PAN;
-  }
-  canvas->drag_x = event->x;
-  canvas->drag_y = event->y;
+  else if (event->state & GDK_SHIFT_MASK && canvas->tool.set_line)
+    canvas->drag = CLFX_DRAG_NEW_LINE;
+  else
+    canvas->drag = drag_at(canvas, canvas->drag_from);
   clfx_canvas_update(canvas);
   return TRUE;
+}
+
+/* Gives the tool the line that runs `times` as far as from `tail` to `head` in the widget. */
+static void set_line(const ClfxCanvas *canvas, ClfxPoint tail, ClfxPoint head, double times) {
+  canvas->tool.set_line(canvas->tool.data,
+                        (ClfxLine){times * distance(tail, head) / canvas->viewport.zoom,
+                                   atan2(tail.y - head.y, head.x - tail.x) * 180 / G_PI});
+}
+
+static void set_point(const ClfxCanvas *canvas, ClfxPoint pointer) {
+  const ClfxRect drawable = canvas->viewport.drawable;
+  const ClfxPoint at = clfx_viewport_to_drawable(&canvas->viewport, pointer);
+  canvas->tool.set_point(canvas->tool.data,
+                         (ClfxPoint){at.x / drawable.width, at.y / drawable.height});
+}
+
+static void drag_to(ClfxCanvas *canvas, ClfxPoint pointer) {
+  const ClfxPoint last = canvas->drag_to, middle = clfx_viewport_middle(&canvas->viewport);
+  canvas->drag_to = pointer;
+  switch (canvas->drag) {
+  case CLFX_DRAG_NONE:
+    return;
+  case CLFX_DRAG_CLICK:
+  case CLFX_DRAG_PAN:
+    canvas->drag = CLFX_DRAG_PAN;
+    clfx_viewport_pan(&canvas->viewport, last.x - pointer.x, last.y - pointer.y);
+    break;
+  case CLFX_DRAG_SPLIT:
+    canvas->split_position = CLAMP(pointer.x / canvas->viewport.width, 0, 1);
+    break;
+  case CLFX_DRAG_POINT:
+    set_point(canvas, pointer);
+    break;
+  case CLFX_DRAG_LINE_HEAD:
+    set_line(canvas, middle, pointer, 2);
+    break;
+  case CLFX_DRAG_LINE_TAIL:
+    set_line(canvas, pointer, middle, 2);
+    break;
+  case CLFX_DRAG_NEW_LINE:
+    set_line(canvas, canvas->drag_from, pointer, 1);
+    break;
+  }
+  clfx_canvas_update(canvas);
+}
+
+/* A drag begins only once the pointer has left the place of the press. */
+static void follow_pointer(ClfxCanvas *canvas, ClfxPoint pointer) {
+  const gboolean has_begun = distance(canvas->drag_from, canvas->drag_to) > 0;
+  if (canvas->drag != CLFX_DRAG_NONE &&
+      (has_begun || distance(canvas->drag_from, pointer) > CLICK_REACH))
+    drag_to(canvas, pointer);
 }
 
 static gboolean on_motion(G_GNUC_UNUSED GtkWidget *widget, const GdkEventMotion *event,
                           void *data) {
   ClfxCanvas *canvas = data;
-  const double by_x = canvas->drag_x - event->x, by_y = canvas->drag_y - event->y;
-  if (canvas->drag == CLFX_DRAG_CLICK && hypot(by_x, by_y) > CLICK_REACH)
-    canvas->drag = CLFX_DRAG_PAN;
-  if (canvas->drag == CLFX_DRAG_PAN) {
-    clfx_viewport_pan(&canvas->viewport, by_x, by_y);
-    canvas->drag_x = event->x;
-    canvas->drag_y = event->y;
-    clfx_canvas_update(canvas);
-  } else if (canvas->drag == CLFX_DRAG_SPLIT) {
-    canvas->split_position = CLAMP((event->x + 0.5) / canvas->viewport.width, 0, 1);
-    clfx_canvas_update(canvas);
-  }
-  update_cursor(canvas, event->x);
+  const ClfxPoint pointer = pointer_at(event->x, event->y);
+  follow_pointer(canvas, pointer);
+  update_cursor(canvas, pointer);
   gdk_event_request_motions(event);
   return TRUE;
-}
-
-static void pick(const ClfxCanvas *canvas, double at_x, double at_y) {
-  const ClfxViewport *viewport = &canvas->viewport;
-  const ClfxRect window = clfx_viewport_window(viewport);
-  const int x = (int)floor((window.x + floor(at_x) + 0.5) / viewport->zoom);
-  const int y = (int)floor((window.y + floor(at_y) + 0.5) / viewport->zoom);
-  if (clfx_rect_contains(viewport->drawable, (ClfxRect){x, y, 1, 1}))
-    canvas->picked(canvas->picked_data, x, y);
 }
 
 static gboolean on_release(G_GNUC_UNUSED GtkWidget *widget, const GdkEventButton *event,
                            void *data) {
   ClfxCanvas *canvas = data;
-  if (canvas->drag == CLFX_DRAG_CLICK && canvas->picked)
-    pick(canvas, event->x, event->y);
+  const ClfxPoint pointer = pointer_at(event->x, event->y);
+  follow_pointer(canvas, pointer); /* a busy program is not sent every motion */
+  const ClfxPoint at = clfx_viewport_to_drawable(&canvas->viewport, pointer);
+  const ClfxRect pixel = {(int)floor(at.x), (int)floor(at.y), 1, 1};
+  canvas->tool_was_clicked = canvas->drag == CLFX_DRAG_CLICK && canvas->tool.click &&
+                             clfx_rect_contains(canvas->viewport.drawable, pixel);
+  if (canvas->tool_was_clicked)
+    canvas->tool.click(canvas->tool.data, at, event->state);
   canvas->drag = CLFX_DRAG_NONE;
   canvas->peeking = FALSE;
-  update_cursor(canvas, event->x);
+  update_cursor(canvas, pointer);
   clfx_canvas_update(canvas);
   return TRUE;
 }

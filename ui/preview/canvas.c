@@ -2,10 +2,13 @@
 
 #include "plugin/base/i18n.h"
 
+#include <math.h>
+
 #define LEAST_WIDTH 320
 #define LEAST_HEIGHT 240
 #define TAG_PADDING 6
-#define HANDLE_RADIUS 11
+#define SPLIT_HANDLE_RADIUS 11
+#define TOOL_HANDLE_RADIUS 6
 
 int clfx_canvas_split_x(const ClfxCanvas *canvas) {
   const int x = (int)(canvas->split_position * canvas->viewport.width);
@@ -14,6 +17,27 @@ int clfx_canvas_split_x(const ClfxCanvas *canvas) {
 
 static gboolean shows_result(const ClfxCanvas *canvas) {
   return canvas->after && canvas->filtered && !canvas->peeking;
+}
+
+gboolean clfx_canvas_locate_point(const ClfxCanvas *canvas, ClfxPoint *point) {
+  if (!canvas->tool.get_point || !shows_result(canvas))
+    return FALSE;
+  const ClfxRect drawable = canvas->viewport.drawable;
+  const ClfxPoint fraction = canvas->tool.get_point(canvas->tool.data);
+  *point = clfx_viewport_to_window(
+      &canvas->viewport, (ClfxPoint){fraction.x * drawable.width, fraction.y * drawable.height});
+  return TRUE;
+}
+
+gboolean clfx_canvas_locate_line(const ClfxCanvas *canvas, ClfxPoint *tail, ClfxPoint *head) {
+  if (!canvas->tool.get_line || !shows_result(canvas))
+    return FALSE;
+  const ClfxLine line = canvas->tool.get_line(canvas->tool.data);
+  const double half = line.length * canvas->viewport.zoom / 2, radians = line.angle * G_PI / 180;
+  const ClfxPoint middle = clfx_viewport_middle(&canvas->viewport);
+  *tail = (ClfxPoint){middle.x - half * cos(radians), middle.y + half * sin(radians)};
+  *head = (ClfxPoint){middle.x + half * cos(radians), middle.y - half * sin(radians)};
+  return TRUE;
 }
 
 static void paint_columns(const ClfxCanvas *canvas, GBytes *picture, int left, int right) {
@@ -66,18 +90,47 @@ static void draw_tag(const ClfxCanvas *canvas, cairo_t *cr, const char *text, do
   cairo_new_path(cr);
 }
 
-static void draw_split(const ClfxCanvas *canvas, cairo_t *cr) {
-  const double x = clfx_canvas_split_x(canvas) + 0.5, middle = canvas->viewport.height / 2.0;
-  cairo_move_to(cr, x, 0);
-  cairo_line_to(cr, x, canvas->viewport.height);
+/* White with a dark rim, which shows on any picture. */
+static void stroke_outlined(cairo_t *cr) {
   cairo_set_source_rgba(cr, 0, 0, 0, 0.5);
   cairo_set_line_width(cr, 3);
   cairo_stroke_preserve(cr);
   cairo_set_source_rgb(cr, 1, 1, 1);
   cairo_set_line_width(cr, 1);
   cairo_stroke(cr);
+}
 
-  cairo_arc(cr, x, middle, HANDLE_RADIUS, 0, 2 * G_PI);
+static void add_ring(cairo_t *cr, ClfxPoint center) {
+  cairo_new_sub_path(cr);
+  cairo_arc(cr, center.x, center.y, TOOL_HANDLE_RADIUS, 0, 2 * G_PI);
+}
+
+static void draw_tool(const ClfxCanvas *canvas, cairo_t *cr) {
+  ClfxPoint point, tail = canvas->drag_from, head = canvas->drag_to;
+  if (clfx_canvas_locate_point(canvas, &point)) {
+    const double x = floor(point.x) + 0.5, y = floor(point.y) + 0.5, arm = 2 * TOOL_HANDLE_RADIUS;
+    add_ring(cr, (ClfxPoint){x, y});
+    cairo_move_to(cr, x - arm, y);
+    cairo_line_to(cr, x + arm, y);
+    cairo_move_to(cr, x, y - arm);
+    cairo_line_to(cr, x, y + arm);
+  }
+  if (canvas->drag == CLFX_DRAG_NEW_LINE || clfx_canvas_locate_line(canvas, &tail, &head)) {
+    add_ring(cr, tail);
+    add_ring(cr, head);
+    cairo_move_to(cr, tail.x, tail.y);
+    cairo_line_to(cr, head.x, head.y);
+  }
+  stroke_outlined(cr);
+}
+
+static void draw_split(const ClfxCanvas *canvas, cairo_t *cr) {
+  const double x = clfx_canvas_split_x(canvas) + 0.5, middle = canvas->viewport.height / 2.0;
+  cairo_move_to(cr, x, 0);
+  cairo_line_to(cr, x, canvas->viewport.height);
+  stroke_outlined(cr);
+
+  cairo_arc(cr, x, middle, SPLIT_HANDLE_RADIUS, 0, 2 * G_PI);
   cairo_fill_preserve(cr);
   cairo_set_source_rgb(cr, 0.2, 0.2, 0.2);
   cairo_stroke(cr);
@@ -98,6 +151,7 @@ static gboolean on_expose(GtkWidget *widget, const GdkEventExpose *event, void *
   cairo_clip(cr);
   if (canvas->split && shows_result(canvas))
     draw_split(canvas, cr);
+  draw_tool(canvas, cr);
   if (canvas->message)
     draw_tag(canvas, cr, canvas->message, canvas->viewport.width / 2.0, 3 * CLFX_BORDER, 0.5);
   cairo_destroy(cr);
@@ -124,22 +178,22 @@ static void on_size_allocate(G_GNUC_UNUSED GtkWidget *widget, const GtkAllocatio
   clfx_canvas_update(canvas);
 }
 
-static void hold(GBytes **held, GBytes *picture) {
+static void replace_picture(GBytes **held, GBytes *picture) {
   g_bytes_unref(*held);
   *held = picture ? g_bytes_ref(picture) : NULL;
 }
 
 void clfx_canvas_show(ClfxCanvas *canvas, const ClfxFrame *frame) {
   const gboolean outdated = frame->view.zoom != canvas->viewport.zoom;
-  if (outdated) { /* put it round the middle, where the eye is */
+  if (outdated) { /* a frame of another zoom has no right place, so it is centred */
     const ClfxRect rect = frame->view.rect;
     canvas->place =
         (ClfxRect){(canvas->viewport.width - rect.width) / 2,
                    (canvas->viewport.height - rect.height) / 2, rect.width, rect.height};
   }
   canvas->shown = frame->view;
-  hold(&canvas->before, frame->before);
-  hold(&canvas->after, frame->after);
+  replace_picture(&canvas->before, frame->before);
+  replace_picture(&canvas->after, frame->after);
   clfx_canvas_update(canvas);
 }
 
@@ -152,7 +206,7 @@ static void canvas_free(void *data) {
 }
 
 ClfxCanvas *clfx_canvas_new(GtkWidget *widget, ClfxRect drawable, ClfxRect start,
-                            ClfxListener moved) {
+                            gboolean actual_size, ClfxListener moved) {
   ClfxCanvas *canvas = clfx_widget_own(widget, g_new(ClfxCanvas, 1), canvas_free);
   *canvas = (ClfxCanvas){.widget = widget,
                          .moved = moved,
@@ -160,6 +214,14 @@ ClfxCanvas *clfx_canvas_new(GtkWidget *widget, ClfxRect drawable, ClfxRect start
                          .filtered = TRUE,
                          .split_position = 0.5};
   clfx_viewport_fit(&canvas->viewport, start, 1);
+  if (actual_size) {
+    canvas->viewport = (ClfxViewport){.drawable = drawable,
+                                      .width = 1,
+                                      .height = 1,
+                                      .zoom = 1,
+                                      .center_x = start.x + start.width / 2.0,
+                                      .center_y = start.y + start.height / 2.0};
+  }
   gtk_widget_set_size_request(widget, LEAST_WIDTH, LEAST_HEIGHT);
   g_signal_connect_after(widget, "size-allocate", G_CALLBACK(on_size_allocate), canvas);
   g_signal_connect_after(widget, "expose-event", G_CALLBACK(on_expose), canvas);

@@ -12,7 +12,7 @@ typedef struct {
 struct ClfxLoader {
   ClfxListener progressed;
   GPtrArray *copies;
-  guint finished; /* how many of them */
+  guint finished; /* the number of copies that are complete */
   guint idle;
   GError *error;
 };
@@ -59,11 +59,11 @@ static gboolean on_idle(void *data) {
   Copy *copy = g_ptr_array_index(loader->copies, loader->finished);
   if (read_piece(copy, &loader->error) && copy->y >= copy->from.part.y + copy->from.part.height)
     loader->finished++;
-  const gboolean goes_on = !loader->error && !clfx_loader_is_done(loader);
-  if (!goes_on)
+  const gboolean continues = !loader->error && !clfx_loader_is_done(loader);
+  if (!continues)
     loader->idle = 0;
   clfx_notify(loader->progressed);
-  return goes_on;
+  return continues;
 }
 
 const ClfxPixels *clfx_loader_add(ClfxLoader *loader, const ClfxHostPixels *from, GError **error) {
@@ -73,6 +73,7 @@ const ClfxPixels *clfx_loader_add(ClfxLoader *loader, const ClfxHostPixels *from
   if (!clfx_pixels_reserve(&pixels, clfx_rect_is_empty(part) ? (ClfxRect){0} : placed,
                            from->source.format, error))
     return NULL;
+  pixels.profile = from->source.profile;
   Copy *copy = g_new(Copy, 1);
   *copy = (Copy){*from, pixels, part.x, part.y};
   g_ptr_array_add(loader->copies, copy);

@@ -16,5 +16,5 @@ const ClfxPixels *clfx_loader_add(ClfxLoader *loader, const ClfxHostPixels *from
 
 gboolean clfx_loader_is_done(const ClfxLoader *loader);
 int clfx_loader_percent(const ClfxLoader *loader);
-/* What stopped it for good, or NULL. */
+/* The error that stopped the loader, or NULL. */
 const GError *clfx_loader_error(const ClfxLoader *loader);

@@ -1,8 +1,8 @@
 #include "ui/preview/preview.h"
 
 #include "plugin/base/i18n.h"
+#include "ui/preview/canvas.h"
 #include "ui/preview/loader.h"
-#include "ui/preview/toolbar.h"
 #include "ui/render/frame-queue.h"
 #include "ui/render/tones.h"
 
@@ -16,9 +16,7 @@ struct ClfxPreview {
   GHashTable *guides;    /* ClfxSceneGuide by name: all that were ever chosen */
   ClfxFrameQueue *queue; /* from the first request on */
   ClfxRecipe *recipe;    /* NULL while it has a problem */
-  gboolean filtering;
-  ClfxPickFunc pick;
-  void *pick_data;
+  gboolean filtering;    /* whether the last request had the recipe */
 };
 
 static void guide_free(void *data) {
@@ -127,16 +125,6 @@ static void on_loaded(void *data) {
   }
 }
 
-static void on_picked(void *data, int x, int y) {
-  const ClfxPreview *preview = data;
-  if (!preview->queue) /* the pixels are not there yet */
-    return;
-  double color[3];
-  const ClfxPixels *drawable = preview->scene.drawable;
-  clfx_tones_color(drawable->format, clfx_pixels_at(drawable, x, y), color);
-  preview->pick(preview->pick_data, color);
-}
-
 static gboolean load_scene(ClfxPreview *preview, GError **error) {
   ClfxScene *scene = &preview->scene;
   ClfxHostPixels from;
@@ -157,12 +145,12 @@ static GtkWidget *pack_status(GtkWidget *box, gboolean expand) {
   return label;
 }
 
-static void build(ClfxPreview *preview) {
+static void build(ClfxPreview *preview, gboolean actual_size) {
   const ClfxScene *scene = &preview->scene;
   const gboolean partly = scene->selection && !clfx_rect_is_empty(scene->selection->rect);
   preview->canvas = clfx_canvas_new(preview->host->new_preview_area(), scene->drawable->rect,
                                     (partly ? scene->selection : scene->drawable)->rect,
-                                    (ClfxListener){on_moved, preview});
+                                    actual_size, (ClfxListener){on_moved, preview});
   preview->toolbar = clfx_toolbar_new(preview->canvas, (ClfxListener){request_frame, preview});
 
   GtkWidget *frame = clfx_pack(preview->widget, gtk_frame_new(NULL), TRUE);
@@ -177,7 +165,7 @@ static void build(ClfxPreview *preview) {
   gimp_label_set_attributes(GTK_LABEL(preview->notice), PANGO_ATTR_WEIGHT, PANGO_WEIGHT_BOLD, -1);
 }
 
-ClfxPreview *clfx_preview_new(ClfxHost *host) {
+ClfxPreview *clfx_preview_new(ClfxHost *host, gboolean actual_size) {
   ClfxPreview *preview = g_new0(ClfxPreview, 1);
   preview->host = host;
   preview->widget = gtk_vbox_new(FALSE, CLFX_SPACING);
@@ -185,7 +173,7 @@ ClfxPreview *clfx_preview_new(ClfxHost *host) {
   preview->guides = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, guide_free);
   g_autoptr(GError) error = NULL;
   if (load_scene(preview, &error)) {
-    build(preview);
+    build(preview, actual_size);
   } else {
     g_clear_pointer(&preview->loader, clfx_loader_free);
     clfx_pack(preview->widget, gimp_hint_box_new(error->message), TRUE);
@@ -212,14 +200,27 @@ void clfx_preview_show(ClfxPreview *preview, const ClfxRecipe *recipe, const cha
     set_message(preview, problem);
   g_clear_pointer(&preview->recipe, clfx_recipe_free);
   preview->recipe = problem ? NULL : clfx_recipe_copy(recipe);
+  gtk_widget_queue_draw(preview->canvas->widget); /* the tool's handles may have moved */
   request_frame(preview);
 }
 
-void clfx_preview_set_picker(ClfxPreview *preview, ClfxPickFunc pick, void *data) {
-  preview->pick = pick;
-  preview->pick_data = data;
-  if (preview->canvas) {
-    preview->canvas->picked = pick ? on_picked : NULL;
-    preview->canvas->picked_data = preview;
-  }
+void clfx_preview_set_tool(ClfxPreview *preview, const ClfxTool *tool) {
+  if (!preview->canvas)
+    return;
+  preview->canvas->tool = tool ? *tool : (ClfxTool){0};
+  preview->canvas->drag = CLFX_DRAG_NONE;
+  gtk_widget_queue_draw(preview->canvas->widget);
+}
+
+ClfxPoint clfx_preview_fraction_at(const ClfxPreview *preview, ClfxPoint at) {
+  const ClfxRect drawable = preview->scene.drawable->rect;
+  return (ClfxPoint){at.x / drawable.width, at.y / drawable.height};
+}
+
+gboolean clfx_preview_color_at(const ClfxPreview *preview, ClfxPoint at, double color[3]) {
+  const ClfxPixels *drawable = preview->scene.drawable;
+  if (!preview->queue)
+    return FALSE;
+  clfx_tones_color(drawable->format, clfx_pixels_at(drawable, (int)at.x, (int)at.y), color);
+  return TRUE;
 }

@@ -2,17 +2,24 @@
 #pragma once
 
 #include "ui/host.h"
+#include "ui/preview/tool.h"
 
 typedef struct ClfxPreview ClfxPreview;
 
-/* Free it before its widget is destroyed. */
-ClfxPreview *clfx_preview_new(ClfxHost *host);
+/* It starts at 100% with `actual_size`, and otherwise shows all that is selected. Free it before
+ * its widget is destroyed. */
+ClfxPreview *clfx_preview_new(ClfxHost *host, gboolean actual_size);
 void clfx_preview_free(ClfxPreview *preview);
 GtkWidget *clfx_preview_widget(const ClfxPreview *preview);
 
 /* Copies the recipe. With a `problem`, that is shown over the original instead. */
 void clfx_preview_show(ClfxPreview *preview, const ClfxRecipe *recipe, const char *problem);
 
-/* A click gives `pick` the sRGB colour that the drawable has there. NULL ends that. */
-typedef void (*ClfxPickFunc)(void *data, const double color[3]);
-void clfx_preview_set_picker(ClfxPreview *preview, ClfxPickFunc pick, void *data);
+/* Copies the tool. NULL leaves the mouse to zooming and panning. */
+void clfx_preview_set_tool(ClfxPreview *preview, const ClfxTool *tool);
+
+/* What lies at a point that a tool's `click` was given. The two that return a boolean return FALSE
+ * while the pixels are still being read. */
+ClfxPoint clfx_preview_fraction_at(const ClfxPreview *preview, ClfxPoint at);
+/* The original's colour as sRGB. A colour outside sRGB leaves 0..1. */
+gboolean clfx_preview_color_at(const ClfxPreview *preview, ClfxPoint at, double color[3]);

@@ -1,4 +1,5 @@
-#include "ui/preview/toolbar.h"
+/* The row of controls under a preview's picture. */
+#include "ui/preview/canvas.h"
 
 #include "plugin/base/i18n.h"
 

@@ -32,8 +32,7 @@ void clfx_viewport_resize(ClfxViewport *viewport, int width, int height) {
 }
 
 void clfx_viewport_fit(ClfxViewport *viewport, ClfxRect part, double limit) {
-  const double zoom = MIN(fitting_zoom(viewport, part), MIN(limit, MAX_ZOOM));
-  viewport->zoom = zoom > 1 ? floor(zoom) : zoom; /* enlarged pixels should be alike */
+  viewport->zoom = MIN(fitting_zoom(viewport, part), MIN(limit, MAX_ZOOM));
   viewport->fitted = part;
   viewport->fitted_limit = limit;
   move_center(viewport, part.x + part.width / 2.0, part.y + part.height / 2.0);
@@ -75,4 +74,22 @@ ClfxFrameView clfx_viewport_view(const ClfxViewport *viewport) {
                           zoomed(viewport->drawable.height, viewport->zoom)};
   return (ClfxFrameView){viewport->zoom,
                          clfx_rect_intersect(clfx_viewport_window(viewport), whole)};
+}
+
+ClfxPoint clfx_viewport_to_drawable(const ClfxViewport *viewport, ClfxPoint in_window) {
+  const ClfxRect window = clfx_viewport_window(viewport);
+  return (ClfxPoint){(window.x + in_window.x) / viewport->zoom,
+                     (window.y + in_window.y) / viewport->zoom};
+}
+
+ClfxPoint clfx_viewport_to_window(const ClfxViewport *viewport, ClfxPoint in_drawable) {
+  const ClfxRect window = clfx_viewport_window(viewport);
+  return (ClfxPoint){in_drawable.x * viewport->zoom - window.x,
+                     in_drawable.y * viewport->zoom - window.y};
+}
+
+ClfxPoint clfx_viewport_middle(const ClfxViewport *viewport) {
+  const ClfxRect window = clfx_viewport_window(viewport), view = clfx_viewport_view(viewport).rect;
+  return (ClfxPoint){floor(view.x - window.x + view.width / 2.0) + 0.5,
+                     floor(view.y - window.y + view.height / 2.0) + 0.5};
 }

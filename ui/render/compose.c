@@ -1,6 +1,5 @@
 #include "ui/render/compose.h"
 
-#include "ui/render/bands.h"
 #include "ui/render/resample.h"
 
 #include <string.h>
@@ -8,7 +7,7 @@
 struct ClfxComposer {
   const ClfxScene *scene;
   const ClfxTones *tones;
-  ClfxFrameView view;  /* of the next three */
+  ClfxFrameView view;  /* that `original`, `mask` and `before` show */
   ClfxPixels original; /* in the image's colours */
   ClfxPixels mask;
   GBytes *before;
@@ -48,8 +47,8 @@ static void transform_band(ClfxRect band, const void *data) {
                    clfx_rect_area(band));
 }
 
-/* Takes the picture's memory. */
-static GBytes *finish(const ClfxComposer *composer, ClfxPixels *picture) {
+/* Converts the picture to the monitor's colours, and takes over its memory. */
+static GBytes *to_screen_bytes(const ClfxComposer *composer, ClfxPixels *picture) {
   const size_t area = clfx_rect_area(picture->rect);
   if (composer->scene->to_screen.apply)
     clfx_for_each_band(picture->rect, area * 4, transform_band, &(Painting){composer, picture});
@@ -57,10 +56,10 @@ static GBytes *finish(const ClfxComposer *composer, ClfxPixels *picture) {
 }
 
 static gboolean present(const ClfxComposer *composer, const ClfxPixels *from, double scale,
-                        ClfxRect rect, ClfxPixels *to, GError **error) {
+                        gboolean hasty, ClfxRect rect, ClfxPixels *to, GError **error) {
   if (!clfx_pixels_reserve(to, rect, CLFX_RGBA, error))
     return FALSE;
-  clfx_present(composer->tones, from, scale, to);
+  clfx_present(composer->tones, from, scale, hasty, to);
   return TRUE;
 }
 
@@ -71,25 +70,26 @@ static gboolean copy_original(const ClfxComposer *composer, ClfxPixels *to, GErr
   return TRUE;
 }
 
-static gboolean look_at(ClfxComposer *composer, ClfxFrameView view, GError **error) {
+static gboolean prepare_view(ClfxComposer *composer, ClfxFrameView view, GError **error) {
   const ClfxScene *scene = composer->scene;
   if (composer->before && clfx_frame_view_equal(view, composer->view))
     return TRUE;
   g_clear_pointer(&composer->before, g_bytes_unref);
   g_auto(ClfxPixels) picture = {0};
-  if (!present(composer, scene->drawable, view.zoom, view.rect, &composer->original, error) ||
+  if (!present(composer, scene->drawable, view.zoom, FALSE, view.rect, &composer->original,
+               error) ||
       (scene->selection &&
-       !present(composer, scene->selection, view.zoom, clfx_scene_selected_part(scene, view),
+       !present(composer, scene->selection, view.zoom, FALSE, clfx_scene_selected_part(scene, view),
                 &composer->mask, error)) ||
       !copy_original(composer, &picture, error))
     return FALSE;
   composer->view = view;
-  composer->before = finish(composer, &picture);
+  composer->before = to_screen_bytes(composer, &picture);
   return TRUE;
 }
 
 GBytes *clfx_composer_before(ClfxComposer *composer, ClfxFrameView view, GError **error) {
-  return look_at(composer, view, error) ? g_bytes_ref(composer->before) : NULL;
+  return prepare_view(composer, view, error) ? g_bytes_ref(composer->before) : NULL;
 }
 
 /* As GIMP replaces pixels through a mask: in linear light, each side weighted by its alpha. */
@@ -138,13 +138,13 @@ GBytes *clfx_composer_after(ClfxComposer *composer, ClfxFrameView view, const Cl
   const gboolean *locked = scene->locked;
   const gboolean merges = scene->selection || locked[0] || locked[1] || locked[2] || locked[3];
   g_auto(ClfxPixels) picture = {0};
-  if (!present(composer, result, view.zoom / scale, part, merges ? &composer->filtered : &picture,
-               error))
+  if (!present(composer, result, view.zoom / scale, scale != 1, part,
+               merges ? &composer->filtered : &picture, error))
     return NULL;
   if (merges) {
-    if (!look_at(composer, view, error) || !copy_original(composer, &picture, error))
+    if (!prepare_view(composer, view, error) || !copy_original(composer, &picture, error))
       return NULL;
     clfx_for_each_band(part, clfx_rect_area(part), merge_band, &(Painting){composer, &picture});
   }
-  return finish(composer, &picture);
+  return to_screen_bytes(composer, &picture);
 }

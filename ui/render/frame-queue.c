@@ -1,7 +1,7 @@
 #include "ui/render/frame-queue.h"
 
-/* A request's first frame gets this long even if a newer request comes. Were it abandoned at once,
- * a slider that keeps moving would show nothing. */
+/* A request's first frame may run for this long even after a newer request has come. If it were
+ * abandoned at once, a slider that keeps moving would show nothing. */
 #define GRACE_MILLISECONDS 150
 
 typedef enum { STAGE_ORIGINAL, STAGE_FIRST, STAGE_SETTLED } Stage;
@@ -11,10 +11,10 @@ struct ClfxFrameQueue {
   ClfxFrameFunc deliver;
   void *data;
   gboolean has_shown;
-  ClfxFrameRequest *waiting;
-  guint grace;
+  ClfxFrameRequest *waiting; /* the newest request, until the thread is free */
+  guint grace;               /* the timeout that ends GRACE_MILLISECONDS */
   GThreadPool *thread;
-  /* While `cancellable` is set, these are the thread's. */
+  /* While `cancellable` is set, the fields below belong to the rendering thread. */
   ClfxFrameRequest *current;
   Stage stage;
   GCancellable *cancellable;
@@ -69,12 +69,12 @@ static gboolean on_rendered(void *data) {
   g_clear_object(&queue->cancellable);
   g_clear_handle_id(&queue->grace, g_source_remove);
   queue->has_shown = TRUE;
-  const gboolean goes_on =
+  const gboolean more_follow =
       queue->current->recipe && !frame->error && frame->kind != CLFX_FRAME_SETTLED;
-  const gboolean last = !queue->waiting && !goes_on;
+  const gboolean last = !queue->waiting && !more_follow;
   if (queue->waiting)
     start_waiting(queue);
-  else if (goes_on)
+  else if (more_follow)
     start(queue, frame->kind == CLFX_FRAME_ORIGINAL ? STAGE_FIRST : STAGE_SETTLED);
   if (!g_error_matches(frame->error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     queue->deliver(frame, last, queue->data);

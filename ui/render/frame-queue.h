@@ -1,5 +1,5 @@
 /* Renders on another thread, and only the newest request. Call it from the thread that runs the
- * default main context, where the frames arrive. Only freeing it ever waits. */
+ * default main context, where the frames arrive. Only clfx_frame_queue_free() blocks. */
 #pragma once
 
 #include "ui/render/renderer.h"
@@ -11,7 +11,7 @@ typedef void (*ClfxFrameFunc)(const ClfxFrame *frame, gboolean last, void *data)
 typedef struct ClfxFrameQueue ClfxFrameQueue;
 
 ClfxFrameQueue *clfx_frame_queue_new(const ClfxScene *scene, ClfxFrameFunc deliver, void *data);
-/* Abandons the frame under way, and waits until its thread lets go of the scene. */
+/* Abandons the frame under way, and waits until the thread no longer reads the scene. */
 void clfx_frame_queue_free(ClfxFrameQueue *queue);
 
 /* Copies the request, and abandons older ones. */

@@ -6,13 +6,19 @@
 
 #include <math.h>
 
+#define PIXELS_PER_THREAD ((size_t)1 << 18)
+#define BANDS_PER_THREAD 4
+
+/* GIMP holds the image, and the preview holds a copy of the image and a result. */
+gboolean clfx_pixels_fit_memory(ClfxRect rect, ClfxFormat format) {
+  return clfx_rect_area(rect) * clfx_pixel_bytes(format) <= clfx_memory_total() / 4;
+}
+
 gboolean clfx_pixels_reserve(ClfxPixels *pixels, ClfxRect rect, ClfxFormat format, GError **error) {
   const size_t bytes = clfx_rect_area(rect) * clfx_pixel_bytes(format);
   if (bytes > pixels->capacity) {
-    /* GIMP holds the image, and the preview a copy of it and a result. */
-    const size_t limit = clfx_memory_total() / 4;
     clfx_pixels_clear(pixels);
-    pixels->data = bytes <= limit ? g_try_malloc(bytes) : NULL;
+    pixels->data = clfx_pixels_fit_memory(rect, format) ? g_try_malloc(bytes) : NULL;
     if (!pixels->data) {
       g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_TOO_LARGE,
                           _("There is not enough memory to preview this image."));
@@ -35,6 +41,7 @@ ClfxSource clfx_pixels_source(const ClfxPixels *pixels, guint64 revision) {
                       .height = pixels->rect.height,
                       .format = pixels->format,
                       .pixels = pixels->data,
+                      .profile = pixels->profile,
                       .revision = revision};
 }
 
@@ -43,4 +50,37 @@ ClfxRect clfx_rect_scale(ClfxRect rect, double scale) {
   const int x = (int)floor(rect.x * scale + slack), y = (int)floor(rect.y * scale + slack);
   return (ClfxRect){x, y, (int)ceil((rect.x + rect.width) * scale - slack) - x,
                     (int)ceil((rect.y + rect.height) * scale - slack) - y};
+}
+
+typedef struct {
+  ClfxRect rect;
+  int band_height;
+  int next_row; /* atomic */
+  void (*work)(ClfxRect band, const void *data);
+  const void *data;
+} Bands;
+
+static void take_bands(void *data, G_GNUC_UNUSED void *unused) {
+  Bands *bands = data;
+  for (;;) {
+    const int row = g_atomic_int_add(&bands->next_row, bands->band_height);
+    if (row >= bands->rect.height)
+      return;
+    bands->work((ClfxRect){bands->rect.x, bands->rect.y + row, bands->rect.width,
+                           MIN(bands->band_height, bands->rect.height - row)},
+                bands->data);
+  }
+}
+
+void clfx_for_each_band(ClfxRect rect, size_t cost, void (*work)(ClfxRect band, const void *data),
+                        const void *data) {
+  if (clfx_rect_is_empty(rect))
+    return;
+  const int threads = (int)MIN(cost / PIXELS_PER_THREAD + 1, (size_t)clfx_usable_processors());
+  Bands bands = {rect, clfx_divide_up(rect.height, threads * BANDS_PER_THREAD), 0, work, data};
+  GThreadPool *pool = g_thread_pool_new(take_bands, NULL, threads, FALSE, NULL);
+  for (int i = 1; i < threads; i++)
+    g_thread_pool_push(pool, &bands, NULL);
+  take_bands(&bands, NULL);
+  g_thread_pool_free(pool, FALSE, TRUE);
 }

@@ -19,8 +19,8 @@ struct ClfxRenderer {
   ClfxDraft *draft;
   ClfxRunner *runner;
   ClfxPixels result;
-  /* Seconds last measured for each second of forecast work. They follow the device. */
-  double settled_pace, draft_pace;
+  /* The last measured time divided by the forecast time: it corrects forecasts for the device. */
+  double settled_correction, draft_correction;
   int draft_level;
 };
 
@@ -40,7 +40,7 @@ ClfxRenderer *clfx_renderer_new(const ClfxScene *scene) {
   renderer->composer = clfx_composer_new(&renderer->scene, renderer->tones);
   renderer->draft = clfx_draft_new(scene->drawable, renderer->tones);
   renderer->runner = clfx_runner_new();
-  renderer->settled_pace = renderer->draft_pace = 1.0 / clfx_usable_processors();
+  renderer->settled_correction = renderer->draft_correction = 1.0 / clfx_usable_processors();
   return renderer;
 }
 
@@ -65,8 +65,8 @@ static ClfxRect region_of(const ClfxRenderer *renderer, ClfxFrameView view) {
                                                         renderer->scene.drawable->rect);
 }
 
-/* 0 for a job that is sure to fail. */
-static double work_of(const ClfxJob *job) {
+/* On one core; 0 for a job that is sure to fail. */
+static double forecast_seconds(const ClfxJob *job) {
   ClfxForecast forecast = {0};
   if (!clfx_job_forecast(job, &forecast, NULL))
     return 0;
@@ -74,8 +74,8 @@ static double work_of(const ClfxJob *job) {
 }
 
 /* A scene's pixels never move or change, so their address names their content. */
-static ClfxSource kept_source(const ClfxPixels *pixels) {
-  return clfx_pixels_source(pixels, (guintptr)pixels->data);
+static guint64 revision_of(const ClfxPixels *pixels) {
+  return (guintptr)pixels->data;
 }
 
 /* Free `*guides` after the job. */
@@ -84,55 +84,57 @@ static ClfxJob settled_job(const ClfxRenderer *renderer, const ClfxFrameRequest 
   *guides = g_new(ClfxGuide, request->guides->len);
   for (guint i = 0; i < request->guides->len; i++) {
     const ClfxSceneGuide *guide = g_ptr_array_index(request->guides, i);
-    (*guides)[i] = (ClfxGuide){guide->name, kept_source(guide->pixels), guide->pixels->rect.x,
-                               guide->pixels->rect.y};
+    (*guides)[i] = clfx_scene_guide_source(guide, revision_of(guide->pixels));
   }
-  return (ClfxJob){.recipe = request->recipe,
-                   .source = kept_source(renderer->scene.drawable),
-                   .region = region_of(renderer, request->view),
-                   .guides = *guides,
-                   .n_guides = (int)request->guides->len,
-                   .keep = TRUE};
+  return (ClfxJob){
+      .recipe = request->recipe,
+      .source = clfx_pixels_source(renderer->scene.drawable, revision_of(renderer->scene.drawable)),
+      .region = region_of(renderer, request->view),
+      .guides = *guides,
+      .n_guides = (int)request->guides->len,
+      .keep = TRUE};
 }
 
 gboolean clfx_renderer_is_slow(ClfxRenderer *renderer, const ClfxFrameRequest *request) {
   g_autofree ClfxGuide *guides = NULL;
   const ClfxJob job = settled_job(renderer, request, &guides);
-  return !clfx_rect_is_empty(job.region) && work_of(&job) * renderer->settled_pace > SLOW_SECONDS;
+  return !clfx_rect_is_empty(job.region) &&
+         forecast_seconds(&job) * renderer->settled_correction > SLOW_SECONDS;
 }
 
-/* Runs the job into `result`, which is to lie at `placed`, and learns the pace from it. */
-static gboolean compute(ClfxRenderer *renderer, ClfxJob *job, ClfxRect placed, double *pace,
+/* Runs the job into `result`, which is to lie at `placed`, and updates `correction` from its time.
+ */
+static gboolean compute(ClfxRenderer *renderer, ClfxJob *job, ClfxRect placed, double *correction,
                         GCancellable *cancellable, ClfxFrame *frame) {
   if (!clfx_pixels_reserve(&renderer->result, placed, clfx_job_result_format(job), &frame->error))
     return FALSE;
   job->sink.pixels = renderer->result.data;
-  const double work = work_of(job);
+  const double expected = forecast_seconds(job);
   const gint64 start = g_get_monotonic_time();
   g_auto(ClfxOutcome) outcome = {0};
   const gboolean done =
       clfx_runner_run(renderer->runner, job, cancellable, &outcome, &frame->error);
   frame->device = g_steal_pointer(&outcome.device);
   frame->notice = g_steal_pointer(&outcome.notice);
-  if (work > 0) {
-    /* A job that was abandoned, or answered from what was kept, shows only a lower bound. */
-    const double measured = seconds_since(start) / work;
-    *pace = done && outcome.statistics.passes_run > 0 ? measured : MAX(*pace, measured);
+  if (expected > 0) {
+    /* A job that was abandoned, or answered from the cache, gives only a lower bound. */
+    const double measured = seconds_since(start) / expected;
+    *correction = done && outcome.statistics.passes_run > 0 ? measured : MAX(*correction, measured);
   }
   return done;
 }
 
-static void settle(ClfxRenderer *renderer, const ClfxFrameRequest *request,
-                   GCancellable *cancellable, ClfxFrame *frame) {
+static void render_settled(ClfxRenderer *renderer, const ClfxFrameRequest *request,
+                           GCancellable *cancellable, ClfxFrame *frame) {
   g_autofree ClfxGuide *guides = NULL;
   ClfxJob job = settled_job(renderer, request, &guides);
-  if (compute(renderer, &job, job.region, &renderer->settled_pace, cancellable, frame))
+  if (compute(renderer, &job, job.region, &renderer->settled_correction, cancellable, frame))
     frame->after =
         clfx_composer_after(renderer->composer, request->view, &renderer->result, 1, &frame->error);
 }
 
-static void sketch(ClfxRenderer *renderer, const ClfxFrameRequest *request,
-                   GCancellable *cancellable, ClfxFrame *frame) {
+static void render_draft(ClfxRenderer *renderer, const ClfxFrameRequest *request,
+                         GCancellable *cancellable, ClfxFrame *frame) {
   const ClfxRect region = region_of(renderer, request->view);
   ClfxJob *job = NULL;
   ClfxRect placed = {0};
@@ -141,14 +143,15 @@ static void sketch(ClfxRenderer *renderer, const ClfxFrameRequest *request,
   for (;; level++) {
     scale = MIN(request->view.zoom, 1) * exp2(-0.5 * level);
     job = clfx_draft_plan(renderer->draft, request, region, scale, &placed);
-    /* A change of level costs new sources and makes the picture jump: favour the last one. */
+    /* A change of level costs new sources and makes the picture jump: favour the last level. */
     const double allowed = DRAFT_SECONDS * (level < renderer->draft_level ? 0.7 : 1.2);
-    if (level == COARSEST_LEVEL || work_of(job) * renderer->draft_pace <= allowed)
+    if (level == COARSEST_LEVEL || (clfx_draft_fits_memory(renderer->draft) &&
+                                    forecast_seconds(job) * renderer->draft_correction <= allowed))
       break;
   }
   renderer->draft_level = level;
-  if (clfx_draft_fill(renderer->draft, request, &frame->error) &&
-      compute(renderer, job, placed, &renderer->draft_pace, cancellable, frame))
+  if (clfx_draft_fill(renderer->draft, &frame->error) &&
+      compute(renderer, job, placed, &renderer->draft_correction, cancellable, frame))
     frame->after = clfx_composer_after(renderer->composer, request->view, &renderer->result, scale,
                                        &frame->error);
 }
@@ -165,9 +168,9 @@ ClfxFrame *clfx_renderer_render(ClfxRenderer *renderer, const ClfxFrameRequest *
   if (kind == CLFX_FRAME_ORIGINAL || clfx_rect_is_empty(region_of(renderer, request->view)))
     frame->after = g_bytes_ref(frame->before);
   else if (kind == CLFX_FRAME_DRAFT)
-    sketch(renderer, request, cancellable, frame);
+    render_draft(renderer, request, cancellable, frame);
   else
-    settle(renderer, request, cancellable, frame);
+    render_settled(renderer, request, cancellable, frame);
   frame->seconds = seconds_since(start);
   return frame;
 }

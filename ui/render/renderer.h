@@ -16,7 +16,7 @@ typedef struct {
   ClfxFrameView view;
   GBytes *before, *after; /* the view in CLFX_RGBA; after an error, `after` or both are NULL */
   char *device;           /* NULL where nothing had to be computed */
-  char *notice;           /* why it is not the device that was asked for, once; or NULL */
+  char *notice;           /* why the chosen device was not used, the first time; or NULL */
   double seconds;
   GError *error;
 } ClfxFrame;
@@ -28,7 +28,7 @@ typedef struct ClfxRenderer ClfxRenderer;
 ClfxRenderer *clfx_renderer_new(const ClfxScene *scene);
 void clfx_renderer_free(ClfxRenderer *renderer);
 
-/* Whether, going by earlier frames, the settled one will keep the user waiting. */
+/* Whether, going by earlier frames, the settled frame will keep the user waiting. */
 gboolean clfx_renderer_is_slow(ClfxRenderer *renderer, const ClfxFrameRequest *request);
 
 ClfxFrame *clfx_renderer_render(ClfxRenderer *renderer, const ClfxFrameRequest *request,

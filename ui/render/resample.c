@@ -1,7 +1,5 @@
 #include "ui/render/resample.h"
 
-#include "ui/render/bands.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -20,7 +18,7 @@ typedef struct {
 } Span;
 
 static Span span_under(int position, double scale, int origin, int length) {
-  const double start = CLAMP(position / scale - origin, 0, length - 1);
+  const double start = CLAMP(position / scale - origin, 0, length - 2e-3);
   const double end = CLAMP((position + 1) / scale - origin, start + 1e-3, length);
   Span span = {.first = (int)start, .last = (int)ceil(end) - 1};
   span.inner_weight = (float)(1 / (end - start));
@@ -35,7 +33,8 @@ static float span_weight(Span span, int index) {
   return index == span.last ? span.last_weight : span.inner_weight;
 }
 
-/* Every pixel is summed as four floats, for speed: both arrays have room for that at their end. */
+/* Every pixel is summed as four floats, for speed: `sums` and `means` have spare floats at their
+ * ends. */
 static void sum_columns(const float *restrict sums, const Span *spans, int count, size_t channels,
                         float *restrict means) {
   for (int x = 0; x < count; x++) {
@@ -50,7 +49,7 @@ static void sum_columns(const float *restrict sums, const Span *spans, int count
   }
 }
 
-static void reduce_band(ClfxRect band, const void *data) {
+static void average_band(ClfxRect band, const void *data) {
   const Resampling *job = data;
   const ClfxPixels *from = job->from;
   const size_t channels = (size_t)clfx_format_channels(from->format);
@@ -90,7 +89,7 @@ static int nearest(int position, double scale, int origin, int length) {
   return CLAMP(index, origin, origin + length - 1);
 }
 
-static void enlarge_band(ClfxRect band, const void *data) {
+static void repeat_band(ClfxRect band, const void *data) {
   const Resampling *job = data;
   const ClfxPixels *from = job->from;
   g_autofree int *columns = g_new0(int, band.width);
@@ -116,17 +115,19 @@ static void enlarge_band(ClfxRect band, const void *data) {
   }
 }
 
-static void resample(const Resampling *job) {
-  const ClfxRect rect = job->to->rect;
-  const double cost = (double)clfx_rect_area(rect) / MIN(job->scale * job->scale, 1);
-  clfx_for_each_band(rect, (size_t)cost,
-                     job->to_rgba && job->scale >= 1 ? enlarge_band : reduce_band, job);
+static size_t pixels_read(ClfxRect rect, double scale) {
+  return (size_t)((double)clfx_rect_area(rect) / MIN(scale * scale, 1));
 }
 
-void clfx_reduce(const ClfxTones *tones, const ClfxPixels *from, double scale, ClfxPixels *to) {
-  resample(&(Resampling){tones, from, scale, to, FALSE});
+void clfx_reduce(const ClfxTones *tones, const ClfxPixels *from, double scale, ClfxRect part,
+                 ClfxPixels *to) {
+  clfx_for_each_band(part, pixels_read(part, scale), average_band,
+                     &(Resampling){tones, from, scale, to, FALSE});
 }
 
-void clfx_present(const ClfxTones *tones, const ClfxPixels *from, double scale, ClfxPixels *to) {
-  resample(&(Resampling){tones, from, scale, to, TRUE});
+void clfx_present(const ClfxTones *tones, const ClfxPixels *from, double scale, gboolean hasty,
+                  ClfxPixels *to) {
+  const gboolean repeats = scale >= 1 && (hasty || scale == floor(scale));
+  clfx_for_each_band(to->rect, pixels_read(to->rect, scale), repeats ? repeat_band : average_band,
+                     &(Resampling){tones, from, scale, to, TRUE});
 }

@@ -7,9 +7,12 @@
 
 #define CLFX_RGBA ((ClfxFormat){CLFX_U8, 3, TRUE, CLFX_LIGHT_PERCEPTUAL})
 
-/* Averages areas in linear light, as GIMP's canvas does. The scale is at most 1; `to` has the same
- * channels, in a format that clfx_tones_store() takes. */
-void clfx_reduce(const ClfxTones *tones, const ClfxPixels *from, double scale, ClfxPixels *to);
+/* Fills `part` of `to` with averages of areas in linear light, as GIMP's canvas does. `to` has the
+ * same channels, in a format that clfx_tones_store() takes. */
+void clfx_reduce(const ClfxTones *tones, const ClfxPixels *from, double scale, ClfxRect part,
+                 ClfxPixels *to);
 
-/* To CLFX_RGBA: reduced as above, or enlarged by repetition. */
-void clfx_present(const ClfxTones *tones, const ClfxPixels *from, double scale, ClfxPixels *to);
+/* To CLFX_RGBA, by averages of areas. An enlargement that is `hasty` repeats the nearest pixel
+ * instead, which is faster but uneven unless the scale is a whole number. */
+void clfx_present(const ClfxTones *tones, const ClfxPixels *from, double scale, gboolean hasty,
+                  ClfxPixels *to);

@@ -22,6 +22,13 @@ typedef struct {
   const ClfxPixels *pixels;
 } ClfxSceneGuide;
 
+/* The guide as a job takes it. */
+static inline ClfxGuide clfx_scene_guide_source(const ClfxSceneGuide *guide, guint64 revision) {
+  const ClfxPixels *pixels = guide->pixels;
+  return (ClfxGuide){guide->name, clfx_pixels_source(pixels, revision), pixels->rect.x,
+                     pixels->rect.y};
+}
+
 typedef struct {
   double zoom;
   ClfxRect rect; /* in the zoomed drawable */
@@ -34,5 +41,6 @@ static inline gboolean clfx_frame_view_equal(ClfxFrameView a, ClfxFrameView b) {
 typedef struct {
   ClfxFrameView view;
   ClfxRecipe *recipe; /* NULL: only the unfiltered picture */
-  GPtrArray *guides;  /* of ClfxSceneGuide, which outlive the renderer: those that it names */
+  GPtrArray
+      *guides; /* of ClfxSceneGuide: those that the recipe names. They outlive the renderer. */
 } ClfxFrameRequest;

@@ -17,7 +17,8 @@ typedef struct {
 /* Free with g_free(). */
 ClfxTones *clfx_tones_new(void);
 
-/* Adds `weight` times the pixels, linear and premultiplied, to `sums`. `scratch` is as long. */
+/* Adds `weight` times the pixels, linear and premultiplied, to `sums`. `scratch` is as long
+ * as `sums`. */
 void clfx_tones_accumulate(const ClfxTones *tones, ClfxFormat format, const guint8 *pixels,
                            int count, float weight, float *scratch, float *sums);
 
@@ -36,13 +37,13 @@ static inline int clfx_quantize(float value, int steps) {
   return (int)(CLAMP(value, 0.0F, 1.0F) * (float)steps + 0.5F);
 }
 
-/* From a linear value; `light` is that of the byte. */
+/* Encodes a linear value as a byte of the given `light`. */
 static inline guint8 clfx_tones_byte(const ClfxTones *tones, ClfxLight light, float value) {
   return light == CLFX_LIGHT_NONE ? (guint8)clfx_quantize(value, 255)
                                   : tones->to_byte[clfx_quantize(value, CLFX_TONE_STEPS)];
 }
 
-/* The linear value of each byte that is not linear itself. */
+/* A table from each byte of the given `light` to its linear value. */
 static inline const float *clfx_tones_byte_table(const ClfxTones *tones, ClfxLight light) {
   return light == CLFX_LIGHT_PERCEPTUAL ? tones->byte_to_linear : tones->byte_to_unit;
 }

@@ -6,9 +6,34 @@ static GtkWindow *window_of(GtkWidget *widget) {
   return GTK_WINDOW(gtk_widget_get_toplevel(widget));
 }
 
+/* Returning FALSE hands the event on to the parent, so a panel still scrolls. */
+static gboolean pass_wheel_on(GtkWidget *widget, G_GNUC_UNUSED GdkEvent *event,
+                              G_GNUC_UNUSED void *data) {
+  g_signal_stop_emission_by_name(widget, "scroll-event");
+  return FALSE;
+}
+
+static gboolean on_any_realized(G_GNUC_UNUSED GSignalInvocationHint *hint,
+                                G_GNUC_UNUSED guint count, const GValue *values,
+                                G_GNUC_UNUSED void *data) {
+  void *widget = g_value_get_object(&values[0]);
+  if (GTK_IS_COMBO_BOX(widget) || GTK_IS_SPIN_BUTTON(widget) || GTK_IS_SCALE(widget))
+    g_signal_connect(widget, "scroll-event", G_CALLBACK(pass_wheel_on), NULL);
+  return TRUE;
+}
+
+/* A hook reaches every control in the process, so none can be forgotten. */
+static void keep_wheel_from_values(void) {
+  static gulong hook;
+  if (!hook)
+    hook = g_signal_add_emission_hook(g_signal_lookup("realize", GTK_TYPE_WIDGET), 0,
+                                      on_any_realized, NULL, NULL);
+}
+
 GtkWidget *clfx_dialog_new(const char *title, const char *role, GtkWidget *parent) {
   GtkWidget *dialog = gimp_dialog_new(title, role, parent ? GTK_WIDGET(window_of(parent)) : NULL,
                                       parent ? GTK_DIALOG_MODAL : 0, NULL, NULL, NULL);
+  keep_wheel_from_values();
   if (parent)
     gtk_window_set_position(GTK_WINDOW(dialog), GTK_WIN_POS_CENTER_ON_PARENT);
   return dialog;
@@ -35,13 +60,17 @@ void clfx_dialog_add_shortcut(GtkWidget *dialog, GtkWidget *button, const char *
   gtk_widget_add_accelerator(button, "clicked", group, key, modifiers, 0);
 }
 
+void clfx_dialog_take_typed_number(GtkWidget *dialog) {
+  GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(dialog));
+  if (GTK_IS_SPIN_BUTTON(focus))
+    gtk_spin_button_update(GTK_SPIN_BUTTON(focus));
+}
+
 int clfx_dialog_wait(GtkWidget *dialog) {
   if (!gtk_widget_get_visible(dialog))
     gtk_widget_show_all(dialog);
   const int response = gimp_dialog_run(GIMP_DIALOG(dialog));
-  GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(dialog));
-  if (GTK_IS_SPIN_BUTTON(focus))
-    gtk_spin_button_update(GTK_SPIN_BUTTON(focus));
+  clfx_dialog_take_typed_number(dialog);
   return response;
 }
 
@@ -100,6 +129,23 @@ GtkWidget *clfx_paragraph_new(const char *text, int width) {
   return label;
 }
 
+GtkWidget *clfx_hint_new(const char *text) {
+  GtkWidget *label = clfx_paragraph_new(text, CLFX_TEXT_WIDTH);
+  gimp_label_set_attributes(GTK_LABEL(label), PANGO_ATTR_SCALE, PANGO_SCALE_SMALL, -1);
+  return label;
+}
+
+void clfx_entry_show_error(GtkWidget *entry, const GError *error) {
+  gtk_entry_set_icon_from_icon_name(GTK_ENTRY(entry), GTK_ENTRY_ICON_SECONDARY,
+                                    error ? GIMP_ICON_DIALOG_WARNING : NULL);
+  if (error)
+    gtk_entry_set_icon_tooltip_text(GTK_ENTRY(entry), GTK_ENTRY_ICON_SECONDARY, error->message);
+}
+
+void clfx_container_clear(GtkWidget *container) {
+  gtk_container_foreach(GTK_CONTAINER(container), (GtkCallback)(GCallback)gtk_widget_destroy, NULL);
+}
+
 GtkWidget *clfx_scroller_new(GtkWidget *child) {
   GtkWidget *scroller = gtk_scrolled_window_new(NULL, NULL);
   GtkScrolledWindow *window = GTK_SCROLLED_WINDOW(scroller);
@@ -109,6 +155,14 @@ GtkWidget *clfx_scroller_new(GtkWidget *child) {
   gtk_container_set_focus_vadjustment(GTK_CONTAINER(child),
                                       gtk_scrolled_window_get_vadjustment(window));
   return scroller;
+}
+
+void clfx_scroll_into_view(GtkWidget *widget) {
+  GtkWidget *scroller = gtk_widget_get_ancestor(widget, GTK_TYPE_SCROLLED_WINDOW);
+  GtkAllocation place;
+  gtk_widget_get_allocation(widget, &place);
+  gtk_adjustment_clamp_page(gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(scroller)),
+                            place.y, place.y + place.height);
 }
 
 GtkWidget *clfx_sunken_frame_new(GtkWidget *view, int height) {
@@ -142,4 +196,8 @@ GtkWidget *clfx_pack_button(GtkWidget *box, const char *icon, const char *label,
 void *clfx_widget_own(GtkWidget *widget, void *data, GDestroyNotify release) {
   g_object_set_data_full(G_OBJECT(widget), "clfx-owned", data, release);
   return data;
+}
+
+void *clfx_widget_owned(GtkWidget *widget) {
+  return g_object_get_data(G_OBJECT(widget), "clfx-owned");
 }

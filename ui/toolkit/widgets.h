@@ -18,6 +18,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GtkWidget, g_object_unref)
 
 #define CLFX_SPACING 6
 #define CLFX_BORDER 12
+#define CLFX_TEXT_WIDTH 336 /* of a paragraph among a step's controls */
 
 typedef struct {
   void (*call)(void *data);
@@ -28,7 +29,8 @@ static inline void clfx_notify(ClfxListener listener) {
   listener.call(listener.data);
 }
 
-/* Without buttons. `parent` is any widget of the window that it belongs to, or NULL. */
+/* A dialog without buttons, in which the wheel changes no value. `parent` is any widget of the
+ * window that the dialog belongs to, or NULL. */
 GtkWidget *clfx_dialog_new(const char *title, const char *role, GtkWidget *parent);
 /* Adds Cancel, and the default button, which answers GTK_RESPONSE_OK. */
 void clfx_dialog_add_verdict(GtkWidget *dialog, const char *accept);
@@ -36,8 +38,16 @@ void clfx_dialog_add_verdict(GtkWidget *dialog, const char *accept);
 GtkWidget *clfx_dialog_add_body(GtkWidget *dialog);
 /* `keys` is as gtk_accelerator_parse() reads it. */
 void clfx_dialog_add_shortcut(GtkWidget *dialog, GtkWidget *button, const char *keys);
+/* Makes a number that is being typed its spin button's value. */
+void clfx_dialog_take_typed_number(GtkWidget *dialog);
 /* Shows the dialog and waits for a button. A number that is being typed is taken first. */
 int clfx_dialog_wait(GtkWidget *dialog);
+
+/* Gives the dialog the size and the place that were last saved under its role. The first time, it
+ * stands at the monitor's right edge, where GIMP has its docks. */
+void clfx_dialog_restore_geometry(GtkWidget *dialog);
+/* Call it while the dialog is still shown. */
+void clfx_dialog_save_geometry(GtkWidget *dialog);
 
 void clfx_show_error(GtkWidget *parent, const char *message);
 gboolean clfx_confirm(GtkWidget *parent, const char *question, const char *accept);
@@ -48,8 +58,16 @@ char *clfx_choose_path(GtkWidget *parent, const char *title, GtkFileChooserActio
 /* Left-aligned. A paragraph wraps at `width` pixels. */
 GtkWidget *clfx_label_new(const char *mnemonic_text, GtkWidget *target);
 GtkWidget *clfx_paragraph_new(const char *text, int width);
+/* A paragraph in small print, CLFX_TEXT_WIDTH wide. */
+GtkWidget *clfx_hint_new(const char *text);
+/* Shows a warning sign that explains the error, or for NULL removes the sign. */
+void clfx_entry_show_error(GtkWidget *entry, const GError *error);
+/* Destroys every child. */
+void clfx_container_clear(GtkWidget *container);
 /* Scrolls `child` up and down where it does not fit. */
 GtkWidget *clfx_scroller_new(GtkWidget *child);
+/* Scrolls the scroller that holds `widget`, so that all of the widget shows. */
+void clfx_scroll_into_view(GtkWidget *widget);
 /* Puts a text or tree view in a sunken, scrolling frame. */
 GtkWidget *clfx_sunken_frame_new(GtkWidget *view, int height);
 
@@ -63,5 +81,6 @@ static inline GtkWidget *clfx_pack(GtkWidget *box, GtkWidget *child, gboolean ex
   return child;
 }
 
-/* Frees `data` with the widget, and returns it. */
+/* Frees `data` together with the widget, and returns `data`. */
 void *clfx_widget_own(GtkWidget *widget, void *data, GDestroyNotify release);
+void *clfx_widget_owned(GtkWidget *widget);

@@ -56,7 +56,7 @@ static gboolean is_offered(const ClfxGimpHost *host, gint32 id, gboolean with_ow
 static char *guide_of(const ClfxGimpHost *host, gint32 id) {
   const gboolean is_mask = gimp_item_is_layer_mask(id);
   g_autofree char *item = gimp_item_get_name(is_mask ? gimp_layer_from_mask(id) : id);
-  g_autofree char *name = g_strconcat(is_mask ? "mask-of:" : "", item, NULL);
+  g_autofree char *name = g_strconcat(is_mask ? CLFX_MASK_OF : "", item, NULL);
   if (!clfx_guide_is_id(name) && clfx_guide_find(host->image, name) == id)
     return g_steal_pointer(&name);
   return g_strdup_printf("%d", id);

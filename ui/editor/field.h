@@ -1,0 +1,57 @@
+/* A field: the controls of one parameter. field.c has the table that says, for each parameter type,
+ * how its field is built and how its value is put into a few words. */
+#pragma once
+
+#include "ui/host.h"
+
+typedef struct ClfxField ClfxField;
+
+/* What the fields of one step share. */
+typedef struct {
+  ClfxHost *host; /* NULL without an image */
+  ClfxListener edited;
+  void (*number_changed)(const ClfxField *field); /* called before `edited` is told */
+  void *owner;                                    /* for `number_changed` */
+  GtkSizeGroup *labels;
+  GtkWidget *pipette; /* any of the step's pipettes, which are one group of radio buttons */
+} ClfxFieldGroup;
+
+/* An edit changes `*value` in place, and then tells the group's listener. */
+struct ClfxField {
+  ClfxFieldGroup *group;
+  const ClfxParam *param;
+  ClfxValue *value;
+  gboolean is_blend; /* opacity, mask and the like, which every step has */
+
+  /* Set by clfx_field_build() */
+  GtkWidget *row;
+  GtkWidget *control;        /* takes the focus */
+  GtkAdjustment *adjustment; /* numbers */
+  GtkWidget *pipette;        /* colours and colour lists, where there is an image */
+};
+
+/* Returns the row. The field must outlive it. */
+GtkWidget *clfx_field_build(ClfxField *field);
+
+/* A step's main settings and its opacity and mask, on one line; or only the latter. */
+char *clfx_describe_step(const ClfxStep *step);
+char *clfx_describe_blend(const ClfxStep *step);
+
+/* Edits as the user would. A number is rounded to the digits that are shown, and kept in range. */
+void clfx_field_set_number(ClfxField *field, double number);
+/* Sets a colour, or adds one to a list. */
+void clfx_field_take_color(ClfxField *field, const double color[3]);
+
+/* For the files that build fields. */
+GtkWidget *clfx_field_label_new(const ClfxField *field);
+/* A row of the label and `control`. The control's `signal`, if any, calls `edited` with the field.
+ */
+GtkWidget *clfx_field_row_new(ClfxField *field, GtkWidget *control, const char *signal,
+                              GCallback edited);
+GtkWidget *clfx_text_field_new(ClfxField *field);
+GtkWidget *clfx_number_field_new(ClfxField *field);
+GtkWidget *clfx_color_field_new(ClfxField *field);
+GtkWidget *clfx_colors_field_new(ClfxField *field);
+GtkWidget *clfx_matrix_field_new(ClfxField *field);
+GtkWidget *clfx_guide_field_new(ClfxField *field);
+GtkWidget *clfx_file_field_new(ClfxField *field);

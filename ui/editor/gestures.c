@@ -1,0 +1,134 @@
+#include "ui/editor/gestures.h"
+
+#include "plugin/base/i18n.h"
+
+static ClfxField *field_with_gesture(const ClfxGestures *gestures, ClfxGesture gesture) {
+  for (int i = 0; i < gestures->n_fields; i++)
+    if (gestures->fields[i].param->gesture == gesture)
+      return &gestures->fields[i];
+  return NULL;
+}
+
+/* For a position that is its x, and the next field is its y. */
+static ClfxField *field_of_type(const ClfxGestures *gestures, ClfxParamType type) {
+  for (int i = 0; i < gestures->n_fields; i++)
+    if (gestures->fields[i].param->type == type)
+      return &gestures->fields[i];
+  return NULL;
+}
+
+static ClfxField *field_with_active_pipette(const ClfxGestures *gestures) {
+  for (int i = 0; i < gestures->n_fields; i++) {
+    GtkWidget *pipette = gestures->fields[i].pipette;
+    if (pipette && gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(pipette)))
+      return &gestures->fields[i];
+  }
+  return NULL;
+}
+
+static void ignore_edit(G_GNUC_UNUSED void *data) {
+}
+
+/* Reports one edit, so that no frame is begun with the first number new and the second old. */
+static void set_both(const ClfxGestures *gestures, ClfxField *a, double to_a, ClfxField *b,
+                     double to_b) {
+  const ClfxListener edited = gestures->group->edited;
+  gestures->group->edited = (ClfxListener){ignore_edit, NULL};
+  clfx_field_set_number(a, to_a);
+  clfx_field_set_number(b, to_b);
+  gestures->group->edited = edited;
+  clfx_notify(edited);
+}
+
+static ClfxPoint get_point(void *data) {
+  const ClfxField *x = field_of_type(data, CLFX_PARAM_POSITION);
+  return (ClfxPoint){x[0].value->number, x[1].value->number};
+}
+
+static void set_point(void *data, ClfxPoint point) {
+  ClfxField *x = field_of_type(data, CLFX_PARAM_POSITION);
+  set_both(data, &x[0], point.x, &x[1], point.y);
+}
+
+static ClfxLine get_line(void *data) {
+  return (ClfxLine){field_with_gesture(data, CLFX_GESTURE_LENGTH)->value->number,
+                    field_with_gesture(data, CLFX_GESTURE_DIRECTION)->value->number};
+}
+
+static void set_line(void *data, ClfxLine line) {
+  ClfxField *direction = field_with_gesture(data, CLFX_GESTURE_DIRECTION);
+  set_both(data, field_with_gesture(data, CLFX_GESTURE_LENGTH), line.length, direction,
+           line.angle < direction->param->slider_min ? line.angle + 360 : line.angle);
+}
+
+static ClfxField *field_for_color(const ClfxGestures *gestures, GdkModifierType modifiers) {
+  ClfxField *to_catch = field_with_gesture(gestures, CLFX_GESTURE_CATCH);
+  ClfxField *to_spare = field_with_gesture(gestures, CLFX_GESTURE_SPARE);
+  if (to_spare && modifiers & GDK_CONTROL_MASK)
+    return to_spare;
+  return to_catch && modifiers & GDK_SHIFT_MASK ? to_catch : field_with_active_pipette(gestures);
+}
+
+static void apply_click(ClfxGestures *gestures, ClfxPoint at, GdkModifierType modifiers) {
+  ClfxField *colored = field_for_color(gestures, modifiers);
+  if (colored) {
+    double color[3];
+    if (clfx_preview_color_at(gestures->preview, at, color))
+      clfx_field_take_color(colored, color);
+  } else {
+    set_point(gestures, clfx_preview_fraction_at(gestures->preview, at));
+  }
+}
+
+static void on_click(void *data, ClfxPoint at, GdkModifierType modifiers) {
+  ClfxGestures *gestures = data;
+  g_autofree ClfxValue *before = g_new0(ClfxValue, gestures->n_fields);
+  for (int i = 0; i < gestures->n_fields; i++)
+    clfx_value_assign(&before[i], gestures->fields[i].value);
+  apply_click(gestures, at, modifiers);
+  gestures->click_has_edited = FALSE;
+  for (int i = 0; i < gestures->n_fields; i++) {
+    gestures->click_has_edited |= !clfx_value_equal(&before[i], gestures->fields[i].value);
+    clfx_value_clear(&before[i]);
+  }
+}
+
+static void on_click_retracted(void *data) {
+  const ClfxGestures *gestures = data;
+  if (gestures->click_has_edited)
+    clfx_notify(gestures->retracted);
+}
+
+ClfxTool clfx_gestures_tool(ClfxGestures *gestures) {
+  const gboolean has_point = field_of_type(gestures, CLFX_PARAM_POSITION) != NULL;
+  const gboolean has_line = field_with_gesture(gestures, CLFX_GESTURE_LENGTH) &&
+                            field_with_gesture(gestures, CLFX_GESTURE_DIRECTION);
+  const gboolean has_click = has_point || gestures->group->pipette;
+  return (ClfxTool){.data = gestures,
+                    .click = has_click ? on_click : NULL,
+                    .retract_click = on_click_retracted,
+                    .get_point = has_point ? get_point : NULL,
+                    .set_point = has_point ? set_point : NULL,
+                    .get_line = has_line ? get_line : NULL,
+                    .set_line = has_line ? set_line : NULL};
+}
+
+char *clfx_gestures_hint(const ClfxGestures *gestures) {
+  static const struct {
+    ClfxGesture gesture;
+    const char *hint;
+  } hints[] = {
+      {CLFX_GESTURE_PICK, N_("Click in the preview to pick a colour.")},
+      {CLFX_GESTURE_CATCH, N_("Shift+click adds a colour to catch.")},
+      {CLFX_GESTURE_SPARE, N_("Ctrl+click adds a colour to spare.")},
+      {CLFX_GESTURE_LENGTH,
+       N_("Drag an end of the line in the preview, or Shift+drag to draw it.")},
+  };
+  GString *text = g_string_new(NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)
+    if (field_with_gesture(gestures, hints[i].gesture))
+      g_string_append_printf(text, "%s\n", _(hints[i].hint));
+  if (field_of_type(gestures, CLFX_PARAM_POSITION))
+    g_string_append(text, _("Drag the cross in the preview, or click where it should be."));
+  return g_strchomp(g_string_free(text, FALSE));
+}

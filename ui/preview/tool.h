@@ -1,0 +1,29 @@
+/* What clicks and drags in a preview do to the step that is being edited. */
+#pragma once
+
+#include "ui/preview/viewport.h"
+
+#include <gdk/gdk.h>
+
+/* A movement, in pixels of the drawable and in degrees anticlockwise. */
+typedef struct {
+  double length, angle;
+} ClfxLine;
+
+/* A function that is NULL leaves its gesture out. A point is in fractions of the drawable. */
+typedef struct {
+  void *data;
+
+  /* A click at (x, y) in the drawable's pixels. */
+  void (*click)(void *data, ClfxPoint at, GdkModifierType modifiers);
+  /* The last click has turned out to be half of a double click, which only zooms. */
+  void (*retract_click)(void *data);
+
+  /* A cross that can be dragged. */
+  ClfxPoint (*get_point)(void *data);
+  void (*set_point)(void *data, ClfxPoint point);
+
+  /* A line through the middle of the view. Its ends can be dragged, and Shift+drag draws it. */
+  ClfxLine (*get_line)(void *data);
+  void (*set_line)(void *data, ClfxLine line);
+} ClfxTool;
