@@ -8,7 +8,7 @@ static const ClfxParam params[] = {
     [RADIUS] = {.name = "radius",
                 .type = CLFX_PARAM_NUMBER,
                 .initial = "10",
-                .label = N_("_Radius"),
+                .label = N_("R_adius"),
                 .help = N_("How far a point spreads where the blur is strongest, in pixels"),
                 .max = 500,
                 .slider_max = 100,
@@ -26,7 +26,7 @@ static const ClfxParam params[] = {
     [ROTATION] = {.name = "rotation",
                   .type = CLFX_PARAM_ANGLE,
                   .initial = "0",
-                  .label = N_("R_otation"),
+                  .label = N_("Ro_tation"),
                   .help =
                       N_("Turns the aperture, in degrees anticlockwise; at 0 a corner is on top"),
                   .min = -360,

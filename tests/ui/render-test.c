@@ -130,6 +130,19 @@ static void test_a_draft_wraps_round_the_whole_drawable(void) {
   g_assert_cmpint(*clfx_pixels_at(&result, 2, 9), ==, 0);
 }
 
+/* The edge runs straight through the centre only if that is half way across the whole drawable, and
+ * a zoom about a point of the edge leaves it sharp. */
+static void test_a_draft_takes_a_position_in_the_whole_drawable(void) {
+  g_auto(ClfxPixels) image = step_edge(4096, 256);
+  const ClfxRect region = {2000, 0, 800, 256};
+  g_auto(ClfxPixels) sharp = drafted(&image, "zoom-blur amount=0.5 center-x=0.5", region, 0.25);
+  g_assert_cmpint(*clfx_pixels_at(&sharp, 508, 32), <=, 1);
+  g_assert_cmpint(*clfx_pixels_at(&sharp, 515, 32), >=, 254);
+  /* From a centre at 384, column 576 looks at 384 + 192 e^t, which is black for t < ln(2/3). */
+  g_auto(ClfxPixels) soft = drafted(&image, "zoom-blur amount=0.5 center-x=0.375", region, 0.25);
+  g_assert_cmpfloat_with_epsilon(*clfx_pixels_at(&soft, 576, 32), 255 * log(1.5) / 0.5, 4);
+}
+
 typedef struct {
   int frames, last_level;
 } Arrivals;
@@ -178,6 +191,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/draft/lengths", test_drafts_scale_lengths);
   g_test_add_func("/draft/margin", test_a_draft_has_the_margin_that_a_large_matrix_needs);
   g_test_add_func("/draft/wrap", test_a_draft_wraps_round_the_whole_drawable);
+  g_test_add_func("/draft/position", test_a_draft_takes_a_position_in_the_whole_drawable);
   g_test_add_func("/queue/newest", test_only_the_newest_request_settles);
   return g_test_run();
 }

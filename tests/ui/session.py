@@ -12,6 +12,7 @@ from support.programs import BUILD, PATIENCE_SECONDS, wait_for
 
 INTERACTIVE, WITH_LAST_VALUES = 0, 2
 PDB_STRING, PDB_COLOR = 4, 10
+HANDLE_PIXELS = 900  # the most that a cross, or a short line with its rings, covers
 
 
 class Widget(namedtuple("Widget", "type text x y width height focused sensitive mnemonic")):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from tests.ui.session import WITH_LAST_VALUES, sample
+from tests.ui.session import HANDLE_PIXELS, WITH_LAST_VALUES, sample
 
 GUIDE = 'the "photo" \\ é'
 
@@ -20,7 +20,13 @@ CHANGES = {
     "surface-blur": ([("s", "2"), ("g", ["End"])], "sigma-space=2 guide=photo"),
     "depth-refine": ([("s", "2"), ("u", "2")], "sigma-space=2 iterations=2 guide=photo"),
     "unsharp-mask": ([("t", "3")], "amount=3 light=perceptual"),
+    "lens-blur": ([("a", "4"), ("b", "6"), ("t", "15")], "radius=4 blades=6 rotation=15"),
+    "motion-blur": ([("l", "9"), ("d", "30")], "length=9 angle=30"),
+    "spin-blur": ([("a", "5"), ("x", "0.25")], "angle=5 center-x=0.25"),
+    "zoom-blur": ([("a", "0.1"), ("y", "0.75")], "amount=0.1 center-y=0.75"),
+    "median": ([("a", "2"), ("t", "80")], "radius=2 percentile=80"),
 }
+WITH_HANDLES = ("motion-blur", "spin-blur", "zoom-blur")
 # Where a fresh dialog differs from the recipe's defaults.
 AT_FIRST = {"depth-refine": "guide=photo", "unsharp-mask": "light=perceptual"}
 
@@ -53,11 +59,12 @@ def test_the_preview_the_result_and_the_copied_script_agree(gimp, layer, name):
     assert (at_first != expected).any()
 
     dialog = gimp.open(name, layer)
-    dialog.wait_for_picture(at_first)
+    covered = HANDLE_PIXELS * (name in WITH_HANDLES)
+    dialog.wait_for_picture(at_first, covered=covered)
     mnemonics = [w.mnemonic for w in gimp.widgets() if w.mnemonic]
     assert len(set(mnemonics)) == len(mnemonics) > 8, bytes(sorted(mnemonics))
     change(dialog, actions)
-    dialog.wait_for_picture(expected)
+    dialog.wait_for_picture(expected, covered=covered)
     script = dialog.copy_script()
     assert gimp.accept(dialog)[0].startswith("cpu")
     assert_array_equal(gimp.read(layer), expected)

@@ -71,10 +71,16 @@ static ClfxField *field_for_color(const ClfxGestures *gestures, GdkModifierType 
 
 static void apply_click(ClfxGestures *gestures, ClfxPoint at, GdkModifierType modifiers) {
   ClfxField *colored = field_for_color(gestures, modifiers);
+  ClfxField *focus = field_with_gesture(gestures, CLFX_GESTURE_FOCUS);
   if (colored) {
     double color[3];
     if (clfx_preview_color_at(gestures->preview, at, color))
       clfx_field_take_color(colored, color);
+  } else if (focus) {
+    const char *guide = field_of_type(gestures, CLFX_PARAM_GUIDE)->value->text;
+    double depth = 0;
+    if (guide && clfx_preview_depth_at(gestures->preview, at, guide, &depth))
+      clfx_field_set_number(focus, depth);
   } else {
     set_point(gestures, clfx_preview_fraction_at(gestures->preview, at));
   }
@@ -103,7 +109,8 @@ ClfxTool clfx_gestures_tool(ClfxGestures *gestures) {
   const gboolean has_point = field_of_type(gestures, CLFX_PARAM_POSITION) != NULL;
   const gboolean has_line = field_with_gesture(gestures, CLFX_GESTURE_LENGTH) &&
                             field_with_gesture(gestures, CLFX_GESTURE_DIRECTION);
-  const gboolean has_click = has_point || gestures->group->pipette;
+  const gboolean has_click =
+      has_point || gestures->group->pipette || field_with_gesture(gestures, CLFX_GESTURE_FOCUS);
   return (ClfxTool){.data = gestures,
                     .click = has_click ? on_click : NULL,
                     .retract_click = on_click_retracted,
@@ -121,6 +128,7 @@ char *clfx_gestures_hint(const ClfxGestures *gestures) {
       {CLFX_GESTURE_PICK, N_("Click in the preview to pick a colour.")},
       {CLFX_GESTURE_CATCH, N_("Shift+click adds a colour to catch.")},
       {CLFX_GESTURE_SPARE, N_("Ctrl+click adds a colour to spare.")},
+      {CLFX_GESTURE_FOCUS, N_("Choose a depth map, then click in the preview to focus.")},
       {CLFX_GESTURE_LENGTH,
        N_("Drag an end of the line in the preview, or Shift+drag to draw it.")},
   };

@@ -1,6 +1,7 @@
 #include "ui/preview/preview.h"
 
 #include "plugin/base/i18n.h"
+#include "plugin/engine/depth.h"
 #include "ui/preview/canvas.h"
 #include "ui/preview/loader.h"
 #include "ui/render/frame-queue.h"
@@ -91,7 +92,7 @@ static void request_frame(void *data) {
   g_autoptr(GPtrArray) guides = g_ptr_array_new();
   g_autoptr(GError) error = NULL;
   preview->filtering =
-      preview->recipe && preview->canvas->filtered && load_guides(preview, guides, &error);
+      preview->recipe && load_guides(preview, guides, &error) && preview->canvas->filtered;
   if (error)
     set_message(preview, error->message);
   if (!clfx_loader_is_done(preview->loader))
@@ -223,4 +224,14 @@ gboolean clfx_preview_color_at(const ClfxPreview *preview, ClfxPoint at, double 
     return FALSE;
   clfx_tones_color(drawable->format, clfx_pixels_at(drawable, (int)at.x, (int)at.y), color);
   return TRUE;
+}
+
+gboolean clfx_preview_depth_at(const ClfxPreview *preview, ClfxPoint at, const char *guide,
+                               double *depth) {
+  const ClfxSceneGuide *loaded = g_hash_table_lookup(preview->guides, guide);
+  if (!loaded || !clfx_loader_is_done(preview->loader))
+    return FALSE;
+  const ClfxSource source = clfx_pixels_source(preview->scene.drawable, 0);
+  const ClfxGuide map = clfx_scene_guide_source(loaded, 0);
+  return clfx_depth_at(&source, &map, (int)at.x, (int)at.y, depth, NULL);
 }

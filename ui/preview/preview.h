@@ -23,3 +23,6 @@ void clfx_preview_set_tool(ClfxPreview *preview, const ClfxTool *tool);
 ClfxPoint clfx_preview_fraction_at(const ClfxPreview *preview, ClfxPoint at);
 /* The original's colour as sRGB. A colour outside sRGB leaves 0..1. */
 gboolean clfx_preview_color_at(const ClfxPreview *preview, ClfxPoint at, double color[3]);
+/* The depth, 0..1, that a filter reads from `guide`. */
+gboolean clfx_preview_depth_at(const ClfxPreview *preview, ClfxPoint at, const char *guide,
+                               double *depth);
