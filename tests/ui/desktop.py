@@ -129,7 +129,7 @@ class Window:
         self._mouse(modifier, "mousemove", *points[0], "mousedown", 1, *moves, "mouseup", 1)
 
     def find(self, picture, tolerance=0, covered=0):
-        """The screen position of an RGB picture's corner, or None. Handles may cover some pixels."""
+        """Where an RGB picture starts on the screen, or None. `covered` pixels may differ."""
         screen = self.desktop.screenshot()
         one_channel = (np.ascontiguousarray(p[..., 1]) for p in (screen, picture))
         x, y = cv2.minMaxLoc(cv2.matchTemplate(*one_channel, cv2.TM_SQDIFF))[2]

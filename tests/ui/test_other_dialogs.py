@@ -3,7 +3,6 @@
 import cv2
 from numpy.testing import assert_array_equal
 
-from support.programs import wait_for
 from tests.ui.session import Session, sample
 
 BLUR, SOBEL = "gaussian-blur sigma=3", "sobel amount=4"
