@@ -7,7 +7,7 @@
 /* A dialog shows properties in the order of their IDs. `preset` follows `recipe` because GIMP sets
  * a script's properties in that order, and sets those that the script leaves out to their defaults.
  */
-enum { FIRST_VALUE = 1, PRESET = FIRST_VALUE + CLFX_MAX_PARAMS, PROBLEM };
+enum { FIRST_VALUE = 1, PRESET = FIRST_VALUE + CLFX_MAX_PARAMS, PROBLEM, HAS_PROBLEM };
 
 static GObjectClass *parent_class;
 
@@ -57,6 +57,7 @@ static void set_problem(ClfxOperation *self, const GError *error) {
   self->problem = g_strdup(problem);
   self->problem_logged = FALSE;
   notify_later(self, "error");
+  notify_later(self, "has-error");
 }
 
 static GValue *value_of(ClfxOperation *self, GParamSpec *property, guint id) {
@@ -90,8 +91,12 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
     fill_in_preset(self, property, g_value_get_enum(value));
   } else if (id == PROBLEM) {
     /* GIMP shows only writable properties. It writes back what it remembers, which may be stale. */
-    if (g_strcmp0(g_value_get_string(value), self->problem ? self->problem : "") != 0)
+    g_autofree char *text = clfx_error_property_text(self->problem);
+    if (g_strcmp0(g_value_get_string(value), text) != 0)
       notify_later(self, "error");
+  } else if (id == HAS_PROBLEM) {
+    if (g_value_get_boolean(value) != (self->problem != NULL))
+      notify_later(self, "has-error");
   } else {
     g_value_copy(value, value_of(self, property, id));
     self->current = FALSE;
@@ -103,7 +108,9 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *p
   if (id == PRESET)
     g_value_set_enum(value, CLFX_NO_PRESET);
   else if (id == PROBLEM)
-    g_value_set_string(value, self->problem ? self->problem : "");
+    g_value_take_string(value, clfx_error_property_text(self->problem));
+  else if (id == HAS_PROBLEM)
+    g_value_set_boolean(value, self->problem != NULL);
   else
     g_value_copy(value_of(self, property, id), value);
 }
@@ -262,6 +269,7 @@ static void install_properties(GObjectClass *class, const ClfxFilter *filter) {
                                     clfx_preset_property_new(G_TYPE_FROM_CLASS(class)));
   }
   g_object_class_install_property(class, PROBLEM, clfx_error_property_new());
+  g_object_class_install_property(class, HAS_PROBLEM, clfx_has_error_property_new());
 }
 
 static char *title_of(const ClfxKind *kind) {

@@ -10,6 +10,7 @@
 #include <math.h>
 
 #define COLOR_FORMAT "R'G'B'A double"
+#define ERROR_COLUMNS 40
 
 char *clfx_plain_label(const char *label) {
   g_auto(GStrv) pieces = g_strsplit(_(label), "_", 2);
@@ -221,7 +222,7 @@ GParamSpec *clfx_preset_property_new(GType owner) {
     const char *name = g_intern_string(names->pdata[i]);
     add_choice(values, name, _(name));
   }
-  return new_choice(owner, "preset", _("Preset"), _("Fills in the steps of a preset"), values,
+  return new_choice(owner, "preset", _("clfx preset"), _("Fills in the steps of a preset"), values,
                     CLFX_NO_PRESET);
 }
 
@@ -243,5 +244,23 @@ GParamSpec *clfx_error_property_new(void) {
   GParamSpec *property =
       g_param_spec_string("error", _("The image is not being filtered"),
                           _("Why the image passes through unchanged"), "", G_PARAM_READWRITE);
-  return with_key(property, "error", "true");
+  return with_key(with_key(property, "error", "true"), "visible", "has-error");
+}
+
+char *clfx_error_property_text(const char *message) {
+  char *text = g_utf8_make_valid(message ? message : "", -1), *last_space = NULL;
+  const char *line = text;
+  for (char *at = text; *at; at = g_utf8_next_char(at)) {
+    last_space = *at == ' ' ? at : last_space;
+    if (last_space && g_utf8_pointer_to_offset(line, at) >= ERROR_COLUMNS) {
+      *last_space = '\n';
+      line = (const char *)g_steal_pointer(&last_space) + 1;
+    }
+  }
+  return text;
+}
+
+GParamSpec *clfx_has_error_property_new(void) {
+  return with_key(g_param_spec_boolean("has-error", "has-error", "", FALSE, G_PARAM_READWRITE),
+                  "visible", "0");
 }

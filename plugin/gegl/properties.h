@@ -30,5 +30,9 @@ GParamSpec *clfx_preset_property_new(GType owner);
 /* The chosen preset's steps, one to a line. g_free them. */
 char *clfx_preset_property_steps(GParamSpec *property, int choice, GError **error);
 
-/* GIMP's dialog shows it as a warning, while it is not empty. */
+/* GIMP's dialog shows `error` as a warning. It needs the hidden `has-error` to know when. */
 GParamSpec *clfx_error_property_new(void);
+GParamSpec *clfx_has_error_property_new(void);
+
+/* The message in short lines, since GIMP 3.0 cuts off those that it has to wrap. g_free it. */
+char *clfx_error_property_text(const char *message);

@@ -18,9 +18,11 @@ IMAGE = scene(45, 31, "rgb", "u8-perceptual")
 
 def assert_passes_through(gegl, *words):
     reference.assert_same_bits(gegl.render(chunk=(29, 17)), IMAGE)
-    error = gegl.get("error")
+    lines = gegl.get("error").splitlines()
+    assert all(len(line) <= 40 or " " not in line for line in lines)
+    error = " ".join(lines)
     assert error and all(word in error for word in words), error
-    assert "notify error" in gegl.log
+    assert {"notify error", "notify has-error"} <= set(gegl.log)
     assert sum(line.startswith("clfx ") and error in line for line in gegl.log) == 1, gegl.log
 
 
@@ -41,7 +43,7 @@ def test_each_filter_has_its_operations(gegl):
 def test_properties_are_the_parameters(gegl, name):
     properties = gegl.operations()[f"clfx:{name}"]["properties"]
     params = {k: p for k, p in declarations()[name]["params"].items() if p["type"] != "guide"}
-    assert list(properties) == [*params, "error"]
+    assert list(properties) == [*params, "error", "has-error"]
     for key, param in params.items():
         found = properties[key]
         assert found["help"] == param["help"] and "_" not in found["label"]

@@ -107,7 +107,7 @@ def test_a_bad_recipe_changes_nothing_and_says_why(gimp):
     ((_, properties),) = gimp.call("live_filters", layer)
     assert "gausian-blur" in properties["error"]
     reference.assert_same_bits(merged(gimp, layer, PHOTO), PHOTO)
-    assert f"clfx:recipe: {properties['error']}" in gimp.messages()
+    assert " ".join(["clfx:recipe:", *properties["error"].splitlines()]) in gimp.messages()
 
 
 @pytest.mark.xfail(reason="the engine ignores profiles")
