@@ -6,6 +6,9 @@
 #include "kernels/pixel/writer.h"
 
 enum { BLOCK_WIDTH = 32, BLOCK_HEIGHT = 8, MOST_CHANNELS = 5 };
+/* Taps are applied to so many rows at once, and down a band of rows before the next columns, so
+ * that what they read stays in the first-level cache. */
+enum { TAP_ROWS = 4, BAND_ROWS = 8 * TAP_ROWS };
 
 typedef struct {
   ClfxTile *tile;
@@ -20,7 +23,7 @@ typedef struct {
   ClfxLines slices;        /* of the window */
   ClfxLines result, veils; /* of the tile; the veils' last channel is the room that they leave */
   ClfxRect blocks;         /* that cover the window; block 0, 0 is at the tile's corner */
-  guint64 *backdrops, *presence; /* of each block: a bit for each slice, from the first layer's */
+  guint64 *presence; /* of each block: a bit for each slice, from the first layer's */
   guint8 *wanted;                /* of each block of the tile, by the current layer */
   int columns, rows;             /* of those blocks */
 } Work;
@@ -91,19 +94,20 @@ static void gather_row(Work *work, const ClfxLensLayer *layer, ClfxRect cells, i
   }
 }
 
-/* Two vectors of cells, side by side. */
-INLINE void apply_taps(const Work *work, int count, const float *from, float *to, int channels) {
-  const size_t stride = work->planes.stride;
-  Real sums[MOST_CHANNELS][2] = {0};
-  for (int i = 0; i < count; i++) {
+/* To two vectors of cells in each of TAP_ROWS rows, of one channel. */
+static void apply_taps(const Work *work, const ClfxAperture *aperture, int x, int row, int channel) {
+  const float *from = clfx_line(&work->planes, row * aperture->planes, channel) + x;
+  const size_t down = work->planes.stride * work->channels * aperture->planes;
+  Real sums[TAP_ROWS][2] = {0};
+  for (int i = 0; i < aperture->count; i++) {
     const float *tap = from + work->offsets[i];
-    for (int channel = 0; channel < channels; channel++)
+    for (int y = 0; y < TAP_ROWS; y++)
       for (int part = 0; part < 2; part++)
-        sums[channel][part] += work->weights[i] * vload(tap + channel * stride + part * LANES);
+        sums[y][part] += work->weights[i] * vload(tap + y * down + part * LANES);
   }
-  for (int channel = 0; channel < channels; channel++)
+  for (int y = 0; y < TAP_ROWS; y++)
     for (int part = 0; part < 2; part++)
-      vstore(to + channel * work->blurred.stride + part * LANES, sums[channel][part]);
+      vstore(clfx_line(&work->blurred, row + y, channel) + x + part * LANES, sums[y][part]);
 }
 
 /* Whether a wanted block interpolates from any of these cells. */
@@ -123,6 +127,17 @@ static gboolean any_wanted(const Work *work, ClfxRect cells, int shrink) {
   return FALSE;
 }
 
+/* `strip` is two vectors wide, and in the coordinates of `blurred`. */
+static void blur_strip(const Work *work, const ClfxLensLayer *layer, ClfxRect blurred, ClfxRect strip) {
+  int rows[BAND_ROWS / TAP_ROWS], count = 0;
+  for (int row = strip.y; row < strip.y + strip.height; row += TAP_ROWS)
+    if (any_wanted(work, (ClfxRect){blurred.x + strip.x, blurred.y + row, strip.width, TAP_ROWS}, layer->is.shrink))
+      rows[count++] = row;
+  for (int channel = 0; channel < work->channels; channel++)
+    for (int i = 0; i < count; i++)
+      apply_taps(work, &layer->aperture, strip.x, rows[i], channel);
+}
+
 /* Leaves the blurred cells under `rect` in work->blurred, and returns which those are. */
 static ClfxRect blur_layer(Work *work, const ClfxLensLayer *layer, ClfxRect rect) {
   const ClfxAperture *aperture = &layer->aperture;
@@ -136,14 +151,12 @@ static ClfxRect blur_layer(Work *work, const ClfxLensLayer *layer, ClfxRect rect
     work->offsets[i] = (int)(line - work->planes.data) + reach + tap.dx;
     work->weights[i] = tap.weight;
   }
-  for (int row = -2 * reach; row < blurred.height; row++) {
-    gather_row(work, layer, cells, row + 2 * reach);
-    for (int x = 0; row >= 0 && x < blurred.width; x += 2 * LANES)
-      if (any_wanted(work, (ClfxRect){blurred.x + x, blurred.y + row, 2 * LANES, 1}, shrink)) {
-        WITH_LAYER_CHANNELS(work->channels, apply_taps, work, aperture->count,
-                            clfx_line(&work->planes, row * aperture->planes, 0) + x,
-                            clfx_line(&work->blurred, row, 0) + x)
-      }
+  for (int top = 0, gathered = 0; top < blurred.height; top += BAND_ROWS) {
+    const int rows = MIN(BAND_ROWS, blurred.height - top);
+    for (; gathered < top + rows + 2 * reach; gathered++)
+      gather_row(work, layer, cells, gathered);
+    for (int x = 0; x < blurred.width; x += 2 * LANES)
+      blur_strip(work, layer, blurred, (ClfxRect){x, top, 2 * LANES, rows});
   }
   return blurred;
 }
@@ -245,35 +258,35 @@ static size_t block_index(const Work *work, int x, int y) {
   return (size_t)(y - work->blocks.y) * work->blocks.width + (x - work->blocks.x);
 }
 
-/* Notes the slices that a block's pixels are in, and those whose backdrops they take. */
+/* Notes the slices that a block's pixels are in, and perhaps those of a few to its right. */
 static void survey_block(Work *work, int column, int row, float first_slice) {
   const ClfxRect window = work->image.window;
   const int reach = work->image.input->reach_x;
-  const ClfxRect block =
-      clfx_rect_intersect((ClfxRect){reach + column * BLOCK_WIDTH, reach + row * BLOCK_HEIGHT,
-                                     BLOCK_WIDTH, BLOCK_HEIGHT},
-                          (ClfxRect){0, 0, window.width, window.height});
-  guint64 present = 0, taken = 0;
-  for (int y = block.y; y < block.y + block.height; y++) {
-    const float *slices = clfx_line(&work->slices, y, 0) + block.x;
-    for (int x = 0; x < block.width; x++) {
-      const int whole = (int)(slices[x] + (0.001f - first_slice));
-      const float part = slices[x] - ((float)whole + first_slice);
-      const guint64 own = 1ULL << whole;
-      const guint64 next = part > 0 ? own << 1 : part < 0 ? own >> 1 : 0;
-      present |= own | next;
-      taken |= (part < 0.5f ? own : 0) | (part > 0 ? next : 0);
+  const ClfxRect block = clfx_rect_intersect(
+      (ClfxRect){reach + column * BLOCK_WIDTH, reach + row * BLOCK_HEIGHT, BLOCK_WIDTH, BLOCK_HEIGHT},
+      (ClfxRect){0, 0, window.width, window.height});
+  /* Slices before the focus have the first word, and the others the second. Neither has over 25. */
+  Words near = {0}, far = {0};
+  for (int y = block.y; y < block.y + block.height; y++)
+    for (int x = block.x; x < block.x + block.width; x += LANES) {
+      const Real slice = vload(clfx_line(&work->slices, y, 0) + x), whole = vfloor(slice);
+      const Words bits = (((Words)(slice > whole) & 2) | 1) << (Words)(to_ints(pick(whole < 0, whole - first_slice, whole)));
+      near |= bits & (Words)(whole < 0);
+      far |= bits & (Words)(whole >= 0);
     }
+  guint32 all_near = 0, all_far = 0;
+  for (int lane = 0; lane < LANES; lane++) {
+    all_near |= near[lane];
+    all_far |= far[lane];
   }
-  work->presence[block_index(work, column, row)] = present;
-  work->backdrops[block_index(work, column, row)] = taken;
+  work->presence[block_index(work, column, row)] = all_near | (guint64)all_far << (int)-first_slice;
 }
 
 /* Whether a block has a pixel behind the slice, and a pixel of the slice within the layer's reach.
  */
 static gboolean is_veiled(const Work *work, const ClfxLensLayer *layer, int bit, int column,
                           int row) {
-  if (work->backdrops[block_index(work, column, row)] >> bit <= 1)
+  if (work->presence[block_index(work, column, row)] >> bit <= 1)
     return FALSE;
   const int reach = clfx_lens_reach(layer);
   const ClfxRect near =
@@ -294,7 +307,7 @@ static ClfxRect mark_wanted(Work *work, const ClfxLensLayer *layer, int bit) {
     for (int column = 0; column < work->columns; column++) {
       const gboolean wanted =
           layer->is.is_veil ? is_veiled(work, layer, bit, column, row)
-                            : (work->backdrops[block_index(work, column, row)] >> bit & 1) != 0;
+                            : (work->presence[block_index(work, column, row)] >> bit & 1) != 0;
       work->wanted[row * work->columns + column] = (guint8)wanted;
       if (wanted)
         all = clfx_rect_union(all,
@@ -326,7 +339,6 @@ static void start_depth(Work *work, float first_slice) {
       clfx_rect_grow((ClfxRect){0, 0, work->columns, work->rows},
                      clfx_divide_up(reach, BLOCK_WIDTH), clfx_divide_up(reach, BLOCK_HEIGHT));
   work->presence = CLFX_TAKE(scratch, guint64, clfx_rect_area(blocks));
-  work->backdrops = CLFX_TAKE(scratch, guint64, clfx_rect_area(blocks));
   for (int row = blocks.y; row < blocks.y + blocks.height; row++)
     for (int column = blocks.x; column < blocks.x + blocks.width; column++)
       survey_block(work, column, row, first_slice);
@@ -353,8 +365,8 @@ static void take_lines(Work *work, const ClfxLensLayers *lens) {
     const ClfxRect cells = clfx_cells_under(work->tile->rect, layer->is.shrink);
     const int margin = 2 * layer->aperture.reach;
     width = MAX(width, cells.width + margin);
-    plane_rows = MAX(plane_rows, (cells.height + margin) * layer->aperture.planes);
-    blurred_rows = MAX(blurred_rows, cells.height);
+    plane_rows = MAX(plane_rows, (cells.height + TAP_ROWS + margin) * layer->aperture.planes);
+    blurred_rows = MAX(blurred_rows, cells.height + TAP_ROWS);
   }
   const int widest = work->image.window.width + 8 * LANES;
   work->planes = clfx_lines_new(scratch, width, plane_rows, work->channels);

@@ -190,8 +190,9 @@ const ClfxNode *clfx_plan_lens(ClfxGraph *graph, ClfxInput input, ClfxLens lens)
   node->scratch_per_pixel =
       sizeof(float) * (slices ? DEPTH_FLOATS : clfx_divide_up(EVEN_FLOATS, shrink * shrink));
   node->scratch_fixed = 64; /* for aligning the planes */
-  node->tile_width = slices || shrink == 1 ? 256 : 256 * shrink;
-  node->tile_height = slices ? (reach > 64 ? 256 : 128) : 128 * shrink;
+  /* Large enough for the margin not to dominate, and else small enough for the cache. */
+  node->tile_width = slices ? (reach > 128 ? 512 : 256) : 256 * shrink;
+  node->tile_height = slices ? (reach > 128 ? 512 : reach > 64 ? 256 : 128) : 128 * shrink;
   clfx_node_finish(node, input);
   return node;
 }

@@ -1,4 +1,5 @@
-/* A small disc goes through a selection network, many pixels at a time.
+/* A small disc is ranked for many pixels at a time: short keys bit by bit, and long ones through a
+ * selection network.
  *
  * A larger one is ranked in patches. The patch's window is sorted once, and the sorted list is cut
  * into groups of 64. Each column of the patch keeps a group, and the number of the disc's pixels in
@@ -9,11 +10,15 @@
 
 #include "kernels/pixel/real.h"
 
-enum { GROUP = 64, NO_GROUP = G_MAXINT16, SHORT_LANES = 2 * LANES };
-enum { NETWORK_BYTES = 8 * LANES, KEY_PADDING = NETWORK_BYTES };
+enum { LARGEST_PATCH = 128, GROUP = 64, NO_GROUP = G_MAXINT16, SHORT_LANES = 2 * LANES };
+enum { VECTOR_BYTES = 4 * LANES, KEY_PADDING = 2 * VECTOR_BYTES };
 
-/* Comparators times bytes of a key: a longer network is slower than sorting patches. */
-enum { LONGEST_NETWORK = 120 * LANES, MOST_NETWORK_PIXELS = 200 };
+/* With more pixels than these, sorting patches is faster. A count must also fit in a key. */
+enum { MOST_BYTES_BISECTED = MIN(255, 24 * LANES), MOST_SHORTS_BISECTED = 10 * LANES };
+enum { MOST_NETWORK_PIXELS = MAX(30, 4 * LANES) };
+
+/* Steps that all of a row's columns take together, before the few that are left go on alone. */
+enum { SHARED_STEPS = 4 };
 
 typedef gint16 Shorts __attribute__((vector_size(4 * LANES), aligned(2)));
 
@@ -39,7 +44,7 @@ static void plan_network(ClfxGraph *graph, ClfxRankDisc *disc) {
     }
   }
   disc->n_comparators = (int)(all->len - first);
-  disc->network = disc->n_comparators * disc->key_bits / 8 <= LONGEST_NETWORK ? kept + first : NULL;
+  disc->network = kept + first;
 }
 
 ClfxRankDisc clfx_rank_disc_new(ClfxGraph *graph, double radius, double share, int key_bits) {
@@ -53,14 +58,15 @@ ClfxRankDisc clfx_rank_disc_new(ClfxGraph *graph, double radius, double share, i
   /* A half rounds up, even where the share is no binary fraction. */
   for (int count = 1; count <= disc.count; count++)
     disc.ranks[count] = (int)(share * (count - 1) + 0.5 + 1e-9);
-  if (disc.count <= MOST_NETWORK_PIXELS)
+  disc.is_small = disc.count <= (key_bits == 8 ? MOST_BYTES_BISECTED : key_bits == 16 ? MOST_SHORTS_BISECTED : MOST_NETWORK_PIXELS);
+  if (disc.is_small && key_bits == 32)
     plan_network(graph, &disc);
   return disc;
 }
 
 /* A larger patch sorts fewer pixels twice, and has more pixels outside the disc to step over. */
 int clfx_rank_patch_side(const ClfxRankDisc *disc) {
-  return disc->reach <= 12 ? 32 : disc->reach <= 40 ? 64 : 128;
+  return disc->reach <= 12 ? 32 : disc->reach <= 40 ? 64 : LARGEST_PATCH;
 }
 
 ClfxKeys clfx_keys_new(ClfxScratch *scratch, int width, int height) {
@@ -68,38 +74,80 @@ ClfxKeys clfx_keys_new(ClfxScratch *scratch, int width, int height) {
   return (ClfxKeys){CLFX_TAKE(scratch, guint32, stride * height), stride, width, height};
 }
 
-/* Narrow keys fill more lanes. */
-#define DEFINE_NETWORK(name, Key)                                                                  \
-  INLINE void name##_order(__typeof__(Key) *restrict low, __typeof__(Key) *restrict high) {        \
-    for (size_t lane = 0; lane < NETWORK_BYTES / sizeof(Key); lane++) {                            \
-      const Key a = low[lane], b = high[lane];                                                     \
-      low[lane] = MIN(a, b);                                                                       \
-      high[lane] = MAX(a, b);                                                                      \
-    }                                                                                              \
-  }                                                                                                \
-  static void name(const ClfxRankDisc *disc, ClfxKeys window, ClfxKeys result, void *memory) {     \
-    enum { WIDTH = NETWORK_BYTES / sizeof(Key) };                                                  \
-    Key wires[MOST_NETWORK_PIXELS][WIDTH] __attribute__((aligned(64)));                            \
-    __typeof__(Key) *restrict keys = memory;                                                       \
-    for (size_t i = 0; i < window.stride * window.height; i++)                                     \
-      keys[i] = (Key)window.keys[i];                                                               \
-    for (int y = 0; y < result.height; y++)                                                        \
-      for (int x = 0; x < result.width; x += WIDTH) {                                              \
-        for (int row = 0, wire = 0; row <= 2 * disc->reach; row++)                                 \
-          for (int dx = -disc->half_widths[row]; dx <= disc->half_widths[row]; dx++)               \
-            memcpy(wires[wire++], keys + (y + row) * window.stride + x + disc->reach + dx,         \
-                   sizeof wires[0]);                                                               \
-        for (int i = 0; i < disc->n_comparators; i++)                                              \
-          name##_order(wires[disc->network[i].low], wires[disc->network[i].high]);                 \
-        const int wanted = disc->ranks[disc->count];                                               \
-        for (int lane = 0; lane < WIDTH; lane++)                                                   \
-          result.keys[y * result.stride + x + lane] = wires[wanted][lane];                         \
-      }                                                                                            \
+/* The start of the run of keys at each pixel of the disc, from that at its window's corner. */
+static const size_t *disc_offsets(const ClfxRankDisc *disc, size_t stride, ClfxScratch *scratch) {
+  size_t *offsets = CLFX_TAKE(scratch, size_t, disc->count), *next = offsets;
+  for (int row = 0; row <= 2 * disc->reach; row++)
+    for (int dx = -disc->half_widths[row]; dx <= disc->half_widths[row]; dx++)
+      *next++ = row * stride + (size_t)(disc->reach + dx);
+  return offsets;
+}
+
+/* Adds 1 to the lanes of `count` where `keys` is below `bound`. */
+#if LANES == 16
+#define COUNT_BELOW(bits, count, keys, bound) \
+  (__typeof__(count))_mm512_mask_sub_epi##bits((__m512i)(count), _mm512_cmplt_epi##bits##_mask((__m512i)(keys), (__m512i)(bound)), (__m512i)(count), _mm512_set1_epi##bits(-1))
+#else
+#define COUNT_BELOW(bits, count, keys, bound) ((count) - (__typeof__(count))((keys) < (bound)))
+#endif
+
+/* Keys are narrowed, so that they fill more lanes, and signed, which every processor can compare. */
+#define DEFINE_BISECTION(bits) \
+  static void bisect_##bits(const ClfxRankDisc *disc, ClfxKeys window, ClfxKeys result, ClfxScratch *scratch) { \
+    typedef gint##bits Keys __attribute__((vector_size(VECTOR_BYTES))); \
+    typedef guint##bits Counts __attribute__((vector_size(VECTOR_BYTES))); \
+    const guint##bits sign = 1 << ((bits) - 1), rank = (guint##bits)disc->ranks[disc->count]; \
+    const size_t *offsets = disc_offsets(disc, window.stride, scratch); \
+    Keys *values = CLFX_TAKE(scratch, Keys, disc->count); \
+    guint##bits *restrict keys = CLFX_TAKE(scratch, guint##bits, window.stride * window.height); \
+    for (size_t i = 0; i < window.stride * window.height; i++) \
+      keys[i] = (guint##bits)(window.keys[i] ^ sign); \
+    for (int y = 0, count = disc->count; y < result.height; y++) \
+      for (size_t x = 0; x < (size_t)result.width; x += sizeof(Keys) / sizeof *keys) { \
+        for (int i = 0; i < count; i++) \
+          memcpy(values + i, keys + y * window.stride + x + offsets[i], sizeof(Keys)); \
+        Counts found = {0}; \
+        for (guint##bits bit = sign; bit; bit /= 2) { \
+          const Keys bound = (Keys)((found | bit) ^ sign); \
+          /* A disc is its centre and four like quarters. */ \
+          Counts below[4] = {COUNT_BELOW(bits, (Counts){0}, values[0], bound)}; \
+          for (int i = 1; i < count; i += 4) \
+            for (int part = 0; part < 4; part++) \
+              below[part] = COUNT_BELOW(bits, below[part], values[i + part], bound); \
+          found |= (Counts)(below[0] + below[1] + below[2] + below[3] <= rank) & bit; \
+        } \
+        guint##bits lanes[sizeof(Keys) / sizeof *keys]; \
+        memcpy(lanes, &found, sizeof lanes); \
+        for (size_t lane = 0; lane < G_N_ELEMENTS(lanes); lane++) \
+          result.keys[y * result.stride + x + lane] = lanes[lane]; \
+      } \
   }
 
-DEFINE_NETWORK(select_bytes, guint8)
-DEFINE_NETWORK(select_shorts, guint16)
-DEFINE_NETWORK(select_words, guint32)
+DEFINE_BISECTION(8)
+DEFINE_BISECTION(16)
+
+enum { WIRE_KEYS = 2 * LANES };
+
+INLINE void put_in_order(guint32 *restrict low, guint32 *restrict high) {
+  for (size_t lane = 0; lane < WIRE_KEYS; lane++) {
+    const guint32 a = low[lane], b = high[lane];
+    low[lane] = MIN(a, b);
+    high[lane] = MAX(a, b);
+  }
+}
+
+static void run_network(const ClfxRankDisc *disc, ClfxKeys window, ClfxKeys result, ClfxScratch *scratch) {
+  const size_t *offsets = disc_offsets(disc, window.stride, scratch);
+  guint32 wires[MOST_NETWORK_PIXELS][WIRE_KEYS] __attribute__((aligned(64)));
+  for (int y = 0; y < result.height; y++)
+    for (int x = 0; x < result.width; x += WIRE_KEYS) {
+      for (int i = 0; i < disc->count; i++)
+        memcpy(wires[i], window.keys + y * window.stride + x + offsets[i], sizeof wires[0]);
+      for (int i = 0; i < disc->n_comparators; i++)
+        put_in_order(wires[disc->network[i].low], wires[disc->network[i].high]);
+      memcpy(result.keys + y * result.stride + x, wires[disc->ranks[disc->count]], sizeof wires[0]);
+    }
+}
 
 typedef struct {
   const ClfxRankDisc *disc;
@@ -111,6 +159,8 @@ typedef struct {
   gboolean any_missing;
   /* For each column, at the current row. */
   gint16 *group, *before, *present;
+  gint16 *rank;
+  guint64 *inside; /* the group's places that are in the disc */
 } Patch;
 
 static void starts_from_counts(guint32 counts[256]) {
@@ -219,6 +269,11 @@ INLINE guint64 in_disc(const guint32 *places, guint32 centre, int limit) {
 
 /* The position of the set bit that has `skipped` set bits below it. */
 INLINE int find_bit(guint64 bits, int skipped) {
+#if LANES == 16
+  /* Every processor with AVX-512 has this instruction, and a fast one. */
+  __asm__("pdep %0, %1, %0" : "+r"(bits) : "r"(1ULL << skipped));
+  return __builtin_ctzll(bits);
+#else
   int position = 0;
   for (int width = GROUP / 2; width > 0; width /= 2) {
     const int below = __builtin_popcountll(bits >> position & ((1ULL << width) - 1));
@@ -227,30 +282,67 @@ INLINE int find_bit(guint64 bits, int skipped) {
     position += width & beyond;
   }
   return position;
+#endif
 }
 
-/* Moves the column's group to the one with the wanted rank, and returns that rank's key. */
-INLINE guint32 seek(const Patch *patch, int x, int y) {
-  const ClfxRankDisc *disc = patch->disc;
-  if (patch->present[x] == 0)
-    return CLFX_NO_KEY;
-  const guint32 centre = (guint32)(x + disc->reach + ((y + disc->reach) << 16));
-  const int rank = disc->ranks[patch->present[x]], backwards = patch->before[x] > rank;
-  int group = patch->group[x] - backwards, before = patch->before[x];
-  guint64 bits;
-  /* One loop for both directions spares a branch that cannot be predicted. */
-  for (;; group += 1 - 2 * backwards) {
-    bits = in_disc(patch->places + group * GROUP, centre, disc->limit);
+/* Moves a column one group towards the wanted rank, with no branch. Returns whether it is there. */
+INLINE gboolean take_step(const Patch *patch, int x, guint32 first_centre, int limit) {
+  const int rank = patch->rank[x], backwards = -(patch->before[x] > rank);
+  const int group = patch->group[x] + backwards;
+  const guint64 bits = patch->inside[x] = in_disc(patch->places + group * GROUP, first_centre + x, limit);
+  const int inside = __builtin_popcountll(bits), before = patch->before[x] - (inside & backwards);
+  const int forwards = -(before + inside <= rank);
+  patch->group[x] = (gint16)(group - forwards);
+  patch->before[x] = (gint16)(before + (inside & forwards));
+  return (unsigned)(rank - before) < (unsigned)inside;
+}
+
+/* The same, until it is there. */
+INLINE void take_steps(const Patch *patch, int x, guint32 first_centre, int limit) {
+  const int rank = patch->rank[x], backwards = -(patch->before[x] > rank);
+  int group = patch->group[x] + backwards, before = patch->before[x];
+  for (;; group += backwards | 1) {
+    const guint64 bits = patch->inside[x] = in_disc(patch->places + group * GROUP, first_centre + x, limit);
     const int inside = __builtin_popcountll(bits);
-    before -= inside & -backwards;
+    before -= inside & backwards;
     if ((unsigned)(rank - before) < (unsigned)inside)
       break;
-    before += inside & (backwards - 1);
+    before += inside & ~backwards;
   }
   patch->group[x] = (gint16)group;
   patch->before[x] = (gint16)before;
-  const guint32 place = patch->places[group * GROUP + find_bit(bits, rank - before)];
-  return patch->window.keys[(place >> 16) * patch->window.stride + (place & 0xffff)];
+}
+
+/* Ranks columns `left` up to `right` of row y. A loop that ends after a few steps costs more in
+ * its mispredicted branch than in those steps, so the columns take their first steps in turns. */
+static void seek(const Patch *shared, int left, int right, int y, guint32 *results) {
+  const Patch patch = *shared;
+  const int reach = patch.disc->reach, limit = patch.disc->limit;
+  const guint32 first_centre = (guint32)(reach + ((y + reach) << 16));
+  int waiting[LARGEST_PATCH], count = 0;
+  for (int x = left; x < right; x++) {
+    patch.rank[x] = (gint16)patch.disc->ranks[patch.present[x]];
+    waiting[count] = x;
+    count += patch.present[x] > 0;
+  }
+  for (int step = 0; step < SHARED_STEPS; step++) {
+    const int taking = count;
+    count = 0;
+    for (int i = 0; i < taking; i++) {
+      const int x = waiting[count] = waiting[i];
+      count += !take_step(&patch, x, first_centre, limit);
+    }
+  }
+  for (int i = 0; i < count; i++)
+    take_steps(&patch, waiting[i], first_centre, limit);
+  for (int x = left; x < right; x++) {
+    results[x] = CLFX_NO_KEY;
+    if (patch.present[x] == 0)
+      continue;
+    const int bit = find_bit(patch.inside[x], patch.rank[x] - patch.before[x]);
+    const guint32 place = patch.places[patch.group[x] * GROUP + bit];
+    results[x] = patch.window.keys[(place >> 16) * patch.window.stride + (place & 0xffff)];
+  }
 }
 
 /* In the first row, a column starts from its left neighbour's group. */
@@ -293,7 +385,7 @@ static void rank_patch(const Patch *shared, guint32 *results, size_t stride) {
   sort_patch(&patch);
   for (int x = 0; x < width; x++) {
     start_column(&patch, x);
-    results[x] = seek(&patch, x, 0);
+    seek(&patch, x, x + 1, 0, results);
   }
   for (int y = 1; y < patch.window.height - 2 * patch.disc->reach; y++) {
     for (int x = 0; x < width; x += SHORT_LANES) {
@@ -301,8 +393,7 @@ static void rank_patch(const Patch *shared, guint32 *results, size_t stride) {
       if (patch.any_missing)
         *(Shorts *)(patch.present + x) += rim_change(&patch, x, y, (Shorts){0} + NO_GROUP);
     }
-    for (int x = 0; x < width; x++)
-      results[y * stride + x] = seek(&patch, x, y);
+    seek(&patch, 0, width, y, results + y * stride);
   }
 }
 
@@ -322,7 +413,8 @@ static void rank_in_patches(const ClfxRankDisc *disc, ClfxKeys window, gboolean 
                  .any_missing = any_missing,
                  .group = zeroed_shorts(scratch, side),
                  .before = zeroed_shorts(scratch, side),
-                 .present = zeroed_shorts(scratch, side)};
+                 .present = zeroed_shorts(scratch, side),
+.rank = CLFX_TAKE(scratch, gint16, side), .inside = CLFX_TAKE(scratch, guint64, side)};
   for (int i = 0; i < 2 && disc->key_bits > 8; i++)
     patch.sorting[i] = CLFX_TAKE(scratch, guint64, area);
   for (int x = 0; x < result.width; x += side) {
@@ -334,15 +426,12 @@ static void rank_in_patches(const ClfxRankDisc *disc, ClfxKeys window, gboolean 
 
 void clfx_rank(const ClfxRankDisc *disc, ClfxKeys window, gboolean any_missing, ClfxKeys result,
                ClfxScratch *scratch) {
-  if (!disc->network || any_missing) {
+  if (!disc->is_small || any_missing)
     rank_in_patches(disc, window, any_missing, result, scratch);
-    return;
-  }
-  void *memory = clfx_scratch_take(scratch, window.stride * window.height * disc->key_bits / 8);
-  if (disc->key_bits == 8)
-    select_bytes(disc, window, result, memory);
+  else if (disc->key_bits == 8)
+    bisect_8(disc, window, result, scratch);
   else if (disc->key_bits == 16)
-    select_shorts(disc, window, result, memory);
+    bisect_16(disc, window, result, scratch);
   else
-    select_words(disc, window, result, memory);
+    run_network(disc, window, result, scratch);
 }

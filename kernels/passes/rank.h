@@ -18,8 +18,8 @@ typedef struct {
   int key_bits;     /* 8, 16 or 32 */
   int *half_widths; /* of each of its 2 · reach + 1 rows */
   int *ranks;       /* for each number of pixels that count, from 0 to `count` */
-  /* A selection network, where the disc is small enough for that to be the faster way. */
-  ClfxComparator *network;
+  gboolean is_small; /* enough to be ranked without sorting patches */
+  ClfxComparator *network; /* for a small disc of 32-bit keys */
   int n_comparators;
 } ClfxRankDisc;
 
