@@ -20,6 +20,8 @@ static Span fold(int first, int length, int size, ClfxEdge edge) {
 ClfxFootprint clfx_footprint(const ClfxNode *node, int input, ClfxRect rect) {
   const ClfxNode *from = node->inputs[input].node;
   const ClfxRect window = clfx_node_window(node, input, rect);
+  if (clfx_rect_is_empty(window))
+    return (ClfxFootprint){0};
   const Span x = fold(window.x, window.width, from->width, node->inputs[input].edge);
   const Span y = fold(window.y, window.height, from->height, node->inputs[input].edge);
   ClfxFootprint footprint = {.rect = {x.start, y.start, x.length, y.length}};

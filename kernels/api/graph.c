@@ -94,8 +94,10 @@ ClfxFormat clfx_input_format(const ClfxInput *input) {
 }
 
 ClfxRect clfx_node_window(const ClfxNode *node, int input, ClfxRect rect) {
-  if (node->pass->window)
+  if (node->pass->window && !clfx_rect_is_empty(rect))
     rect = node->pass->window(node, input, rect);
+  if (clfx_rect_is_empty(rect))
+    return rect;
   return clfx_rect_grow(rect, node->inputs[input].reach_x, node->inputs[input].reach_y);
 }
 

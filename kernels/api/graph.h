@@ -26,7 +26,8 @@ typedef struct {
   const char *name;
   void (*cpu)(ClfxTile *tile);
   void (*device)(ClfxLaunch *launch); /* NULL: it always runs on the host */
-  /* Optional, for passes that move or scale: what `rect` needs of an input, before the reach. */
+  /* Optional, for passes that move or scale: what `rect` needs of an input, before the reach.
+   * It may be nothing; a device then gives that input no buffer. */
   ClfxRect (*window)(const ClfxNode *node, int input, ClfxRect rect);
   gboolean exact; /* each result is one of the input's samples, as a float holds it */
   gboolean whole; /* it computes the whole image at once */

@@ -181,8 +181,8 @@ static const ClfxNode *plan(const ClfxPlanning *step) {
                          : reads > MOST_READS                         ? &host_pass
                                                                       : &bisect_pass;
   const double cost = step->graph->for_device && pass == &bisect_pass ? 10.0 * reads
-                      : disc.is_small ? reads * key_bits / 8.0
-                                     : 6000 + 150.0 * disc.reach;
+                      : disc.is_small                                 ? reads * key_bits / 8.0
+                                                                      : 6000 + 150.0 * disc.reach;
   /* A curve keeps the order of values, so they are ranked in the light that they have. */
   const ClfxInput input = {.node = step->input,
                            .light = format.light,

@@ -18,14 +18,15 @@ typedef struct {
   ClfxLines planes, blurred, sums, enlarged; /* as large as any layer needs */
   int *offsets;                              /* of the taps */
   float *weights;
+  int ends[LANES]; /* of the taps that lie 0, 1, … lanes past the start of a vector */
 
   /* With depth. */
   ClfxLines slices;        /* of the window */
   ClfxLines result, veils; /* of the tile; the veils' last channel is the room that they leave */
   ClfxRect blocks;         /* that cover the window; block 0, 0 is at the tile's corner */
-  guint64 *presence; /* of each block: a bit for each slice, from the first layer's */
-  guint8 *wanted;                /* of each block of the tile, by the current layer */
-  int columns, rows;             /* of those blocks */
+  guint64 *presence;       /* of each block: a bit for each slice, from the first layer's */
+  guint8 *wanted;          /* of each block of the tile, by the current layer */
+  int columns, rows;       /* of those blocks */
 } Work;
 
 /* Calls an INLINE function with `channels` last, so that each count gets loops of its own. */
@@ -94,17 +95,50 @@ static void gather_row(Work *work, const ClfxLensLayer *layer, ClfxRect cells, i
   }
 }
 
-/* To two vectors of cells in each of TAP_ROWS rows, of one channel. */
-static void apply_taps(const Work *work, const ClfxAperture *aperture, int x, int row, int channel) {
-  const float *from = clfx_line(&work->planes, row * aperture->planes, channel) + x;
-  const size_t down = work->planes.stride * work->channels * aperture->planes;
-  Real sums[TAP_ROWS][2] = {0};
-  for (int i = 0; i < aperture->count; i++) {
+/* Lists the taps by how far past the start of a vector they lie. */
+static void place_taps(Work *work, const ClfxAperture *aperture) {
+  for (int lane = 0, count = 0; lane < LANES; work->ends[lane++] = count)
+    for (const ClfxApertureTap *tap = aperture->taps; tap < aperture->taps + aperture->count;
+         tap++) {
+      const int row = (aperture->reach + tap->dy) * aperture->planes + tap->plane,
+                x = aperture->reach + tap->dx;
+      if ((x & (LANES - 1)) != lane)
+        continue;
+      work->offsets[count] = (int)(clfx_line(&work->planes, row, 0) - work->planes.data) + x;
+      work->weights[count++] = tap->weight;
+    }
+}
+
+INLINE void add_taps(const Work *work, int first, int end, const float *from, size_t down,
+                     Real sums[TAP_ROWS][3], int vectors) {
+  for (int i = first; i < end; i++) {
     const float *tap = from + work->offsets[i];
     for (int y = 0; y < TAP_ROWS; y++)
-      for (int part = 0; part < 2; part++)
+      for (int part = 0; part < vectors; part++)
         sums[y][part] += work->weights[i] * vload(tap + y * down + part * LANES);
   }
+}
+
+/* To two vectors of cells in each of TAP_ROWS rows, of one channel. */
+static void apply_taps(const Work *work, const ClfxAperture *aperture, int x, int row,
+                       int channel) {
+  const float *from = clfx_line(&work->planes, row * aperture->planes, channel) + x;
+  const size_t down = work->planes.stride * work->channels * aperture->planes;
+  Real sums[TAP_ROWS][3] = {0};
+#if LANES == 16
+  /* An unaligned vector always straddles two cache lines, and takes four times as long to load. So
+   * taps that are out of line alike are summed in line, and their sum is shifted. */
+  for (int lane = 0, first = 0; first < aperture->count; first = work->ends[lane++]) {
+    Real aligned[TAP_ROWS][3] = {0};
+    add_taps(work, first, work->ends[lane], from - lane, down, aligned, 3);
+    for (int y = 0; y < TAP_ROWS; y++)
+      for (int part = 0; part < 2; part++)
+        sums[y][part] += _mm512_permutex2var_ps(aligned[y][part], (__m512i)(LANE_NUMBERS + lane),
+                                                aligned[y][part + 1]);
+  }
+#else
+  add_taps(work, 0, aperture->count, from, down, sums, 2);
+#endif
   for (int y = 0; y < TAP_ROWS; y++)
     for (int part = 0; part < 2; part++)
       vstore(clfx_line(&work->blurred, row + y, channel) + x + part * LANES, sums[y][part]);
@@ -128,10 +162,12 @@ static gboolean any_wanted(const Work *work, ClfxRect cells, int shrink) {
 }
 
 /* `strip` is two vectors wide, and in the coordinates of `blurred`. */
-static void blur_strip(const Work *work, const ClfxLensLayer *layer, ClfxRect blurred, ClfxRect strip) {
+static void blur_strip(const Work *work, const ClfxLensLayer *layer, ClfxRect blurred,
+                       ClfxRect strip) {
   int rows[BAND_ROWS / TAP_ROWS], count = 0;
   for (int row = strip.y; row < strip.y + strip.height; row += TAP_ROWS)
-    if (any_wanted(work, (ClfxRect){blurred.x + strip.x, blurred.y + row, strip.width, TAP_ROWS}, layer->is.shrink))
+    if (any_wanted(work, (ClfxRect){blurred.x + strip.x, blurred.y + row, strip.width, TAP_ROWS},
+                   layer->is.shrink))
       rows[count++] = row;
   for (int channel = 0; channel < work->channels; channel++)
     for (int i = 0; i < count; i++)
@@ -144,13 +180,7 @@ static ClfxRect blur_layer(Work *work, const ClfxLensLayer *layer, ClfxRect rect
   const int reach = aperture->reach, shrink = layer->is.shrink;
   const ClfxRect blurred = clfx_cells_under(rect, shrink);
   const ClfxRect cells = clfx_rect_grow(blurred, reach, reach);
-  for (int i = 0; i < aperture->count; i++) {
-    const ClfxApertureTap tap = aperture->taps[i];
-    const float *line =
-        clfx_line(&work->planes, (reach + tap.dy) * aperture->planes + tap.plane, 0);
-    work->offsets[i] = (int)(line - work->planes.data) + reach + tap.dx;
-    work->weights[i] = tap.weight;
-  }
+  place_taps(work, aperture);
   for (int top = 0, gathered = 0; top < blurred.height; top += BAND_ROWS) {
     const int rows = MIN(BAND_ROWS, blurred.height - top);
     for (; gathered < top + rows + 2 * reach; gathered++)
@@ -262,15 +292,17 @@ static size_t block_index(const Work *work, int x, int y) {
 static void survey_block(Work *work, int column, int row, float first_slice) {
   const ClfxRect window = work->image.window;
   const int reach = work->image.input->reach_x;
-  const ClfxRect block = clfx_rect_intersect(
-      (ClfxRect){reach + column * BLOCK_WIDTH, reach + row * BLOCK_HEIGHT, BLOCK_WIDTH, BLOCK_HEIGHT},
-      (ClfxRect){0, 0, window.width, window.height});
+  const ClfxRect block =
+      clfx_rect_intersect((ClfxRect){reach + column * BLOCK_WIDTH, reach + row * BLOCK_HEIGHT,
+                                     BLOCK_WIDTH, BLOCK_HEIGHT},
+                          (ClfxRect){0, 0, window.width, window.height});
   /* Slices before the focus have the first word, and the others the second. Neither has over 25. */
   Words near = {0}, far = {0};
   for (int y = block.y; y < block.y + block.height; y++)
     for (int x = block.x; x < block.x + block.width; x += LANES) {
       const Real slice = vload(clfx_line(&work->slices, y, 0) + x), whole = vfloor(slice);
-      const Words bits = (((Words)(slice > whole) & 2) | 1) << (Words)(to_ints(pick(whole < 0, whole - first_slice, whole)));
+      const Words bits = (((Words)(slice > whole) & 2) | 1)
+                         << (Words)(to_ints(pick(whole < 0, whole - first_slice, whole)));
       near |= bits & (Words)(whole < 0);
       far |= bits & (Words)(whole >= 0);
     }

@@ -20,6 +20,12 @@
 #define LONG_CELL 32.0
 #define LONGEST_CELL 128.0
 #define MOST_CELLS 512.0
+/* A ring of a zoom reaches this many times as far as it starts, and overlaps the next by the second
+ * factor. No ring is split whose grid is small anyway, or whose inner part has short paths. */
+#define RING_RATIO 3.0
+#define RING_OVERLAP 1.125
+#define SMALL_RING 100.0
+#define LEAST_RING_PATH 14.0
 /* Covers the rounding of positions. It is no round number, so that no window ends on a tie. */
 #define SLACK 0.5137
 
@@ -133,7 +139,8 @@ static ClfxRect grid_under(const Path *path, ClfxRect rect) {
                                 {steps.low / path->cell, steps.high / path->cell}});
   }
   const Range angles = angles_of(box), own = radii_of(box);
-  const Range radii = {MAX(own.low, path->least_radius), MAX(own.high, path->least_radius)};
+  const Range radii = {CLAMP(own.low, path->least_radius, path->most_radius),
+                       CLAMP(own.high, path->least_radius, path->most_radius)};
   const double per_radian = path->turn / (2 * G_PI);
   const Range round = {angles.low * per_radian, angles.high * per_radian};
   if (path->shape == PATH_ARC)
@@ -187,41 +194,54 @@ static void unwrap_device(ClfxLaunch *launch) {
 static const ClfxPass unwrap_pass = {
     .name = "path_unwrap", .cpu = unwrap_cpu, .device = unwrap_device, .window = unwrap_window};
 
-/* The wrapping pass's inputs are the image, unless it is not needed, and then the grid, if any. */
+/* The wrapping pass's inputs are what lies within the ring, and then the grid, where it has them.
+ */
 static int grid_input(const Path *path) {
-  return path->has_grid && !path->grid_only;
+  return path->has_grid && path->within != PATH_NOTHING;
+}
+
+/* Whether a pixel of `rect`, or a lane past the end of one of its rows, lies within the ring. */
+static gboolean comes_within(const Path *path, ClfxRect rect) {
+  const Box box = from_origin(path, clfx_rect_grow(rect, LANES, 1));
+  return !path->has_grid || (grid_input(path) && radii_of(box).low < path->fade_end + SLACK);
 }
 
 static ClfxRect wrap_window(const ClfxNode *node, int input, ClfxRect rect) {
   const Path *path = node->params;
-  return path->has_grid && input == grid_input(path) ? grid_under(path, rect) : rect;
+  if (!path->has_grid || input > grid_input(path))
+    return rect;
+  if (input == grid_input(path))
+    return grid_under(path, rect);
+  if (!comes_within(path, rect))
+    return (ClfxRect){0};
+  const Range round = {-path->fade_end - 2 * LANES, path->fade_end + 2 * LANES};
+  return clfx_rect_intersect(
+      rect, sampled_pixels((Box){shifted(round, path->origin_x), shifted(round, path->origin_y)}));
 }
 
 static void wrap_cpu(ClfxTile *tile) {
   const Path path = *(const Path *)tile->node->params;
   const ClfxRect rect = tile->rect;
-  /* The lanes past the end of a row count too. */
-  const double nearest = radii_of(from_origin(&path, clfx_rect_grow(rect, LANES, 1))).low;
-  const gboolean any_short = !path.grid_only && nearest * path.span < PATH_LONG + SLACK;
-  const Sampler image = any_short ? clfx_sampler_new(tile, 0) : (Sampler){0};
+  const Sampler inner = comes_within(&path, rect) ? clfx_sampler_new(tile, 0) : (Sampler){0};
   const Sampler grid = path.has_grid ? clfx_sampler_new(tile, grid_input(&path)) : (Sampler){0};
   ClfxWriter writer = clfx_writer_new(tile);
   for (int row = 0; row < rect.height; row++) {
     for (int x = 0; x < rect.width; x += LANES)
       clfx_lines_set_pixel(&writer.row, 0, x,
-                           path_wrap_at(&image, &grid, &path, positions(rect.x + x, rect.y + row)));
+                           path_wrap_at(&inner, &grid, &path, positions(rect.x + x, rect.y + row)));
     clfx_writer_store(&writer, row);
   }
 }
 
 static void wrap_device(ClfxLaunch *launch) {
   const Path *path = launch->node->params;
+  const ClfxSurface *grid = &launch->inputs[grid_input(path)];
+  const ClfxSurface *inner = launch->inputs[0].buffer ? &launch->inputs[0] : grid;
   launch->run(launch,
               &(ClfxKernelCall){.program = "path-blur",
                                 .kernel = "path_wrap",
                                 .rect = launch->rect,
-                                .surfaces = {&launch->output, &launch->inputs[0],
-                                             &launch->inputs[grid_input(path)], launch->original},
+                                .surfaces = {&launch->output, inner, grid, launch->original},
                                 CLFX_PARAMS(path)});
 }
 
@@ -252,11 +272,14 @@ static ClfxInput plan_grid(ClfxGraph *graph, ClfxInput input, PathGrid grid) {
   return view;
 }
 
-static const ClfxNode *plan_wrap(ClfxGraph *graph, ClfxInput input, PathGrid grid) {
+/* `ring` is the inner ring's result, if there is one. Not yet finished. */
+static ClfxNode *plan_wrap(ClfxGraph *graph, ClfxInput input, PathGrid grid, const ClfxNode *ring) {
   const Path path = grid.path;
   input.reach_x = input.reach_y = (int)PATH_LONG + 2;
   const ClfxInput cells = path.has_grid ? plan_grid(graph, input, grid) : input;
-  ClfxNode *node = clfx_graph_add(graph, &wrap_pass, path.grid_only ? cells : input,
+  const ClfxInput inner =
+      ring ? (ClfxInput){.node = ring, .light = input.light, .reach_x = 1, .reach_y = 1} : input;
+  ClfxNode *node = clfx_graph_add(graph, &wrap_pass, path.within == PATH_NOTHING ? cells : inner,
                                   CLFX_GRAPH_COPY(graph, path), path.has_grid ? 600 : 3000);
   if (grid_input(&path))
     clfx_node_add_input(node, cells);
@@ -264,6 +287,10 @@ static const ClfxNode *plan_wrap(ClfxGraph *graph, ClfxInput input, PathGrid gri
   node->height = input.node->height;
   node->tile_width = node->tile_height = 128;
   node->row_pitch = path.has_grid ? 1 : 0;
+  return node;
+}
+
+static const ClfxNode *finished(ClfxNode *node, ClfxInput input) {
   clfx_node_finish(node, input);
   return node;
 }
@@ -289,9 +316,7 @@ static const ClfxNode *plan_short_line(ClfxGraph *graph, ClfxInput input, double
       for (int column = (int)x; column <= ceil(x); column++)
         weights[row * width + column] += (1 - fabs(x - column)) * (1 - fabs(y - row)) / SAMPLES;
   }
-  ClfxNode *node = clfx_plan_direct(graph, input, weights);
-  clfx_node_finish(node, input);
-  return node;
+  return finished(clfx_plan_direct(graph, input, weights), input);
 }
 
 const ClfxNode *clfx_plan_line_blur(ClfxGraph *graph, ClfxInput input, double length,
@@ -311,50 +336,72 @@ const ClfxNode *clfx_plan_line_blur(ClfxGraph *graph, ClfxInput input, double le
   const int first_column = (int)ceil(MAX(slope, 0) * along) + 3;
   const double first_step = -first_row * cell, first_aside = first_step * slope - first_column;
   const Path path = {.shape = PATH_LINE,
-                     .grid_only = TRUE,
                      .has_grid = TRUE,
                      .origin_x = (float)(steep ? first_aside : first_step),
                      .origin_y = (float)(steep ? first_step : first_aside),
                      .cell = (float)cell,
                      .steep = steep,
                      .slope = (float)slope};
-  return plan_wrap(graph, input,
-                   (PathGrid){.path = path,
-                              .columns = across + (int)ceil(fabs(slope) * along) + 8,
-                              .rows = (int)(along / cell) + 2 * first_row + 2,
-                              .cells = steps / cell,
-                              .longest_cell = cell});
+  const PathGrid grid = {.path = path,
+                         .columns = across + (int)ceil(fabs(slope) * along) + 8,
+                         .rows = (int)(along / cell) + 2 * first_row + 2,
+                         .cells = steps / cell,
+                         .longest_cell = cell};
+  return finished(plan_wrap(graph, input, grid, NULL), input);
+}
+
+static PathGrid lay_out_ring(Path path, double span, Range radii) {
+  PathGrid grid = {.longest_cell = cell_length(radii.high * span, CELLS_IN_CURVE)};
+  double cell = grid.longest_cell / radii.high;
+  if (path.shape == PATH_ARC) {
+    grid.rows = path.turn = (int)ceil(2 * G_PI / cell - 1e-9);
+    cell = 2 * G_PI / path.turn;
+    path.first_radius = (float)(radii.low - 1);
+    grid.columns = (int)(radii.high - radii.low) + 6;
+  } else {
+    grid.columns = path.turn = (int)ceil(2 * G_PI * radii.high);
+    path.first_radius = (float)(log(radii.low) - span - 4 * cell);
+    grid.rows = (int)((log(radii.high) - path.first_radius) / cell) + 6;
+  }
+  path.has_grid = TRUE;
+  path.cell = (float)cell;
+  path.least_radius = (float)radii.low;
+  path.most_radius = (float)radii.high;
+  grid.path = path;
+  grid.cells = span / cell;
+  return grid;
+}
+
+/* For the pixels at these distances from the centre. */
+static ClfxNode *plan_rings(ClfxGraph *graph, ClfxInput input, Path path, double span,
+                            Range radii) {
+  const double third = radii.high / RING_RATIO;
+  const gboolean splits =
+      path.shape == PATH_RAY && radii.high > SMALL_RING && third * span > LEAST_RING_PATH;
+  const Range fade =
+      splits ? (Range){third, third * RING_OVERLAP} : (Range){PATH_SHORT / span, PATH_LONG / span};
+  path.fade_start = (float)fade.low;
+  path.fade_end = (float)fade.high;
+  path.within = radii.low >= fade.high ? PATH_NOTHING : splits ? PATH_INNER_RING : PATH_SHORT_PATHS;
+  const ClfxNode *ring = path.within == PATH_INNER_RING
+                             ? plan_rings(graph, input, path, span, (Range){radii.low, fade.high})
+                             : NULL;
+  radii.low = MAX(radii.low, fade.low);
+  return plan_wrap(graph, input, lay_out_ring(path, span, radii), ring);
 }
 
 static const ClfxNode *plan_curve(ClfxGraph *graph, ClfxInput input, int shape, ClfxCentre centre,
                                   double span) {
-  PathGrid grid = {.path = {.shape = shape,
-                            .origin_x = (float)(centre.x * input.node->width - 0.5),
-                            .origin_y = (float)(centre.y * input.node->height - 0.5),
-                            .span = (float)span}};
-  Path *path = &grid.path;
-  const Range radii = radii_of(from_origin(path, clfx_node_bounds(input.node)));
-  if (radii.high * span <= PATH_LONG)
-    return plan_wrap(graph, input, grid);
-  const double least = MAX(radii.low, PATH_SHORT / span);
-  grid.longest_cell = cell_length(radii.high * span, CELLS_IN_CURVE);
-  double cell = grid.longest_cell / radii.high;
-  if (shape == PATH_ARC) {
-    grid.rows = path->turn = (int)ceil(2 * G_PI / cell);
-    cell = 2 * G_PI / path->turn;
-    path->first_radius = (float)(least - 1);
-    grid.columns = (int)(radii.high - least) + 6;
-  } else {
-    grid.columns = path->turn = (int)ceil(2 * G_PI * radii.high);
-    path->first_radius = (float)(log(least) - span - 4 * cell);
-    grid.rows = (int)((log(radii.high) - path->first_radius) / cell) + 6;
-  }
-  grid.cells = span / cell;
-  path->cell = (float)cell;
-  path->least_radius = (float)least;
-  path->has_grid = TRUE;
-  path->grid_only = radii.low * span >= PATH_LONG;
-  return plan_wrap(graph, input, grid);
+  const Path path = {.shape = shape,
+                     .within = PATH_SHORT_PATHS,
+                     .origin_x = (float)(centre.x * input.node->width - 0.5),
+                     .origin_y = (float)(centre.y * input.node->height - 0.5),
+                     .span = (float)span};
+  const Range radii = radii_of(from_origin(&path, clfx_node_bounds(input.node)));
+  return finished(radii.high * span > PATH_LONG
+                      ? plan_rings(graph, input, path, span, radii)
+                      : plan_wrap(graph, input, (PathGrid){.path = path}, NULL),
+                  input);
 }
 
 const ClfxNode *clfx_plan_arc_blur(ClfxGraph *graph, ClfxInput input, ClfxCentre centre,

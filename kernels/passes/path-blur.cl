@@ -4,7 +4,10 @@
  * cells along them. `path_unwrap` averages the image into the cells, a box blur runs down the
  * columns, and `path_wrap` looks each pixel up in the result. The cost hardly depends on the
  * length. Near the centre of a spin or a zoom the paths are short, and the grid's two resamplings
- * would soften what should stay sharp, so there `path_wrap` samples the image itself. */
+ * would soften what should stay sharp, so there `path_wrap` samples the image itself.
+ *
+ * Rays that are a pixel apart at the corners crowd together towards the centre. So a zoom has a
+ * grid for each of a few rings, and each ring takes what lies within it from the next. */
 #include "kernels/pixel/curves.h"
 #include "kernels/pixel/sampler.h"
 
@@ -15,17 +18,21 @@
 
 enum { PATH_LINE, PATH_ARC, PATH_RAY };
 
+/* What lies within a grid's ring. */
+enum { PATH_NOTHING, PATH_SHORT_PATHS, PATH_INNER_RING };
+
 typedef struct {
   int shape;
-  int grid_only, has_grid;
+  int has_grid, within;
   float origin_x, origin_y; /* the centre; for lines, the position of the grid's first cell */
   float span;               /* of the blur: radians for arcs, e-folds of the radius for rays */
   float cell;               /* from row to row, in the span's unit; for lines, in steps */
   float first_radius;       /* of the grid: for rays, its natural logarithm */
-  float least_radius;       /* that is looked up */
-  int turn;                 /* cells in a full turn */
-  int steep;                /* lines step by whole rows of pixels, and not by whole columns */
-  float slope;              /* of lines: pixels aside for each step */
+  float least_radius, most_radius; /* that are looked up */
+  float fade_start, fade_end;      /* the radii between which the grid's result fades in */
+  int turn;                        /* cells in a full turn */
+  int steep;   /* lines step by whole rows of pixels, and not by whole columns */
+  float slope; /* of lines: pixels aside for each step */
 } Path;
 
 /* Points also serve as complex numbers. */
@@ -41,22 +48,33 @@ INLINE Point scaled(Point a, Real factor) {
   return (Point){a.x * factor, a.y * factor};
 }
 
-/* e^z - 1 by its series, for |z| up to 0.8. */
-INLINE Point growth(Point z) {
-  Point sum = {splat(0), splat(0)};
-  for (int term = 9; term > 0; term--)
-    sum = times(scaled(z, splat(1.0f / (float)term)), (Point){1.0f + sum.x, sum.y});
-  return sum;
+/* e^z - 1 is even + odd, and e^-z - 1 is even - odd. */
+typedef struct {
+  Point even, odd;
+} Growth;
+
+/* By the series, for |z| up to 0.8. */
+INLINE Growth growth(Point z) {
+  const Point square = times(z, z);
+  Point even = {splat(0), splat(0)}, odd = even;
+  for (int term = 8; term > 0; term -= 2) {
+    even = times(scaled(square, splat(1.0f / (float)(term * (term - 1)))),
+                 (Point){1.0f + even.x, even.y});
+    odd = times(scaled(square, splat(1.0f / (float)(term * (term + 1)))),
+                (Point){1.0f + odd.x, odd.y});
+  }
+  return (Growth){even, times(z, (Point){1.0f + odd.x, odd.y})};
 }
 
 /* The unit vector at `cells` of a turn of `turn` cells. */
 INLINE Point direction(Real cells, int turn) {
   const Real quarters = vfloor(cells * (4.0f / (float)turn) + 0.5f);
   const Real rest = (cells - quarters * (0.25f * (float)turn)) * (2 * PATH_PI / (float)turn);
-  const Point grown = growth((Point){splat(0), rest});
+  const Growth grown = growth((Point){splat(0), rest});
+  const Real cosine = 1.0f + grown.even.x, sine = grown.odd.y;
   const Real quadrant = quarters - 4.0f * vfloor(0.25f * quarters);
   const Mask odd = (quadrant == 1.0f) | (quadrant == 3.0f);
-  return scaled((Point){pick(odd, -grown.y, 1.0f + grown.x), pick(odd, 1.0f + grown.x, grown.y)},
+  return scaled((Point){pick(odd, -sine, cosine), pick(odd, cosine, sine)},
                 pick(quadrant >= 2.0f, splat(-1), splat(1)));
 }
 
@@ -88,8 +106,9 @@ INLINE Rgba mean_of_walk(const Sampler *image, const Path *path, Walk walk) {
   const Point start = {walk.middle.x + path->origin_x, walk.middle.y + path->origin_y};
   Samples samples = {0};
   Real total = splat(0);
+  const Growth both = growth(walk.rate);
   for (int side = -1; side <= 1; side += 2) {
-    const Point grow = growth(scaled(walk.rate, splat((float)side)));
+    const Point grow = plus(both.even, scaled(both.odd, splat((float)side)));
     Point step = plus(times(grow, walk.middle), scaled(walk.shift, splat((float)side)));
     Point offset = {splat(0), splat(0)};
     for (int k = side > 0; any_lane(walk.reach > (float)k); k++) {
@@ -150,26 +169,35 @@ INLINE Point grid_position(const Path *path, Point p, Real radius) {
     return (Point){aside - steps * path->slope, steps / path->cell};
   }
   const Real angle = turns_of(p) * (float)path->turn;
-  radius = vmax(radius, splat(path->least_radius));
+  radius = vclamp(radius, path->least_radius, path->most_radius);
   if (path->shape == PATH_ARC)
     return (Point){radius - path->first_radius, angle};
   const Real middle = log2_precise(radius) * (1 / LOG2_E) - 0.5f * path->span;
   return (Point){angle, (middle - path->first_radius) / path->cell};
 }
 
-INLINE Rgba path_wrap_at(const Sampler *image, const Sampler *grid, const Path *path, Point at) {
-  const Point p = {at.x - path->origin_x, at.y - path->origin_y};
-  const Real radius = vsqrt(p.x * p.x + p.y * p.y), length = radius * path->span;
-  Real share = splat(path->has_grid ? 1 : 0);
-  if (path->has_grid && !path->grid_only)
-    share = vclamp((length - PATH_SHORT) * (1 / (PATH_LONG - PATH_SHORT)), 0, 1);
+INLINE Rgba sample_at(const Sampler *from, Point at) {
   Samples samples = {0};
+  samples_add(&samples, from, at, splat(1));
+  return samples_sum(&samples);
+}
+
+/* `inner` is the image or the inner ring's result, as path->within says. */
+INLINE Rgba path_wrap_at(const Sampler *inner, const Sampler *grid, const Path *path, Point at) {
+  const Point p = {at.x - path->origin_x, at.y - path->origin_y};
+  const Real radius = vsqrt(p.x * p.x + p.y * p.y);
+  Real share = splat(path->has_grid ? 1 : 0);
+  if (path->has_grid && path->within != PATH_NOTHING)
+    share = vclamp((radius - path->fade_start) * (1 / (path->fade_end - path->fade_start)), 0, 1);
+  Rgba far = {splat(0), splat(0), splat(0), splat(0)};
   if (any_lane(share > 0.0f))
-    samples_add(&samples, grid, grid_position(path, p, radius), splat(1));
-  const Rgba far = samples_sum(&samples);
+    far = sample_at(grid, grid_position(path, p, radius));
   if (!any_lane(share < 1.0f))
     return far;
-  const Rgba own = along_short_path(image, path, p, vmin(length, splat(PATH_LONG)));
+  const Rgba own =
+      path->within == PATH_INNER_RING
+          ? sample_at(inner, at)
+          : along_short_path(inner, path, p, vmin(radius * path->span, splat(PATH_LONG)));
   const Real rest = 1.0f - share;
   return (Rgba){share * far.r + rest * own.r, share * far.g + rest * own.g,
                 share * far.b + rest * own.b, share * far.a + rest * own.a};
@@ -189,8 +217,8 @@ __kernel void path_wrap(RECT, OUTPUT(out), INPUT(in), INPUT(cells), INPUT(origin
   const int2 at = item_corner(rect, 1);
   if (!inside(rect, at))
     return;
-  const Sampler image = {SURFACE(in)}, grid = {SURFACE(cells)};
-  const Rgba pixel = path_wrap_at(&image, &grid, &path, (Point){at.x, at.y});
+  const Sampler inner = {SURFACE(in)}, grid = {SURFACE(cells)};
+  const Rgba pixel = path_wrap_at(&inner, &grid, &path, (Point){at.x, at.y});
   store_finished(SURFACE(out), SURFACE(original), at, from_rgba(pixel));
 }
 #endif

@@ -11,6 +11,7 @@
 #include "kernels/pixel/real.h"
 
 enum { LARGEST_PATCH = 128, GROUP = 64, NO_GROUP = G_MAXINT16, SHORT_LANES = 2 * LANES };
+enum { MOST_DIGITS = 3, MOST_DIGIT_BITS = 11 };
 enum { VECTOR_BYTES = 4 * LANES, KEY_PADDING = 2 * VECTOR_BYTES };
 
 /* With more pixels than these, sorting patches is faster. A count must also fit in a key. */
@@ -58,7 +59,9 @@ ClfxRankDisc clfx_rank_disc_new(ClfxGraph *graph, double radius, double share, i
   /* A half rounds up, even where the share is no binary fraction. */
   for (int count = 1; count <= disc.count; count++)
     disc.ranks[count] = (int)(share * (count - 1) + 0.5 + 1e-9);
-  disc.is_small = disc.count <= (key_bits == 8 ? MOST_BYTES_BISECTED : key_bits == 16 ? MOST_SHORTS_BISECTED : MOST_NETWORK_PIXELS);
+  disc.is_small = disc.count <= (key_bits == 8    ? MOST_BYTES_BISECTED
+                                 : key_bits == 16 ? MOST_SHORTS_BISECTED
+                                                  : MOST_NETWORK_PIXELS);
   if (disc.is_small && key_bits == 32)
     plan_network(graph, &disc);
   return disc;
@@ -85,42 +88,46 @@ static const size_t *disc_offsets(const ClfxRankDisc *disc, size_t stride, ClfxS
 
 /* Adds 1 to the lanes of `count` where `keys` is below `bound`. */
 #if LANES == 16
-#define COUNT_BELOW(bits, count, keys, bound) \
-  (__typeof__(count))_mm512_mask_sub_epi##bits((__m512i)(count), _mm512_cmplt_epi##bits##_mask((__m512i)(keys), (__m512i)(bound)), (__m512i)(count), _mm512_set1_epi##bits(-1))
+#define COUNT_BELOW(bits, count, keys, bound)                                                      \
+  (__typeof__(count))_mm512_mask_sub_epi##bits(                                                    \
+      (__m512i)(count), _mm512_cmplt_epi##bits##_mask((__m512i)(keys), (__m512i)(bound)),          \
+      (__m512i)(count), _mm512_set1_epi##bits(-1))
 #else
 #define COUNT_BELOW(bits, count, keys, bound) ((count) - (__typeof__(count))((keys) < (bound)))
 #endif
 
-/* Keys are narrowed, so that they fill more lanes, and signed, which every processor can compare. */
-#define DEFINE_BISECTION(bits) \
-  static void bisect_##bits(const ClfxRankDisc *disc, ClfxKeys window, ClfxKeys result, ClfxScratch *scratch) { \
-    typedef gint##bits Keys __attribute__((vector_size(VECTOR_BYTES))); \
-    typedef guint##bits Counts __attribute__((vector_size(VECTOR_BYTES))); \
-    const guint##bits sign = 1 << ((bits) - 1), rank = (guint##bits)disc->ranks[disc->count]; \
-    const size_t *offsets = disc_offsets(disc, window.stride, scratch); \
-    Keys *values = CLFX_TAKE(scratch, Keys, disc->count); \
-    guint##bits *restrict keys = CLFX_TAKE(scratch, guint##bits, window.stride * window.height); \
-    for (size_t i = 0; i < window.stride * window.height; i++) \
-      keys[i] = (guint##bits)(window.keys[i] ^ sign); \
-    for (int y = 0, count = disc->count; y < result.height; y++) \
-      for (size_t x = 0; x < (size_t)result.width; x += sizeof(Keys) / sizeof *keys) { \
-        for (int i = 0; i < count; i++) \
-          memcpy(values + i, keys + y * window.stride + x + offsets[i], sizeof(Keys)); \
-        Counts found = {0}; \
-        for (guint##bits bit = sign; bit; bit /= 2) { \
-          const Keys bound = (Keys)((found | bit) ^ sign); \
-          /* A disc is its centre and four like quarters. */ \
-          Counts below[4] = {COUNT_BELOW(bits, (Counts){0}, values[0], bound)}; \
-          for (int i = 1; i < count; i += 4) \
-            for (int part = 0; part < 4; part++) \
-              below[part] = COUNT_BELOW(bits, below[part], values[i + part], bound); \
-          found |= (Counts)(below[0] + below[1] + below[2] + below[3] <= rank) & bit; \
-        } \
-        guint##bits lanes[sizeof(Keys) / sizeof *keys]; \
-        memcpy(lanes, &found, sizeof lanes); \
-        for (size_t lane = 0; lane < G_N_ELEMENTS(lanes); lane++) \
-          result.keys[y * result.stride + x + lane] = lanes[lane]; \
-      } \
+/* Keys are narrowed, so that they fill more lanes, and signed, which every processor can compare.
+ */
+#define DEFINE_BISECTION(bits)                                                                     \
+  static void bisect_##bits(const ClfxRankDisc *disc, ClfxKeys window, ClfxKeys result,            \
+                            ClfxScratch *scratch) {                                                \
+    typedef gint##bits Keys __attribute__((vector_size(VECTOR_BYTES)));                            \
+    typedef guint##bits Counts __attribute__((vector_size(VECTOR_BYTES)));                         \
+    const guint##bits sign = 1 << ((bits)-1), rank = (guint##bits)disc->ranks[disc->count];        \
+    const size_t *offsets = disc_offsets(disc, window.stride, scratch);                            \
+    Keys *values = CLFX_TAKE(scratch, Keys, disc->count);                                          \
+    guint##bits *restrict keys = CLFX_TAKE(scratch, guint##bits, window.stride * window.height);   \
+    for (size_t i = 0; i < window.stride * window.height; i++)                                     \
+      keys[i] = (guint##bits)(window.keys[i] ^ sign);                                              \
+    for (int y = 0, count = disc->count; y < result.height; y++)                                   \
+      for (size_t x = 0; x < (size_t)result.width; x += sizeof(Keys) / sizeof *keys) {             \
+        for (int i = 0; i < count; i++)                                                            \
+          memcpy(values + i, keys + y * window.stride + x + offsets[i], sizeof(Keys));             \
+        Counts found = {0};                                                                        \
+        for (guint##bits bit = sign; bit; bit /= 2) {                                              \
+          const Keys bound = (Keys)((found | bit) ^ sign);                                         \
+          /* A disc is its centre and four like quarters. */                                       \
+          Counts below[4] = {COUNT_BELOW(bits, (Counts){0}, values[0], bound)};                    \
+          for (int i = 1; i < count; i += 4)                                                       \
+            for (int part = 0; part < 4; part++)                                                   \
+              below[part] = COUNT_BELOW(bits, below[part], values[i + part], bound);               \
+          found |= (Counts)(below[0] + below[1] + below[2] + below[3] <= rank) & bit;              \
+        }                                                                                          \
+        guint##bits lanes[sizeof(Keys) / sizeof *keys];                                            \
+        memcpy(lanes, &found, sizeof lanes);                                                       \
+        for (size_t lane = 0; lane < G_N_ELEMENTS(lanes); lane++)                                  \
+          result.keys[y * result.stride + x + lane] = lanes[lane];                                 \
+      }                                                                                            \
   }
 
 DEFINE_BISECTION(8)
@@ -136,7 +143,8 @@ INLINE void put_in_order(guint32 *restrict low, guint32 *restrict high) {
   }
 }
 
-static void run_network(const ClfxRankDisc *disc, ClfxKeys window, ClfxKeys result, ClfxScratch *scratch) {
+static void run_network(const ClfxRankDisc *disc, ClfxKeys window, ClfxKeys result,
+                        ClfxScratch *scratch) {
   const size_t *offsets = disc_offsets(disc, window.stride, scratch);
   guint32 wires[MOST_NETWORK_PIXELS][WIRE_KEYS] __attribute__((aligned(64)));
   for (int y = 0; y < result.height; y++)
@@ -163,16 +171,16 @@ typedef struct {
   guint64 *inside; /* the group's places that are in the disc */
 } Patch;
 
-static void starts_from_counts(guint32 counts[256]) {
+static void starts_from_counts(guint32 *counts, int digits) {
   guint32 total = 0;
-  for (int digit = 0; digit < 256; digit++) {
+  for (int digit = 0; digit < digits; digit++) {
     const guint32 count = counts[digit];
     counts[digit] = total;
     total += count;
   }
 }
 
-/* These two return the number of pixels that count. */
+/* The sorts return the number of pixels that count. */
 static guint32 sort_bytes(const Patch *patch) {
   const ClfxKeys window = patch->window;
   guint32 *restrict places = patch->places;
@@ -190,7 +198,7 @@ static guint32 sort_bytes(const Patch *patch) {
   const guint32 count = (guint32)(window.width * window.height) - next[511] - odd[511];
   for (int digit = 0; digit < 256; digit++)
     next[digit] += odd[digit];
-  starts_from_counts(next);
+  starts_from_counts(next, 256);
   next[511] = count;
   for (int y = 0; y < window.height; y++) {
     const guint32 *keys = window.keys + y * window.stride;
@@ -204,32 +212,45 @@ static guint32 sort_bytes(const Patch *patch) {
   return count;
 }
 
-static guint32 sort_wide_keys(const Patch *patch) {
+INLINE guint32 sort_by_digits(const Patch *patch, int digits, int digit_bits) {
   const ClfxKeys window = patch->window;
+  const guint32 mask = (1U << digit_bits) - 1;
   guint64 *from = patch->sorting[0], *to = patch->sorting[1];
-  guint32 count = 0;
+  guint32 count = 0, next[MOST_DIGITS][1 << MOST_DIGIT_BITS];
+  for (int digit = 0; digit < digits; digit++)
+    memset(next[digit], 0, sizeof(guint32) << digit_bits);
   for (int y = 0; y < window.height; y++)
     for (int x = 0; x < window.width; x++) {
       const guint32 key = window.keys[y * window.stride + x];
-      from[count] = (guint64)key << 32 | (guint32)(x + (y << 16));
-      count += key != CLFX_NO_KEY;
+      if (key == CLFX_NO_KEY)
+        continue;
+      from[count++] = (guint64)key << 32 | (guint32)(x + (y << 16));
+      for (int digit = 0; digit < digits; digit++)
+        next[digit][key >> digit * digit_bits & mask]++;
     }
-  for (int shift = 32; shift < 32 + patch->disc->key_bits; shift += 8) {
-    guint32 next[256] = {0};
-    for (guint32 i = 0; i < count; i++)
-      next[from[i] >> shift & 255]++;
-    starts_from_counts(next);
-    for (guint32 i = 0; i < count; i++)
-      to[next[from[i] >> shift & 255]++] = from[i];
+  for (int digit = 0; digit < digits; digit++) {
+    starts_from_counts(next[digit], 1 << digit_bits);
+    for (guint32 i = 0; i < count; i++) {
+      const guint64 item = from[i];
+      const guint32 rank = next[digit][item >> (32 + digit * digit_bits) & mask]++;
+      if (digit < digits - 1) {
+        to[rank] = item;
+      } else {
+        patch->places[rank] = (guint32)item;
+        patch->groups[(item >> 16 & 0xffff) * patch->stride + (item & 0xffff)] =
+            (gint16)(rank / GROUP);
+      }
+    }
     guint64 *sorted = to;
     to = from;
     from = sorted;
   }
-  for (guint32 rank = 0; rank < count; rank++) {
-    const guint32 place = patch->places[rank] = (guint32)from[rank];
-    patch->groups[(place >> 16) * patch->stride + (place & 0xffff)] = (gint16)(rank / GROUP);
-  }
   return count;
+}
+
+static guint32 sort_wide_keys(const Patch *patch) {
+  return patch->disc->key_bits == 16 ? sort_by_digits(patch, 2, 8)
+                                     : sort_by_digits(patch, MOST_DIGITS, MOST_DIGIT_BITS);
 }
 
 static void sort_patch(const Patch *patch) {
@@ -289,7 +310,8 @@ INLINE int find_bit(guint64 bits, int skipped) {
 INLINE gboolean take_step(const Patch *patch, int x, guint32 first_centre, int limit) {
   const int rank = patch->rank[x], backwards = -(patch->before[x] > rank);
   const int group = patch->group[x] + backwards;
-  const guint64 bits = patch->inside[x] = in_disc(patch->places + group * GROUP, first_centre + x, limit);
+  const guint64 bits = patch->inside[x] =
+      in_disc(patch->places + group * GROUP, first_centre + x, limit);
   const int inside = __builtin_popcountll(bits), before = patch->before[x] - (inside & backwards);
   const int forwards = -(before + inside <= rank);
   patch->group[x] = (gint16)(group - forwards);
@@ -302,7 +324,8 @@ INLINE void take_steps(const Patch *patch, int x, guint32 first_centre, int limi
   const int rank = patch->rank[x], backwards = -(patch->before[x] > rank);
   int group = patch->group[x] + backwards, before = patch->before[x];
   for (;; group += backwards | 1) {
-    const guint64 bits = patch->inside[x] = in_disc(patch->places + group * GROUP, first_centre + x, limit);
+    const guint64 bits = patch->inside[x] =
+        in_disc(patch->places + group * GROUP, first_centre + x, limit);
     const int inside = __builtin_popcountll(bits);
     before -= inside & backwards;
     if ((unsigned)(rank - before) < (unsigned)inside)
@@ -414,7 +437,8 @@ static void rank_in_patches(const ClfxRankDisc *disc, ClfxKeys window, gboolean 
                  .group = zeroed_shorts(scratch, side),
                  .before = zeroed_shorts(scratch, side),
                  .present = zeroed_shorts(scratch, side),
-.rank = CLFX_TAKE(scratch, gint16, side), .inside = CLFX_TAKE(scratch, guint64, side)};
+                 .rank = CLFX_TAKE(scratch, gint16, side),
+                 .inside = CLFX_TAKE(scratch, guint64, side)};
   for (int i = 0; i < 2 && disc->key_bits > 8; i++)
     patch.sorting[i] = CLFX_TAKE(scratch, guint64, area);
   for (int x = 0; x < result.width; x += side) {

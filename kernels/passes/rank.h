@@ -13,12 +13,12 @@ typedef struct {
 
 typedef struct {
   int reach;
-  int limit;        /* of dx² + dy² */
-  int count;        /* of pixels */
-  int key_bits;     /* 8, 16 or 32 */
-  int *half_widths; /* of each of its 2 · reach + 1 rows */
-  int *ranks;       /* for each number of pixels that count, from 0 to `count` */
-  gboolean is_small; /* enough to be ranked without sorting patches */
+  int limit;               /* of dx² + dy² */
+  int count;               /* of pixels */
+  int key_bits;            /* 8, 16 or 32 */
+  int *half_widths;        /* of each of its 2 · reach + 1 rows */
+  int *ranks;              /* for each number of pixels that count, from 0 to `count` */
+  gboolean is_small;       /* enough to be ranked without sorting patches */
   ClfxComparator *network; /* for a small disc of 32-bit keys */
   int n_comparators;
 } ClfxRankDisc;

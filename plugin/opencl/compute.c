@@ -117,8 +117,8 @@ double clfx_compute_longest_launch(const ClfxCompute *compute) {
 /* Kernels read one buffer for each input. */
 static ClfxDeviceBlock gather(ClfxCompute *compute, const ClfxNode *node, int input, ClfxRect rect,
                               ClfxDeviceBlocks held) {
-  if (held.count == 1)
-    return held.blocks[0];
+  if (held.count <= 1)
+    return held.count ? held.blocks[0] : (ClfxDeviceBlock){0};
   const ClfxNode *from = node->inputs[input].node;
   const size_t pixel_bytes = clfx_pixel_bytes(from->format);
   const ClfxFootprint footprint = clfx_footprint(node, input, rect);

@@ -82,7 +82,7 @@ def other_routes():
         busy("depth-refine", iterations=2, holes="black"),
         step("motion-blur", length=70, angle=-58, edge="mirror"),
         step("spin-blur", angle=70, center_x=0.4, center_y=0.3),
-        step("zoom-blur", amount=0.9, center_x=-0.2, center_y=0.8),
+        step("zoom-blur", amount=0.9, center_x=0.1, center_y=0.8),
         step("lens-blur", radius=19, blades=5, rotation=10, highlights=0.1, edge="wrap"),
         step("lens-blur", radius=2, guide="photo", focus=0.4),
         step("median", radius=7, percentile=30),

@@ -1,8 +1,8 @@
-"""motion-blur, spin-blur and zoom-blur in plain float64, twice.
+"""motion-blur, spin-blur and zoom-blur in plain float64.
 
-`exact=True` is the definition, sampled finely. Without it, long paths are averaged on the grid that
-docs/architecture.md describes. Every back end must give that closely; test_path_blurs.py holds the
-grid to the definition. Points are complex numbers, x + iy, with pixel (i, j) at i + ij.
+Long paths are averaged on the grids that docs/architecture.md describes, and every back end must
+give that closely. test_path_blurs.py holds the grids to the definition, which is fine_mean().
+Points are complex numbers, x + iy, with pixel (i, j) at i + ij.
 """
 
 import math
@@ -96,13 +96,11 @@ def line_matrix_mean(v, line, edge):
     )
 
 
-def line_mean(v, line, edge, exact):
-    if exact or abs(line) <= LONGEST_EXACT_LINE + 1e-9:
+def line_mean(v, line, edge):
+    if abs(line) <= LONGEST_EXACT_LINE + 1e-9:
         return line_matrix_mean(v, line, edge)
     if abs(line.imag) > abs(line.real) * (1 + 1e-9):
-        return line_mean(v.swapaxes(0, 1), complex(line.imag, line.real), edge, exact).swapaxes(
-            0, 1
-        )
+        return line_mean(v.swapaxes(0, 1), complex(line.imag, line.real), edge).swapaxes(0, 1)
     slope, cell = line.imag / line.real, math.floor(cell_length(abs(line.real), 32) + 1e-9)
     p = pixel_positions(v)
     return through_grid(
@@ -115,10 +113,9 @@ def line_mean(v, line, edge, exact):
     )
 
 
-def arc_grid_mean(v, centre, span, edge):
+def arc_grid_mean(v, centre, span, least, most, edge):
     p = pixel_positions(v) - centre
-    least, most = radius_range(v, centre, span)
-    turn = math.ceil(2 * np.pi * most / cell_length(most * span, 16))
+    turn = math.ceil(2 * np.pi * most / cell_length(most * span, 16) - 1e-9)
     cell = 2 * np.pi / turn
     return through_grid(
         v,
@@ -130,9 +127,8 @@ def arc_grid_mean(v, centre, span, edge):
     )
 
 
-def ray_grid_mean(v, centre, span, edge):
+def ray_grid_mean(v, centre, span, least, most, edge):
     p = pixel_positions(v) - centre
-    least, most = radius_range(v, centre, span)
     apart, cell = 2 * np.pi / math.ceil(2 * np.pi * most), cell_length(most * span, 16) / most
     first = least * np.exp(-span)
     return through_grid(
@@ -140,40 +136,40 @@ def ray_grid_mean(v, centre, span, edge):
         lambda column, row: centre + first * np.exp(cell * row + 1j * apart * column),
         lambda column, row: first * np.exp(cell * row) * cell,
         span / cell,
-        np.angle(p) / apart + 1j * (np.log(np.maximum(abs(p), least) / first) - span / 2) / cell,
+        np.angle(p) / apart + 1j * (np.log(abs(p).clip(least, most) / first) - span / 2) / cell,
         edge,
     )
 
 
-def radius_range(v, centre, span):
-    """Of the points of the image whose paths are long enough for the grid."""
-    nearest = complex(np.clip(centre.real, 0, v.shape[1] - 1), np.clip(centre.imag, 0, len(v) - 1))
-    return max(abs(nearest - centre), SHORT / span), abs(pixel_positions(v) - centre).max()
-
-
-def curve_mean(v, center, rate, edge, exact, every=1):
-    """The path of p is centre + (p - centre) · exp(rate · t); a zoom's ends at p."""
-    centre = complex(center[0] * v.shape[1] - 0.5, center[1] * v.shape[0] - 0.5)
-    p = pixel_positions(v, every) - centre
-    span, middle = abs(rate), p * np.exp(-rate.real / 2)
-    lengths = abs(p) * span
-    if exact:
-        samples = math.ceil(3 * lengths.max()) + 8
-        return fine_mean(v, lambda t: centre + middle * np.exp(rate * t), samples, edge)
-    count = np.maximum(np.minimum(lengths, LONG), max(span / 0.8, 1))
-    own = weighted_mean(
+def short_mean(v, centre, rate, edge):
+    p, span = pixel_positions(v) - centre, abs(rate)
+    count = np.maximum(np.minimum(abs(p) * span, LONG), max(span / 0.8, 1))
+    return weighted_mean(
         v,
-        lambda k: centre + middle * np.exp(rate * k / (2 * count)),
+        lambda k: centre + p * np.exp(rate * k / (2 * count) - rate.real / 2),
         lambda k: np.clip(count + 0.5 - abs(k), 0, 1),
         count.max(),
         edge,
     )
-    if lengths.max() <= LONG:
-        return own
-    share = np.clip((lengths - SHORT) / (LONG - SHORT), 0, 1)[..., None]
-    return own + share * (
-        (arc_grid_mean if rate.imag else ray_grid_mean)(v, centre, span, edge) - own
-    )
+
+
+def curve_mean(v, center, rate, edge):
+    """The path of p is centre + (p - centre) · exp(rate · t); a zoom's ends at p."""
+    centre = complex(center[0] * v.shape[1] - 0.5, center[1] * v.shape[0] - 0.5)
+    radii, span = abs(pixel_positions(v) - centre)[..., None], abs(rate)
+    nearest = complex(np.clip(centre.real, 0, v.shape[1] - 1), np.clip(centre.imag, 0, len(v) - 1))
+    least, grid_mean = abs(nearest - centre), arc_grid_mean if rate.imag else ray_grid_mean
+
+    def out_to(most):
+        splits = rate.real > 0 and most > 100 and most / 3 * span > 14
+        start, end = (most / 3, most * 3 / 8) if splits else (SHORT / span, LONG / span)
+        ring = grid_mean(v, centre, span, max(least, start), most, edge)
+        if least >= end:
+            return ring
+        inner = out_to(end) if splits else short_mean(v, centre, rate, edge)
+        return inner + np.clip((radii - start) / (end - start), 0, 1) * (ring - inner)
+
+    return out_to(radii.max()) if radii.max() * span > LONG else short_mean(v, centre, rate, edge)
 
 
 def blurred(picture, light, mean):
@@ -183,14 +179,14 @@ def blurred(picture, light, mean):
 
 def motion_blur(picture, length=20, angle=0, edge="clamp", light="linear"):
     line = length * np.exp(-1j * np.radians(angle))
-    return blurred(picture, light, lambda v: line_mean(v, line, edge, exact=False))
+    return blurred(picture, light, lambda v: line_mean(v, line, edge))
 
 
 def spin_blur(picture, angle=10, center_x=0.5, center_y=0.5, edge="clamp", light="linear"):
     center, rate = (center_x, center_y), 1j * math.radians(angle)
-    return blurred(picture, light, lambda v: curve_mean(v, center, rate, edge, exact=False))
+    return blurred(picture, light, lambda v: curve_mean(v, center, rate, edge))
 
 
 def zoom_blur(picture, amount=0.2, center_x=0.5, center_y=0.5, edge="clamp", light="linear"):
     center, rate = (center_x, center_y), complex(amount)
-    return blurred(picture, light, lambda v: curve_mean(v, center, rate, edge, exact=False))
+    return blurred(picture, light, lambda v: curve_mean(v, center, rate, edge))
