@@ -113,9 +113,12 @@ INLINE void add_taps(const Work *work, int first, int end, const float *from, si
                      Real sums[TAP_ROWS][3], int vectors) {
   for (int i = first; i < end; i++) {
     const float *tap = from + work->offsets[i];
-    for (int y = 0; y < TAP_ROWS; y++)
+    for (int y = 0; y < TAP_ROWS; y++, tap += down) {
+      /* Left to itself, the compiler keeps an index for each load, and runs out of registers. */
+      __asm__("" : "+r"(tap));
       for (int part = 0; part < vectors; part++)
-        sums[y][part] += work->weights[i] * vload(tap + y * down + part * LANES);
+        sums[y][part] += work->weights[i] * vload(tap + part * LANES);
+    }
   }
 }
 
@@ -126,7 +129,7 @@ static void apply_taps(const Work *work, const ClfxAperture *aperture, int x, in
   const size_t down = work->planes.stride * work->channels * aperture->planes;
   Real sums[TAP_ROWS][3] = {0};
 #if LANES == 16
-  /* An unaligned vector always straddles two cache lines, and takes four times as long to load. So
+  /* An unaligned vector always straddles two cache lines, which makes its load slow. So
    * taps that are out of line alike are summed in line, and their sum is shifted. */
   for (int lane = 0, first = 0; first < aperture->count; first = work->ends[lane++]) {
     Real aligned[TAP_ROWS][3] = {0};

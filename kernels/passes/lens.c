@@ -192,7 +192,11 @@ const ClfxNode *clfx_plan_lens(ClfxGraph *graph, ClfxInput input, ClfxLens lens)
   node->scratch_fixed = 64; /* for aligning the planes */
   /* Large enough for the margin not to dominate, and else small enough for the cache. */
   node->tile_width = slices ? (reach > 128 ? 512 : 256) : 256 * shrink;
-  node->tile_height = slices ? (reach > 128 ? 512 : reach > 64 ? 256 : 128) : 128 * shrink;
+  node->tile_height = slices ? (reach > 128  ? 512
+                                : reach > 64 ? 256
+                                : reach > 16 ? 128
+                                             : 64)
+                             : 128 * shrink;
   clfx_node_finish(node, input);
   return node;
 }
