@@ -27,11 +27,15 @@ _EXAMPLES = {
     "unsharp-mask": Example("chelsea", "sigma=2 amount=1.2"),
     "surface-blur": Example("astronaut", "sigma-color=0.2"),
     "brightness-contrast": Example("chelsea", "brightness=0.08 contrast=1.5"),
+    "adjust": Example("coffee", "exposure=0.4 temperature=-0.5 black=0.03 saturation=1.1"),
+    "lut": Example("astronaut", "file=teal-and-orange"),
     "convolve": Example("coffee", "matrix=shadow offset=0.5"),
     "difference-edge": Example("astronaut"),
     "sobel": Example("coffee", "amount=2"),
     "canny": Example("astronaut"),
-    "replace-color": Example("astronaut", "from=#e06a3c to=#3c78e0 tolerance=0.05 saturation=0.85"),
+    "replace-color": Example(
+        "astronaut", "match=object from=#c64e2a to=#3c78c0 catch=#ec8175 spare=#750c1d"
+    ),
     "depth-refine": Example("coffee", "guide=photo sigma-space=8 iterations=2", depth_map=True),
 }
 

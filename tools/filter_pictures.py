@@ -11,7 +11,7 @@ from filter_examples import Example, examples
 from support.gimp import Gimp
 from support.images import photograph
 
-CROPS = {"coffee": (60, 0, 440, 400), "chelsea": (60, 0, 360, 300), "astronaut": (20, 20, 400, 400)}
+CROPS = {"coffee": (60, 0, 440, 400), "chelsea": (60, 0, 360, 300), "astronaut": (0, 0, 512, 512)}
 GAP, BLOCK, QUALITY = 6, 10, 78
 
 

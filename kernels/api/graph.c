@@ -11,9 +11,10 @@ static void run_cleanup(void *data) {
   g_free(cleanup);
 }
 
-ClfxGraph *clfx_graph_new(ClfxFormat format, gboolean for_device) {
+ClfxGraph *clfx_graph_new(ClfxFormat format, const ClfxSpace *space, gboolean for_device) {
   ClfxGraph *graph = g_new0(ClfxGraph, 1);
   graph->format = format;
+  graph->space = space;
   graph->for_device = for_device;
   graph->nodes = g_ptr_array_new_with_free_func(g_free);
   graph->cleanups = g_ptr_array_new_with_free_func(run_cleanup);
@@ -61,8 +62,16 @@ ClfxNode *clfx_graph_add(ClfxGraph *graph, const ClfxPass *pass, ClfxInput input
 }
 
 void clfx_node_add_input(ClfxNode *node, ClfxInput input) {
-  g_assert(node->n_inputs < CLFX_MAX_INPUTS);
+  g_assert(node->n_inputs < CLFX_MAX_INPUTS - 2);
   node->inputs[node->n_inputs++] = input;
+}
+
+void clfx_graph_move_newest(ClfxGraph *graph, const ClfxNode *user) {
+  const int first = user->index;
+  g_ptr_array_insert(graph->nodes, first,
+                     g_ptr_array_steal_index(graph->nodes, graph->nodes->len - 1));
+  for (guint i = (guint)first; i < graph->nodes->len; i++)
+    ((ClfxNode *)graph->nodes->pdata[i])->index = (int)i;
 }
 
 void clfx_node_finish(ClfxNode *node, ClfxInput input) {
@@ -94,7 +103,7 @@ ClfxFormat clfx_input_format(const ClfxInput *input) {
 }
 
 ClfxRect clfx_node_window(const ClfxNode *node, int input, ClfxRect rect) {
-  if (node->pass->window && !clfx_rect_is_empty(rect))
+  if (node->pass->window && input < node->n_inputs && !clfx_rect_is_empty(rect))
     rect = node->pass->window(node, input, rect);
   if (clfx_rect_is_empty(rect))
     return rect;

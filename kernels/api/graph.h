@@ -6,9 +6,11 @@
 #include "kernels/api/filter.h"
 #include "kernels/api/format.h"
 #include "kernels/api/layout.h"
+#include "kernels/api/space.h"
 #include "plugin/base/rect.h"
 
-#define CLFX_MAX_INPUTS 3
+/* Two of them are for a blend. */
+#define CLFX_MAX_INPUTS 5
 
 typedef struct ClfxTile ClfxTile;
 typedef struct ClfxLaunch ClfxLaunch;
@@ -40,6 +42,10 @@ struct ClfxNode {
   const ClfxPass *pass; /* NULL for a source */
   ClfxInput inputs[CLFX_MAX_INPUTS];
   int n_inputs;
+  /* The pass's values may be blended with its step's input, which follows the pass's own inputs, as
+   * does the mask if there is one. On the CPU the writer does that, unseen by the pass. */
+  const void *blend;
+  int n_blend_inputs;
   const void *params;
   ClfxLight light;             /* of the values that the pass computes */
   ClfxFinish finish;           /* what is done to them as they are stored */
@@ -48,18 +54,21 @@ struct ClfxNode {
   /* Set where a strip of the node would need most of an input, as under a rotation: the pixels of
    * the picture from one row of the node to the next. Its blocks then cover squares. */
   double row_pitch;
+  /* A cell that no launch on a device splits, since the rounding depends on it; 0: none. */
+  int launch_width, launch_height;
   size_t scratch_per_pixel; /* device bytes per pixel of the first input's window */
   size_t scratch_fixed;     /* and whatever the size */
 };
 
 struct ClfxGraph {
   ClfxFormat format; /* the drawable's */
+  const ClfxSpace *space;
   gboolean for_device;
   GPtrArray *nodes;
   GPtrArray *cleanups;
 };
 
-ClfxGraph *clfx_graph_new(ClfxFormat format, gboolean for_device);
+ClfxGraph *clfx_graph_new(ClfxFormat format, const ClfxSpace *space, gboolean for_device);
 void clfx_graph_free(ClfxGraph *graph);
 
 /* Memory and objects that live as long as the graph. */
@@ -78,6 +87,19 @@ void clfx_node_add_input(ClfxNode *node, ClfxInput input);
 /* Completes a node whose pass computed what `input` shows: colour alone gets its alpha back,
  * premultiplied colour is divided, and edge=keep restores the border. */
 void clfx_node_finish(ClfxNode *node, ClfxInput input);
+
+/* Puts the newest node before `user`, so that `user` can take it as an input. */
+void clfx_graph_move_newest(ClfxGraph *graph, const ClfxNode *user);
+
+/* The light of the values that are handed over to be stored: a blend leaves them linear. */
+static inline ClfxLight clfx_node_stored_from(const ClfxNode *node) {
+  return node->blend && node->light != CLFX_LIGHT_NONE ? CLFX_LIGHT_LINEAR : node->light;
+}
+
+/* All that must be there before the node is computed. */
+static inline int clfx_node_count_reads(const ClfxNode *node) {
+  return node->n_inputs + node->n_blend_inputs;
+}
 
 static inline ClfxRect clfx_node_bounds(const ClfxNode *node) {
   return (ClfxRect){0, 0, node->width, node->height};

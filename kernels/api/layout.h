@@ -32,6 +32,11 @@ typedef struct {
   int clamp;          /* to 0..1: the end of a step on an integer image */
 } ClfxFinish;
 
+/* Row by row. It turns one linear colour into another. */
+typedef struct {
+  float cells[9];
+} ClfxColorMatrix;
+
 /* A device buffer as a kernel sees it. Rows are packed. */
 typedef struct {
   int x, y, width, height; /* what it holds; under edge=wrap this may run past the far side */

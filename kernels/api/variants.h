@@ -7,8 +7,17 @@ typedef struct {
   const char *name;
   const ClfxFilter *const *filters;
   int n_filters;
-  /* The rectangle `place` of `source`, clamped where it leaves it, as an image of its own. */
-  const ClfxNode *(*align)(ClfxGraph *graph, const ClfxNode *source, ClfxRect place);
+  /* The rectangle `place` of `source` as an image of its own. Outside the source, a guide repeats
+   * its edge and a mask is 0. */
+  const ClfxNode *(*align)(ClfxGraph *graph, const ClfxNode *source, ClfxRect place,
+                           gboolean is_mask);
+  /* A step's last node `after`, mixed with its input by the values of clfx_blend_params. It may be
+   * `after` itself. `mask` is aligned, or NULL. */
+  ClfxNode *(*blend)(ClfxGraph *graph, const ClfxNode *before, ClfxNode *after,
+                     const ClfxNode *mask, const ClfxValue *values);
+  /* A new node: `node` in another light of the graph's space, or in linear sRGB. */
+  ClfxNode *(*convert)(ClfxGraph *graph, const ClfxNode *node, ClfxLight light,
+                       gboolean to_srgb_primaries);
   /* `result`, with `source`'s stored bits wherever the two differ only by float32 rounding. */
   const ClfxNode *(*restore)(ClfxGraph *graph, const ClfxNode *result, const ClfxNode *source);
   /* For code outside a pass. Integers stand for 0..1, and NaN and Inf read as 0. */

@@ -1,7 +1,6 @@
 /* The list of filters, in menu order, and the table that each instruction set exports. */
 #include "kernels/api/variants.h"
-#include "kernels/passes/align.h"
-#include "kernels/passes/restore.h"
+#include "kernels/passes/framing.h"
 #include "kernels/pixel/codec.h"
 
 /* clang-format off */
@@ -15,6 +14,8 @@
   X(median) \
   X(unsharp_mask) \
   X(brightness_contrast) \
+  X(adjust) \
+  X(lut) \
   X(replace_color) \
   X(difference_edge) \
   X(sobel) \
@@ -38,6 +39,8 @@ const ClfxVariant G_PASTE(clfx_variant_, CLFX_VARIANT) = {
     .filters = filters,
     .n_filters = G_N_ELEMENTS(filters),
     .align = clfx_plan_align,
+    .blend = clfx_plan_blend,
+    .convert = clfx_plan_convert,
     .restore = clfx_plan_restore,
     .read_samples = clfx_read_samples,
     .write_samples = clfx_write_samples,

@@ -2,14 +2,16 @@
 #include "kernels/api/params.h"
 #include "kernels/pixel/curves.h"
 
-enum { FROM, TO, MATCH, TOLERANCE, SOFTNESS, SATURATION, OUTPUT };
-enum { MATCH_HUE, MATCH_COLOR };
+enum { FROM, TO, MATCH, TOLERANCE, SOFTNESS, SATURATION, OUTPUT, CATCH, SPARE, SURROUNDINGS };
+enum { MATCH_HUE, MATCH_COLOR, MATCH_OBJECT };
 
 /* A colour with less chroma has no hue to go by. */
 #define LEAST_CHROMA 0.05
 
-static const ClfxChoice matches[] = {
-    {"hue", N_("Hue, with its shades")}, {"color", N_("Exact colour")}, {0}};
+static const ClfxChoice matches[] = {{"hue", N_("Hue, with its shades")},
+                                     {"color", N_("Exact colour")},
+                                     {"object", N_("Object, with its folds")},
+                                     {0}};
 static const ClfxChoice outputs[] = {{"image", N_("Recoloured image")},
                                      {"mask", N_("Mask")},
                                      {"transparent", N_("Transparency")},
@@ -32,9 +34,11 @@ static const ClfxParam params[] = {
     [MATCH] = {.name = "match",
                .type = CLFX_PARAM_CHOICE,
                .initial = "hue",
+               .dialog_initial = "object",
                .label = N_("_Match"),
-               .help = N_("Hue suits objects in photographs; exact colour suits flat art, and is "
-                          "always used for greys"),
+               .help = N_(
+                   "Object suits photographs, and looks at a pixel's surroundings too; hue judges "
+                   "each pixel alone; exact colour suits flat art, and is always used for greys"),
                .choices = matches},
     [TOLERANCE] = {.name = "tolerance",
                    .type = CLFX_PARAM_NUMBER,
@@ -57,8 +61,8 @@ static const ClfxParam params[] = {
          .type = CLFX_PARAM_NUMBER,
          .initial = "0.5",
          .label = N_("Sp_are paler colours"),
-         .help =
-             N_("When matching by hue, paler colours than this share of the original's are spared"),
+         .help = N_(
+             "Unless matching exactly, paler colours than this share of the original's are spared"),
          .max = 1,
          .slider_max = 1,
          .digits = 2},
@@ -68,48 +72,93 @@ static const ClfxParam params[] = {
                 .label = N_("O_utput"),
                 .help = N_("Recolour what matches, show it as a mask, or make it transparent"),
                 .choices = outputs},
+    [CATCH] = {.name = "catch",
+               .type = CLFX_PARAM_COLORS,
+               .initial = "",
+               .label = N_("Also _catch"),
+               .help = N_("When matching an object: further colours of it"),
+               .synonyms = "include also",
+               .gesture = CLFX_GESTURE_CATCH,
+               .recipe_only = TRUE},
+    [SPARE] = {.name = "spare",
+               .type = CLFX_PARAM_COLORS,
+               .initial = "",
+               .label = N_("Spar_e"),
+               .help =
+                   N_("When matching an object: colours of other things, which stay as they are"),
+               .synonyms = "exclude keep protect",
+               .gesture = CLFX_GESTURE_SPARE,
+               .recipe_only = TRUE},
+    [SURROUNDINGS] =
+        {.name = "surroundings",
+         .type = CLFX_PARAM_NUMBER,
+         .initial = "0.025",
+         .label = N_("Surroundin_gs"),
+         .help = N_("When matching an object: how far a pixel's surroundings reach, as a share of "
+                    "the shorter side. Less finds smaller objects, and more fills wider folds"),
+         .max = 0.25,
+         .slider_max = 0.1,
+         .digits = 3,
+         .recipe_only = TRUE},
 };
 
 static gboolean adds_alpha(const ClfxValue *values) {
   return values[OUTPUT].choice == SHOW_TRANSPARENT;
 }
 
-/* A grey image knows a colour only by its luminance. */
-static Rgba as_pixel(const double *color, int colors) {
-  const Rgba pixel = {splat((float)color[0]), splat((float)color[1]), splat((float)color[2]),
-                      splat(1)};
-  const Real grey =
-      perceptual_luminance(to_linear(pixel.r), to_linear(pixel.g), to_linear(pixel.b));
-  return colors == 1 ? (Rgba){grey, grey, grey, pixel.a} : pixel;
+/* A grey image knows a colour only by its luminance. Returns `grey`. */
+static const double *as_grey(const double *color, double grey[3]) {
+  grey[0] = grey[1] = grey[2] =
+      perceptual_luminance(to_linear(splat((float)color[0])), to_linear(splat((float)color[1])),
+                           to_linear(splat((float)color[2])))[0];
+  return grey;
 }
 
-static Replacement replacement(const ClfxValue *values, int colors) {
-  const Rgba from = as_pixel(values[FROM].color, colors), to = as_pixel(values[TO].color, colors);
-  const float chroma = chroma_of(from)[0], tolerance = (float)values[TOLERANCE].number;
-  const float softness = (float)values[SOFTNESS].number;
+static Rgba as_pixel(const double *srgb, const ClfxPlanning *step) {
+  const ClfxFormat format = step->input->format;
+  double color[3];
+  clfx_space_from_srgb(step->graph->space, CLFX_LIGHT_PERCEPTUAL,
+                       format.colors == 1 ? as_grey(srgb, color) : srgb, color);
+  return (Rgba){splat((float)color[0]), splat((float)color[1]), splat((float)color[2]), splat(1)};
+}
+
+static Replacement replacement(const ClfxPlanning *step) {
+  const ClfxValue *values = step->values;
+  const Rgba from = as_pixel(values[FROM].color, step), to = as_pixel(values[TO].color, step);
+  const float chroma = chroma_of(from)[0];
   const float pale = (float)values[SATURATION].number * saturation_of(from)[0] / 2;
-  /* A hard edge includes the tolerance itself, whatever the rounding. */
-  const float rounding = 2e-6f, sheer = 1e30f;
   return (Replacement){
       .from = {from.r[0], from.g[0], from.b[0]},
       .shift = {to.r[0] - from.r[0], to.g[0] - from.g[0], to.b[0] - from.b[0]},
-      .by_hue = values[MATCH].choice == MATCH_HUE && chroma >= LEAST_CHROMA,
+      .by_hue = values[MATCH].choice != MATCH_COLOR && chroma >= LEAST_CHROMA,
       .output = values[OUTPUT].choice,
       .from_hue = hue_of(from)[0],
       .per_chroma = 1 / MAX(chroma, (float)LEAST_CHROMA),
-      .distance = softness > rounding ? (Ramp){tolerance, 1 / softness}
-                                      : (Ramp){tolerance + rounding, sheer},
-      .saturation = pale > 1 / sheer ? (Ramp){pale, 1 / pale} : (Ramp){-1, 1},
+      .distance = clfx_ramp(values[TOLERANCE].number, values[SOFTNESS].number),
+      .saturation = pale > 1e-30f ? (Ramp){pale, 1 / pale} : (Ramp){-1, 1},
   };
 }
 
+static ClfxNode *plan_object(const ClfxPlanning *step) {
+  const ClfxValue *values = step->values;
+  const double surroundings =
+      values[SURROUNDINGS].number * MIN(step->input->width, step->input->height);
+  return clfx_plan_object_match(
+      step->graph, step->input,
+      &(ClfxObjectMatch){values[FROM].color, values[TO].color, &values[CATCH], &values[SPARE],
+                         values[TOLERANCE].number, values[SOFTNESS].number,
+                         values[SATURATION].number, surroundings, values[OUTPUT].choice});
+}
+
 static const ClfxNode *plan(const ClfxPlanning *step) {
-  const Replacement with = replacement(step->values, step->input->format.colors);
+  const Replacement with = replacement(step);
   if (with.output == SHOW_IMAGE && with.shift[0] == 0 && with.shift[1] == 0 && with.shift[2] == 0)
     return step->input;
   const ClfxInput input = {.node = step->input, .light = CLFX_LIGHT_PERCEPTUAL};
-  ClfxNode *node = clfx_graph_add(step->graph, &replace_color_pass, input,
-                                  CLFX_GRAPH_COPY(step->graph, with), 70);
+  ClfxNode *node = with.by_hue && step->values[MATCH].choice == MATCH_OBJECT
+                       ? plan_object(step)
+                       : clfx_graph_add(step->graph, &replace_color_pass, input,
+                                        CLFX_GRAPH_COPY(step->graph, with), 70);
   node->format.alpha |= adds_alpha(step->values);
   return node;
 }
@@ -118,12 +167,16 @@ const ClfxFilter clfx_replace_color = {
     .name = "replace-color",
     .label = N_("_Replace Colour"),
     .blurb = N_("Recolour an object with its shadows and highlights, or key a colour out"),
-    .help = N_("A pixel's weight w is 1 while its distance from the colour is within the "
-               "tolerance, and falls smoothly to 0 over the softness. By hue, the distance is the "
-               "difference in HSV hue over 180°, pale pixels are spared, and the pixel moves by w "
-               "· (to − from), scaled by its chroma over that of the colour. By colour, the "
-               "distance is the largest difference of a channel, and the pixel moves by w · (to − "
-               "from). A mask shows w; transparency multiplies alpha by 1 − w."),
+    .help = N_(
+        "A pixel's weight w is 1 while its distance from the colour is within the "
+        "tolerance, and falls smoothly to 0 over the softness. By hue, the distance is the "
+        "difference in HSV hue over 180°, pale pixels are spared, and the pixel moves by w "
+        "· (to − from), scaled by its chroma over that of the colour. By colour, the "
+        "distance is the largest difference of a channel, and the pixel moves by w · (to − "
+        "from). By object, hue and saturation are Oklab's. A pixel counts where enough of its "
+        "surroundings match, and there the limits are wider. A colour to spare protects each wide "
+        "area of it, and all of it that is joined to one. Lightness and saturation keep their "
+        "place relative to the colour. A mask shows w; transparency multiplies alpha by 1 − w."),
     .synonyms = "recolor chroma-key",
     .group = CLFX_GROUP_COLOR,
     CLFX_FILTER_PARAMS(params),

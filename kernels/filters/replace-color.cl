@@ -1,11 +1,5 @@
 #include "kernels/passes/point.h"
-
-enum { SHOW_IMAGE, SHOW_MASK, SHOW_TRANSPARENT };
-
-/* Rises smoothly from 0 at `start` to 1 at `start + 1 / slope`. */
-typedef struct {
-  float start, slope;
-} Ramp;
+#include "kernels/passes/selection.h"
 
 typedef struct {
   float from[3], shift[3];
@@ -13,11 +7,6 @@ typedef struct {
   float from_hue, per_chroma; /* the second is 1 / the chroma of `from` */
   Ramp distance, saturation;
 } Replacement;
-
-INLINE Real ramp(Real value, Ramp by) {
-  const Real t = vclamp((value - by.start) * by.slope, 0, 1);
-  return t * t * (3.0f - 2.0f * t);
-}
 
 INLINE Real brightest(Rgba pixel) {
   return vmax(vmax(pixel.r, pixel.g), pixel.b);
@@ -51,10 +40,8 @@ INLINE Rgba replace(Rgba pixel, UNUSED Rgba same, Replacement with) {
                                vabs(pixel.b - with.from[2]));
     weight = amount = 1.0f - ramp(distance, with.distance);
   }
-  if (with.output == SHOW_MASK)
-    return (Rgba){weight, weight, weight, pixel.a};
-  if (with.output == SHOW_TRANSPARENT)
-    return (Rgba){pixel.r, pixel.g, pixel.b, pixel.a * (1.0f - weight)};
+  if (with.output != SHOW_IMAGE)
+    return show_weight(pixel, weight, with.output);
   return (Rgba){pixel.r + amount * with.shift[0], pixel.g + amount * with.shift[1],
                 pixel.b + amount * with.shift[2], pixel.a};
 }

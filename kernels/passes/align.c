@@ -1,4 +1,4 @@
-#include "kernels/passes/align.h"
+#include "kernels/passes/framing.h"
 
 #include "kernels/api/launch.h"
 #include "kernels/pixel/writer.h"
@@ -6,16 +6,6 @@
 static ClfxRect align_window(const ClfxNode *node, G_GNUC_UNUSED int input, ClfxRect rect) {
   const ClfxRect *place = node->params;
   return (ClfxRect){rect.x + place->x, rect.y + place->y, rect.width, rect.height};
-}
-
-static void align_cpu(ClfxTile *tile) {
-  ClfxReader reader = clfx_reader_new(tile, 0, 1);
-  ClfxWriter writer = clfx_writer_new(tile);
-  for (int row = 0; row < tile->rect.height; row++) {
-    const ClfxLines lines = clfx_reader_row(&reader, row);
-    memcpy(writer.row.data, lines.data, lines.stride * lines.channels * sizeof(float));
-    clfx_writer_store(&writer, row);
-  }
 }
 
 static void align_device(ClfxLaunch *launch) {
@@ -27,13 +17,17 @@ static void align_device(ClfxLaunch *launch) {
 }
 
 static const ClfxPass align_pass = {
-    .name = "align", .cpu = align_cpu, .device = align_device, .window = align_window};
+    .name = "align", .cpu = clfx_copy_tile, .device = align_device, .window = align_window};
 
-const ClfxNode *clfx_plan_align(ClfxGraph *graph, const ClfxNode *source, ClfxRect place) {
+const ClfxNode *clfx_plan_align(ClfxGraph *graph, const ClfxNode *source, ClfxRect place,
+                                gboolean is_mask) {
   if (place.x == 0 && place.y == 0 && place.width == source->width &&
       place.height == source->height)
     return source;
-  const ClfxInput input = {.node = source, .light = CLFX_LIGHT_NONE, .view = CLFX_VIEW_COLOR};
+  const ClfxInput input = {.node = source,
+                           .light = CLFX_LIGHT_NONE,
+                           .view = is_mask ? CLFX_VIEW_STRAIGHT : CLFX_VIEW_COLOR,
+                           .edge = is_mask ? CLFX_EDGE_ZERO : CLFX_EDGE_CLAMP};
   ClfxNode *node = clfx_graph_add(graph, &align_pass, input, CLFX_GRAPH_COPY(graph, place), 20);
   node->width = place.width;
   node->height = place.height;

@@ -1,7 +1,7 @@
 #include "kernels/passes/depth.h"
 
-#include "kernels/passes/align.h"
 #include "kernels/passes/depth.cl"
+#include "kernels/passes/framing.h"
 
 static const ClfxFormat GREY = {CLFX_FLOAT, 1, FALSE, CLFX_LIGHT_NONE};
 
@@ -79,7 +79,7 @@ const ClfxNode *clfx_plan_slices(ClfxGraph *graph, const ClfxNode *guide, ClfxSl
   const ClfxInput stored = {.node = source, .light = CLFX_LIGHT_NONE, .view = CLFX_VIEW_RAW};
   ClfxNode *read = clfx_graph_add(graph, &guide_depth_pass, stored, &none, 20);
   read->format = GREY;
-  const ClfxNode *depths = clfx_plan_align(graph, read, place);
+  const ClfxNode *depths = clfx_plan_align(graph, read, place, FALSE);
 
   const Slicing by = {.has_span = !clfx_sample_is_integer(source->format.type),
                       .focus = (float)slicing.focus,

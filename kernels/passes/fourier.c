@@ -140,6 +140,8 @@ ClfxNode *clfx_plan_fourier(ClfxGraph *graph, ClfxInput input, const double *wei
                      600.0 * width * height / (width - halo_x) / (height - halo_y));
   node->tile_width = width - halo_x;
   node->tile_height = (graph->for_device ? 1 : 2) * (height - halo_y);
+  node->launch_width = FOURIER_SIDE - halo_x;
+  node->launch_height = FOURIER_SIDE - halo_y;
   node->scratch_fixed = 2 * device_bytes(2);
   return node;
 }

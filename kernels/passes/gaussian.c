@@ -39,6 +39,8 @@ const ClfxNode *clfx_plan_gaussian(ClfxGraph *graph, ClfxInput input, double sig
                                    double sigma_y, ClfxBlurAccuracy accuracy) {
   ClfxNode *node;
   input.reach_x = input.reach_y = 0;
+  if (!clfx_sample_is_integer(graph->format.type))
+    accuracy = clfx_accuracy_above_white(accuracy);
   if (!clfx_blur_can_shrink(MAX(sigma_x, sigma_y), accuracy)) {
     const double *across = clfx_gaussian_taps(graph, sigma_x, accuracy.tail, &input.reach_x);
     const double *down = clfx_gaussian_taps(graph, sigma_y, accuracy.tail, &input.reach_y);

@@ -1,6 +1,6 @@
 /* Float32 arithmetic and a trip through the sRGB curve disturb the last bits of 32- and 64-bit
  * samples. This pass puts them back, so that what a filter leaves alone really is unchanged. */
-#include "kernels/passes/restore.h"
+#include "kernels/passes/framing.h"
 
 #include "kernels/api/launch.h"
 #include "kernels/api/tile.h"

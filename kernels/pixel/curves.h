@@ -74,9 +74,13 @@ INLINE Real apply_curve(Real value, int curve) {
   return curve == CLFX_CURVE_TO_LINEAR ? to_linear(value) : to_perceptual(value);
 }
 
-/* babl's Y' of linear sRGB. */
+/* babl's Y of linear sRGB. */
+#define LUMINANCE_RED 0.22248840f
+#define LUMINANCE_GREEN 0.71690369f
+#define LUMINANCE_BLUE 0.06060791f
+
 INLINE Real perceptual_luminance(Real r, Real g, Real b) {
-  return to_perceptual(0.22248840f * r + 0.71690369f * g + 0.06060791f * b);
+  return to_perceptual(LUMINANCE_RED * r + LUMINANCE_GREEN * g + LUMINANCE_BLUE * b);
 }
 
 #endif

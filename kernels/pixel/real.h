@@ -22,6 +22,8 @@ typedef int Mask;
 #define bits_of as_int
 #define from_bits as_float
 #define to_real convert_float
+#define vgather(table, index) ((table)[index])
+#define to_ints convert_int
 
 #else
 
@@ -127,6 +129,16 @@ INLINE Real vabs(Real value) {
 INLINE Real vfloor(Real value) {
   const Real whole = to_real(to_ints(value));
   return pick(vabs(value) < 0x1p23f, pick(whole > value, whole - 1, whole), value);
+}
+
+INLINE Real vgather(const float *table, Ints index) {
+#if LANES == 16
+  return _mm512_i32gather_ps((__m512i)index, table, sizeof *table);
+#elif LANES == 8
+  return _mm256_i32gather_ps(table, (__m256i)index, sizeof *table);
+#else
+  return (Real){table[index[0]], table[index[1]], table[index[2]], table[index[3]]};
+#endif
 }
 
 /* Calls an INLINE function with `channels` last, so that each count gets loops of its own. */

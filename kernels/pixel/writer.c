@@ -1,5 +1,6 @@
 #include "kernels/pixel/writer.h"
 
+#include "kernels/pixel/blending.h"
 #include "kernels/pixel/codec.h"
 
 ClfxWriter clfx_writer_new(ClfxTile *tile) {
@@ -13,6 +14,10 @@ ClfxWriter clfx_writer_new(ClfxTile *tile) {
     writer.row.channels--;
   if (finish->alpha != CLFX_ALPHA_COMPUTED || finish->keep_x || finish->keep_y)
     writer.original = clfx_reader_new(tile, node->n_inputs - 1, 1);
+  if (node->blend)
+    writer.before = clfx_reader_new(tile, node->n_inputs, 1);
+  if (node->n_blend_inputs > 1)
+    writer.mask = clfx_reader_new(tile, node->n_inputs + 1, 1);
   return writer;
 }
 
@@ -82,25 +87,67 @@ static void finish_row(ClfxWriter *writer, int row) {
   restore_columns(writer, row, 0, node->width - finish.keep_x, node->width);
 }
 
+static void clamp_line(float *line, int width) {
+  for (int x = 0; x < width; x += LANES)
+    vstore(line + x, vclamp(vload(line + x), 0, 1));
+}
+
+static void blend_row(ClfxWriter *writer, int row) {
+  const ClfxNode *node = writer->tile->node;
+  const Blend by = *(const Blend *)node->blend;
+  const int width = writer->tile->rect.width;
+  const ClfxLines after = {writer->row.data, writer->row.stride,
+                           clfx_format_channels(node->format)};
+  for (int channel = 0; channel < after.channels; channel++) {
+    if (node->finish.clamp)
+      clamp_line(clfx_line(&after, 0, channel), width);
+    if (channel < node->format.colors)
+      clfx_curve_line(clfx_line(&after, 0, channel),
+                      clfx_curve_between(node->light, CLFX_LIGHT_LINEAR), width);
+  }
+  const gboolean has_mask = node->n_blend_inputs > 1;
+  const ClfxLines before = clfx_reader_row(&writer->before, row);
+  const ClfxLines mask = has_mask ? clfx_reader_row(&writer->mask, row) : before;
+  for (int x = 0; x < width; x += LANES) {
+    const Real weight =
+        has_mask ? blend_weight(clfx_lines_pixel(&mask, 0, x), by) : splat(by.at_black);
+    clfx_lines_set_pixel(
+        &after, 0, x,
+        blend(clfx_lines_pixel(&before, 0, x), clfx_lines_pixel(&after, 0, x), weight, by));
+  }
+}
+
 void clfx_writer_store(ClfxWriter *writer, int row) {
   const ClfxTile *tile = writer->tile;
   const ClfxNode *node = tile->node;
   const ClfxFormat format = node->format;
   const ClfxRect rect = tile->rect;
   finish_row(writer, row);
+  if (node->blend)
+    blend_row(writer, row);
 
   const float *planes[4];
   for (int channel = 0; channel < clfx_format_channels(format); channel++) {
     float *line = clfx_line(&writer->row, 0, channel);
     if (node->finish.clamp && !clfx_sample_is_integer(format.type))
-      for (int x = 0; x < rect.width; x += LANES)
-        vstore(line + x, vclamp(vload(line + x), 0, 1));
+      clamp_line(line, rect.width);
     if (channel < format.colors)
-      clfx_curve_line(line, clfx_curve_between(node->light, format.light), rect.width);
+      clfx_curve_line(line, clfx_curve_between(clfx_node_stored_from(node), format.light),
+                      rect.width);
     planes[channel] = line;
   }
   guint8 *to = clfx_block_at(&tile->output, rect.x, rect.y + row, clfx_pixel_bytes(format));
   clfx_pack(format, planes, to, rect.width);
   if (row + 1 < rect.height)
     clfx_prefetch(to + tile->output.stride, rect.width * clfx_pixel_bytes(format));
+}
+
+void clfx_copy_tile(ClfxTile *tile) {
+  ClfxReader reader = clfx_reader_new(tile, 0, 1);
+  ClfxWriter writer = clfx_writer_new(tile);
+  for (int row = 0; row < tile->rect.height; row++) {
+    const ClfxLines lines = clfx_reader_row(&reader, row);
+    memcpy(writer.row.data, lines.data, lines.stride * lines.channels * sizeof(float));
+    clfx_writer_store(&writer, row);
+  }
 }

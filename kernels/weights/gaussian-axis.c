@@ -94,6 +94,7 @@ typedef struct {
   double period;
   double node_sigma; /* what is left to do between a shrink and an enlargement */
   double edge_sigma; /* the edge pixels are not shrunk */
+  double cut;        /* in sigmas */
 } CoarseBlur;
 
 static double coarse_weight(const CoarseBlur *blur, double at, int index) {
@@ -133,7 +134,8 @@ static ClfxAxis *coarse_blur_axis(ClfxGraph *graph, const CoarseBlur *blur, cons
   /* Under wrap, a window that crosses the seam also steps over the nodes outside the image. */
   const int size = grid_size(blur->grid), seam = 8;
   const gboolean wraps = blur->edge == CLFX_EDGE_WRAP;
-  const int reach = (int)ceil(CUT * blur->node_sigma / blur->grid.spacing) + (wraps ? seam : 0);
+  const int reach =
+      (int)ceil(blur->cut * blur->node_sigma / blur->grid.spacing) + (wraps ? seam : 0);
   ClfxAxis *axis = clfx_axis_new(graph, size, MIN(2 * reach + 1, size));
   const int margin = reach + seam;
   for (int output = 0; output < size; output++) {
@@ -188,7 +190,8 @@ ClfxGaussianAxis clfx_gaussian_axis(ClfxGraph *graph, int size, double sigma, Cl
                            edge,
                            edge == CLFX_EDGE_WRAP ? size : mirrored_period,
                            sqrt(sigma * sigma - 2 * grid.variance),
-                           sqrt(sigma * sigma - grid.variance)};
+                           sqrt(sigma * sigma - grid.variance),
+                           MAX(CUT, accuracy.coarse_sigmas)};
   result.blur = coarse_blur_axis(graph, &blur, ones);
   return result;
 }

@@ -9,12 +9,19 @@
 typedef struct {
   double tail;            /* the share of the weight that may be cut from both ends together */
   double steps_per_sigma; /* of the coarsest grid, at least */
+  double coarse_sigmas; /* where the blur on that grid is cut; 0 is enough for values up to white */
 } ClfxBlurAccuracy;
 
 /* Enough for a blur that is looked at. The cut tails cost at most a quarter of an 8-bit level (the
  * sRGB curve magnifies an error in linear black 13 times), and the grid under one 16-bit level. */
 static inline ClfxBlurAccuracy clfx_visible_accuracy(ClfxLight light) {
-  return (ClfxBlurAccuracy){light == CLFX_LIGHT_LINEAR ? 3.5e-5 : 4.5e-4, 3};
+  return (ClfxBlurAccuracy){light == CLFX_LIGHT_LINEAR ? 3.5e-5 : 4.5e-4, 3, 0};
+}
+
+/* A float image may hold a lamp a million times brighter than what is round it. A shorter tail
+ * would show the lamp's glow cut off in a square. */
+static inline ClfxBlurAccuracy clfx_accuracy_above_white(ClfxBlurAccuracy accuracy) {
+  return (ClfxBlurAccuracy){MIN(accuracy.tail, 1e-9), accuracy.steps_per_sigma, 6.2};
 }
 
 /* Whether a grid of half as many samples would still do. */

@@ -1,5 +1,6 @@
 /* Runs jobs in this process, on the CPU or on one OpenCL device, with no fallback.
- * An engine runs one job at a time, on any thread. Engines share nothing but a device. */
+ * An engine runs one job at a time, on any thread. Several engines may run at once: they share
+ * only a device and the pool of threads. */
 #pragma once
 
 #include "plugin/engine/job.h"
@@ -22,6 +23,7 @@ typedef struct {
   int threads;          /* the processors that this process may use */
   size_t device_memory; /* bytes that a job may use there; half of the device's */
   int block_size;       /* for tests: cuts the job into blocks of at most this many pixels a side */
+  gboolean least_launches; /* for tests: cuts launches as on a device that has just stalled */
   /* Above 1, so many of a job's reads and writes may run at once, on any thread. */
   int transfers_at_once;
   ClfxAllocator allocator;

@@ -3,14 +3,13 @@
 #include "plugin/engine/execute.h"
 
 #include "plugin/base/error.h"
-#include "plugin/base/system.h"
+#include "plugin/base/threads.h"
 #include "plugin/engine/task.h"
 
 /* Each kind of work has threads of its own. The caller is the first of the transport's. */
 typedef enum { TRANSPORT, PROCESSORS, KERNELS, BUS, LANES } LaneKind;
 
 enum { MOST_ADMITTED = 256, PROGRESS_MICROSECONDS = 50000 };
-enum { AWAKE_MICROSECONDS = 30000, POLL_MICROSECONDS = 100 };
 
 typedef struct {
   GCond wake;
@@ -27,8 +26,8 @@ typedef struct {
   int stop;     /* atomic */
   GMutex mutex; /* for all that follows, the tasks and their stores */
   Lane lanes[LANES];
-  guint oldest,
-      admitted; /* tasks: the first that is not done, and the first that is not admitted */
+  guint oldest;   /* the first task that is not done */
+  guint admitted; /* the first task that is not admitted */
   size_t reserved[CLFX_SIDES];
   double work_done;
   GError *error;
@@ -39,10 +38,8 @@ typedef struct {
   LaneKind lane;
   gboolean is_caller;
   ClfxScratch *scratch;
-  GThread *thread;
+  ClfxThread *thread;
   gint64 last_progress;
-  gboolean stays_awake;
-  gint64 last_part;
 } Worker;
 
 static LaneKind lane_of(const ClfxTask *task) {
@@ -60,6 +57,11 @@ static LaneKind lane_of(const ClfxTask *task) {
   }
 }
 
+/* An engine of one thread also calls the driver from only one. */
+static LaneKind server_of(const Run *run, const ClfxTask *task) {
+  return lane_of(task) == BUS && run->resources->options->threads == 1 ? KERNELS : lane_of(task);
+}
+
 static ClfxTask *task_at(const Run *run, guint index) {
   return run->fit->schedule->tasks->pdata[index];
 }
@@ -75,7 +77,7 @@ static gboolean is_over(const Run *run) {
 static ClfxTask *find_ready(const Run *run, LaneKind lane) {
   for (guint i = run->oldest; i < run->admitted; i++) {
     ClfxTask *task = task_at(run, i);
-    if (task->parts_begun == task->parts || lane_of(task) != lane)
+    if (task->parts_begun == task->parts || server_of(run, task) != lane)
       continue;
     guint waiting = task->after->len;
     while (waiting > 0 && is_done(task->after->pdata[waiting - 1]))
@@ -146,7 +148,7 @@ static void finish_part(Run *run, ClfxTask *task) {
 /* Called, and returns, with the mutex held. */
 static void do_part(const Worker *worker, ClfxTask *task) {
   Run *run = worker->run;
-  Lane *lane = &run->lanes[worker->lane];
+  Lane *lane = &run->lanes[lane_of(task)];
   const ClfxEngineOptions *options = run->resources->options;
   ClfxStore *output = task->output;
   GError *error = NULL;
@@ -157,7 +159,7 @@ static void do_part(const Worker *worker, ClfxTask *task) {
     return;
   }
   const int part = task->parts_begun++;
-  lane->parts--;
+  run->lanes[worker->lane].parts--;
   if (lane->busy++ == 0)
     lane->busy_since = g_get_monotonic_time();
   g_mutex_unlock(&run->mutex);
@@ -190,52 +192,26 @@ static void report_progress(Worker *worker) {
   g_mutex_lock(&run->mutex);
 }
 
-/* Called, and returns, with the mutex held. */
-static void wait_for_work(const Worker *worker) {
-  Run *run = worker->run;
-  GCond *wake = &run->lanes[worker->lane].wake;
-  const gint64 now = g_get_monotonic_time();
-  if (worker->is_caller) {
-    g_cond_wait_until(wake, &run->mutex, worker->last_progress + PROGRESS_MICROSECONDS);
-  } else if (worker->stays_awake && now - worker->last_part < AWAKE_MICROSECONDS) {
-    g_mutex_unlock(&run->mutex);
-    while (g_get_monotonic_time() - now < POLL_MICROSECONDS)
-      g_thread_yield();
-    g_mutex_lock(&run->mutex);
-  } else {
-    g_cond_wait(wake, &run->mutex);
-  }
-}
-
-static void *work(void *data) {
+static void work(void *data) {
   Worker *worker = data;
   Run *run = worker->run;
   Lane *lane = &run->lanes[worker->lane];
   g_mutex_lock(&run->mutex);
   while (!is_over(run) && (worker->is_caller || lane->parts > 0)) {
     ClfxTask *task = find_ready(run, worker->lane);
-    if (task) {
+    if (task)
       do_part(worker, task);
-      worker->last_part = g_get_monotonic_time();
-    } else {
-      wait_for_work(worker);
-    }
+    else if (worker->is_caller)
+      g_cond_wait_until(&lane->wake, &run->mutex, worker->last_progress + PROGRESS_MICROSECONDS);
+    else
+      g_cond_wait(&lane->wake, &run->mutex);
     if (worker->is_caller)
       report_progress(worker);
   }
   g_mutex_unlock(&run->mutex);
-  return NULL;
 }
 
-/* GIMP and the caller wake each other for every tile. While a core is idle they take turns on both,
- * and waking a core can cost more than moving the tile. With two cores, one worker that polls
- * between its parts keeps them together; with more, it would take too many. */
-static gboolean one_worker_polls(const Run *run) {
-  return clfx_job_is_streamed(run->job) && !run->resources->options->device &&
-         clfx_usable_processors() == 2;
-}
-
-/* The first is the caller. It computes too where it has no callbacks to see to. */
+/* The first worker is the caller, which computes too where it has no callbacks to see to. */
 static GArray *choose_workers(Run *run) {
   const int threads = run->resources->options->threads;
   const int bus = clfx_job_is_streamed(run->job) ? 2 : CLAMP(threads / 2, 2, CLFX_MOST_BUS_THREADS);
@@ -244,14 +220,11 @@ static GArray *choose_workers(Run *run) {
   for (int lane = 0; lane < LANES; lane++) {
     const gint64 wanted = MAX(run->lanes[lane].parts, lane == TRANSPORT && run->job->progress);
     for (int i = 0; i < MIN(wanted, most[lane]); i++) {
-      const gint64 now = g_get_monotonic_time();
       const Worker worker = {.run = run,
                              .lane = (LaneKind)lane,
                              .is_caller = workers->len == 0,
                              .scratch = &run->resources->scratches[workers->len],
-                             .last_progress = now,
-                             .stays_awake = lane == PROCESSORS && i == 0 && one_worker_polls(run),
-                             .last_part = now};
+                             .last_progress = g_get_monotonic_time()};
       g_array_append_val(workers, worker);
     }
   }
@@ -263,7 +236,7 @@ static void run_workers(Run *run) {
   Worker *workers = (Worker *)(void *)chosen->data;
   for (guint i = 1; i < chosen->len; i++) {
     g_autoptr(GError) error = NULL;
-    workers[i].thread = g_thread_try_new("clfx", work, &workers[i], &error);
+    workers[i].thread = clfx_thread_start(work, &workers[i], &error);
     if (!workers[i].thread && workers[i].lane != workers[i - 1].lane) {
       g_mutex_lock(&run->mutex);
       stop_run(run, g_error_new_literal(CLFX_ERROR, CLFX_ERROR_TOO_LARGE, error->message));
@@ -274,10 +247,10 @@ static void run_workers(Run *run) {
     work(&workers[0]);
   for (guint i = 1; i < chosen->len; i++)
     if (workers[i].thread)
-      g_thread_join(workers[i].thread);
+      clfx_thread_finish(workers[i].thread);
 }
 
-/* After a failure: all but what was in the cache before. */
+/* After a failure, every store goes back to its pool, unless it was in the cache before. */
 static void give_everything_back(const Run *run) {
   for (guint i = 0; i < run->fit->schedule->tasks->len; i++)
     if (task_at(run, i)->output->bytes > 0)
@@ -294,11 +267,12 @@ gboolean clfx_execute(const ClfxFit *fit, const ClfxResources *resources, GCance
   for (guint i = 0; i < fit->schedule->tasks->len; i++) {
     ClfxTask *task = task_at(&run, i);
     task->parts = clfx_task_count_parts(task);
-    run.lanes[lane_of(task)].parts += task->parts;
+    run.lanes[server_of(&run, task)].parts += task->parts;
   }
   if (options->device)
-    run.compute = clfx_compute_new(options->device, resources->pools[CLFX_ON_DEVICE], &run.stop,
-                                   options->heartbeat, options->heartbeat_data);
+    run.compute = clfx_compute_new(
+        (ClfxComputeSetup){options->device, resources->pools[CLFX_ON_DEVICE], &run.stop,
+                           options->heartbeat, options->heartbeat_data, options->least_launches});
   advance(&run);
 
   const gulong handler =

@@ -2,6 +2,7 @@
 
 #include "kernels/api/filters.h"
 #include "plugin/base/hash.h"
+#include "plugin/engine/profile.h"
 #include "plugin/recipe/input-error.h"
 
 ClfxFormat clfx_job_result_format(const ClfxJob *job) {
@@ -51,28 +52,33 @@ static const ClfxNode *add_source(ClfxPlan *plan, const ClfxSource *source) {
   for (guint i = 0; i < plan->facts->len; i++)
     if (clfx_plan_facts(plan, (int)i)->source == source)
       return plan->graph->nodes->pdata[i];
-  const ClfxNode *node =
-      clfx_graph_add_source(plan->graph, source->width, source->height, source->format);
-  note_new_nodes(plan, signature_of_source(source), source);
+  const gboolean is_own = source == &plan->job->source;
+  const ClfxNode *node = clfx_graph_add_source(plan->graph, source->width, source->height,
+                                               is_own ? plan->graph->format : source->format);
+  note_new_nodes(plan, clfx_hash_add(signature_of_source(source), plan->graph->space->hash),
+                 source);
   return node;
 }
 
 static const ClfxNode *add_guide(ClfxPlan *plan, const ClfxVariant *variant, const char *name,
-                                 GError **error) {
+                                 gboolean is_mask, GError **error) {
   const ClfxJob *job = plan->job;
   for (const ClfxGuide *guide = job->guides; guide && guide < job->guides + job->n_guides;
        guide++) {
     if (!g_str_equal(guide->name, name))
       continue;
     const ClfxNode *source = add_source(plan, &guide->source);
-    const ClfxNode *aligned =
-        variant->align(plan->graph, source,
-                       (ClfxRect){-guide->x, -guide->y, job->source.width, job->source.height});
-    note_new_nodes(
-        plan, clfx_hash_add(clfx_hash_add(signature_of(plan, source), guide->x), guide->y), NULL);
+    const ClfxNode *aligned = variant->align(
+        plan->graph, source,
+        (ClfxRect){-guide->x, -guide->y, job->source.width, job->source.height}, is_mask);
+    const int placing[] = {guide->x, guide->y, job->source.width, job->source.height, is_mask};
+    note_new_nodes(plan, clfx_hash_add_bytes(signature_of(plan, source), placing, sizeof placing),
+                   NULL);
     return aligned;
   }
-  clfx_refuse(error, _("The guide “%s” was not found."), name);
+  clfx_refuse(error,
+              is_mask ? _("The mask “%s” was not found.") : _("The guide “%s” was not found."),
+              name);
   return NULL;
 }
 
@@ -80,7 +86,7 @@ static gboolean find_guide(ClfxPlan *plan, const ClfxVariant *variant, const Clf
                            const ClfxNode **guide, GError **error) {
   for (int i = 0; i < step->filter->n_params; i++) {
     if (step->filter->params[i].type == CLFX_PARAM_GUIDE && step->values[i].text) {
-      *guide = add_guide(plan, variant, step->values[i].text, error);
+      *guide = add_guide(plan, variant, step->values[i].text, FALSE, error);
       return *guide != NULL;
     }
     if (step->filter->params[i].required)
@@ -96,33 +102,94 @@ static const ClfxFilter *filter_in(const ClfxVariant *variant, const ClfxFilter 
   return variant->filters[index];
 }
 
+static ClfxNode *node_at(const ClfxPlan *plan, int index) {
+  return plan->graph->nodes->pdata[index];
+}
+
+/* Sends each input of the step's nodes through a conversion, where the reader's own would be that
+ * of sRGB and the image's differs. */
+static void convert_inputs(const ClfxPlan *plan, const ClfxVariant *variant) {
+  ClfxGraph *graph = plan->graph;
+  const ClfxNode *latest = NULL; /* a filter often reads its input twice */
+  for (guint index = plan->facts->len; index < graph->nodes->len; index++) {
+    ClfxNode *node = node_at(plan, (int)index);
+    for (ClfxInput *input = node->inputs; input < node->inputs + clfx_node_count_reads(node);
+         input++) {
+      const ClfxCurve curve = clfx_input_curve(input);
+      const gboolean mixes = input->view == CLFX_VIEW_LUMINANCE &&
+                             input->node->format.colors == 3 && graph->space->own_primaries;
+      if (!mixes && (curve == CLFX_CURVE_NONE || graph->space->curve != CLFX_SPACE_OWN))
+        continue;
+      if (mixes || !latest || latest->inputs[0].node != input->node) {
+        const ClfxLight light =
+            curve == CLFX_CURVE_TO_PERCEPTUAL ? CLFX_LIGHT_PERCEPTUAL : CLFX_LIGHT_LINEAR;
+        latest = variant->convert(graph, input->node, light, mixes);
+        clfx_graph_move_newest(graph, node);
+        index++;
+      }
+      input->node = latest;
+      latest = mixes ? NULL : latest;
+    }
+  }
+}
+
+/* A step with no opacity is left out, unless the result's format has promised its alpha. */
+static gboolean is_invisible(const ClfxStep *step) {
+  return clfx_step_blend(step)[CLFX_OPACITY].number == 0 &&
+         !(step->filter->adds_alpha && step->filter->adds_alpha(step->values));
+}
+
 static gboolean add_step(ClfxPlan *plan, const ClfxVariant *variant, const ClfxStep *step,
                          GError **error) {
   ClfxPlanning planning = {plan->graph, step->values, plan->result, NULL};
   if (!clfx_step_check(step, error) || !find_guide(plan, variant, step, &planning.guide, error))
     return FALSE;
-  const ClfxNode *last = filter_in(variant, step->filter)->plan(&planning);
-  const guint64 inputs =
-      clfx_hash_add(signature_of(plan, planning.input), signature_of(plan, planning.guide));
-  note_new_nodes(plan, plan->job->keep ? add_settings(inputs, step) : 0, NULL);
+  const char *mask_name = clfx_step_blend(step)[CLFX_MASK].text;
+  const ClfxNode *mask = mask_name ? add_guide(plan, variant, mask_name, TRUE, error) : NULL;
+  if (mask_name && !mask)
+    return FALSE;
+  const ClfxNode *last =
+      is_invisible(step) ? plan->result : filter_in(variant, step->filter)->plan(&planning);
   if (last != plan->result) {
-    ClfxNode *node = plan->graph->nodes->pdata[last->index];
-    node->finish.clamp = clfx_sample_is_integer(plan->graph->format.type);
-    g_array_index(plan->facts, ClfxNodeFacts, node->index).ends_step = TRUE;
-    plan->result = node;
+    ClfxNode *own = node_at(plan, last->index);
+    ClfxNode *blended =
+        variant->blend(plan->graph, planning.input, own, mask, clfx_step_blend(step));
+    own->finish.clamp = blended->finish.clamp = clfx_sample_is_integer(plan->graph->format.type);
+    convert_inputs(plan, variant);
+    plan->result = blended;
   }
+  const guint64 inputs[] = {signature_of(plan, planning.input), signature_of(plan, planning.guide),
+                            signature_of(plan, mask)};
+  note_new_nodes(
+      plan, plan->job->keep ? add_settings(clfx_hash_add_bytes(0, inputs, sizeof inputs), step) : 0,
+      NULL);
+  if (plan->result != planning.input)
+    g_array_index(plan->facts, ClfxNodeFacts, plan->result->index).ends_step = TRUE;
   return TRUE;
 }
 
 /* The last pass stores the drawable's own format, so that rounding happens once. */
 static void finish(ClfxPlan *plan, const ClfxVariant *variant, const ClfxNode *source) {
-  ClfxNode *last = plan->graph->nodes->pdata[plan->result->index];
+  ClfxNode *last = node_at(plan, plan->result->index);
+  if (plan->graph->space->curve == CLFX_SPACE_OWN && last->format.light != source->format.light) {
+    last = variant->convert(plan->graph, last, source->format.light, FALSE);
+    note_new_nodes(plan, clfx_hash_add(signature_of(plan, plan->result), 1), NULL);
+  }
   ClfxNodeFacts *facts = &g_array_index(plan->facts, ClfxNodeFacts, last->index);
   last->format.type = source->format.type;
   last->format.light = source->format.light;
   facts->signature = add_format(facts->signature, last->format);
   plan->result = variant->restore(plan->graph, last, source);
   note_new_nodes(plan, 0, NULL);
+}
+
+static ClfxGraph *graph_for(const ClfxSource *source, gboolean for_device) {
+  ClfxSpace *space = clfx_profile_space(source->profile, source->format);
+  ClfxFormat format = source->format;
+  format.light = clfx_space_light(space, format);
+  ClfxGraph *graph = clfx_graph_new(format, space, for_device);
+  clfx_graph_own(graph, space, (GDestroyNotify)clfx_space_unref);
+  return graph;
 }
 
 ClfxPlan *clfx_plan_new(const ClfxJob *job, const ClfxVariant *variant, gboolean for_device,
@@ -133,7 +200,7 @@ ClfxPlan *clfx_plan_new(const ClfxJob *job, const ClfxVariant *variant, gboolean
   }
   g_autoptr(ClfxPlan) plan = g_new(ClfxPlan, 1);
   *plan = (ClfxPlan){.job = job,
-                     .graph = clfx_graph_new(job->source.format, for_device),
+                     .graph = graph_for(&job->source, for_device),
                      .facts = g_array_new(FALSE, FALSE, sizeof(ClfxNodeFacts))};
   const ClfxNode *source = plan->result = add_source(plan, &job->source);
   g_assert(clfx_rect_contains(clfx_node_bounds(source), job->region));

@@ -175,7 +175,7 @@ static void measure_kernel(ClfxSchedule *schedule, const ClfxTask *task) {
       node->scratch_per_pixel * clfx_rect_area(clfx_node_window(node, 0, task->rect));
   size_t scratch = node->scratch_fixed + (own ? clfx_pool_size(own) : 0);
   schedule->largest = MAX(schedule->largest, own);
-  for (int i = 0; i < node->n_inputs; i++) {
+  for (int i = 0; i < clfx_node_count_reads(node); i++) {
     if (task->inputs[i]->len == 1)
       continue;
     const size_t gathered =

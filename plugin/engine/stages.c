@@ -58,7 +58,7 @@ static void give_store(Builder *builder, ClfxStage *stage, ClfxStore store) {
   g_ptr_array_add(builder->result->stores, stage->store);
 }
 
-/* Whether a pass reads it, and not just a transfer. */
+/* Whether a pass reads the stage, and not just a transfer. */
 static gboolean feeds_a_pass(const Builder *builder, const ClfxStage *stage) {
   for (guint i = 0; i < builder->result->stages->len; i++) {
     const ClfxStage *user = builder->result->stages->pdata[i];
@@ -87,7 +87,7 @@ static void keep(Builder *builder, ClfxStage *stage) {
     give_store(builder, stage, *kept);
     return;
   }
-  /* A step that is itself followed by a kept one has that one's margin already. */
+  /* A later step that is kept has grown this step's extent by its own margin, so none is added. */
   gboolean has_margin = node->pass && !feeds_a_pass(builder, stage);
   for (guint i = 0; node->pass && i < builder->result->stages->len; i++) {
     const ClfxStage *later = builder->result->stages->pdata[i];
@@ -108,14 +108,14 @@ static void want_inputs(Builder *builder, ClfxStage *stage) {
   const ClfxNode *node = stage->node;
   if (stage->work == CLFX_WORK_UPLOAD || stage->work == CLFX_WORK_DOWNLOAD)
     stage->inputs[stage->n_inputs++] = want(builder, node, home_of(builder, node), stage->extent);
-  for (int i = 0; clfx_stage_computes(stage) && i < node->n_inputs; i++) {
+  for (int i = 0; clfx_stage_computes(stage) && i < clfx_node_count_reads(node); i++) {
     const ClfxFootprint footprint = clfx_footprint(node, i, stage->extent);
     stage->inputs[stage->n_inputs++] =
         want(builder, node->inputs[i].node, stage->side, clfx_footprint_bounds(&footprint));
   }
 }
 
-/* Once all its users are known. */
+/* Decides a stage's work and store. Its extent is final, since all its users come before it. */
 static void settle(Builder *builder, ClfxStage *stage) {
   const ClfxNode *node = stage->node;
   const ClfxSource *source = clfx_plan_facts(builder->result->plan, node->index)->source;

@@ -86,7 +86,7 @@ static gboolean compute_on_cpu(const ClfxTask *task, ClfxRect rect, const ClfxTh
                    .output = clfx_store_block(task->output, node->format),
                    .scratch = place->scratch,
                    .stop = place->stop};
-  for (int i = 0; i < node->n_inputs; i++)
+  for (int i = 0; i < clfx_node_count_reads(node); i++)
     tile.inputs[i] = host_blocks(task, i, place->scratch);
   run_without_subnormals(&tile);
   if (tile.error)

@@ -12,6 +12,7 @@
 struct ClfxDrawable {
   GimpDrawable *tiles;
   ClfxFormat format;
+  GBytes *profile;
 };
 
 /* GIMP names a format as babl does: "R'G'B'A u8", "Y half". Reading the name saves starting babl.
@@ -50,6 +51,14 @@ static gboolean query_format(gint32 id, ClfxFormat *format) {
   return known;
 }
 
+static GBytes *query_profile(gint32 id) {
+  g_autoptr(GObject) profile = G_OBJECT(gimp_image_get_color_profile(gimp_item_get_image(id)));
+  gsize length = 0;
+  const guint8 *bytes =
+      profile ? gimp_color_profile_get_icc_profile(GIMP_COLOR_PROFILE(profile), &length) : NULL;
+  return bytes ? g_bytes_new(bytes, length) : NULL;
+}
+
 ClfxDrawable *clfx_drawable_open(gint32 id, GError **error) {
   if (!gimp_item_is_valid(id) || !gimp_item_is_drawable(id)) {
     g_set_error(error, CLFX_ERROR, CLFX_ERROR_INPUT,
@@ -63,12 +72,13 @@ ClfxDrawable *clfx_drawable_open(gint32 id, GError **error) {
     return NULL;
   }
   ClfxDrawable *drawable = g_new(ClfxDrawable, 1);
-  *drawable = (ClfxDrawable){gimp_drawable_get(id), format};
+  *drawable = (ClfxDrawable){gimp_drawable_get(id), format, query_profile(id)};
   return drawable;
 }
 
 void clfx_drawable_close(ClfxDrawable *drawable) {
   gimp_drawable_detach(drawable->tiles);
+  g_bytes_unref(drawable->profile);
   g_free(drawable);
 }
 
@@ -132,6 +142,7 @@ ClfxSource clfx_drawable_source(ClfxDrawable *drawable) {
       .width = (int)drawable->tiles->width,
       .height = (int)drawable->tiles->height,
       .format = drawable->format,
+      .profile = drawable->profile,
       .read = read_rect,
       .data = drawable,
       .revision = (guint64)drawable->tiles->drawable_id,

@@ -13,16 +13,22 @@ gint32 clfx_guide_find(gint32 image, const char *name) {
   if (!*name)
     return -1;
   const gint32 layer = gimp_image_get_layer_by_name(image, name);
-  return layer != -1 ? layer : gimp_image_get_channel_by_name(image, name);
+  const gint32 found = layer != -1 ? layer : gimp_image_get_channel_by_name(image, name);
+  if (found != -1 || !g_str_has_prefix(name, CLFX_MASK_OF))
+    return found;
+  const gint32 owner = clfx_guide_find(image, name + strlen(CLFX_MASK_OF));
+  return owner != -1 && gimp_item_is_layer(owner) ? gimp_layer_get_mask(owner) : -1;
 }
 
 static gboolean add_guide(ClfxGuides *guides, const char *name, gint32 target, GError **error) {
   const gint32 id = clfx_guide_find(gimp_item_get_image(target), name);
+  if (id == -1 && g_str_has_prefix(name, CLFX_MASK_OF))
+    return clfx_refuse(error, _("This image has no layer “%s” with a mask."),
+                       name + strlen(CLFX_MASK_OF));
   if (id == -1)
     return clfx_refuse(
         error,
-        _("The guide “%s” is neither the name of a layer in this image nor a drawable's "
-          "ID."),
+        _("“%s” is neither the name of a layer or channel in this image nor a drawable's ID."),
         name);
   ClfxDrawable *drawable = clfx_drawable_open(id, error);
   if (!drawable)

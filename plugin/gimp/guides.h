@@ -1,10 +1,12 @@
-/* The drawables that a recipe names as guides. The thread rules are those of drawable.h. */
+/* The drawables that a recipe names as guides and masks. The thread rules are those of drawable.h.
+ */
 #pragma once
 
 #include "plugin/engine/job.h"
 
 /* The ID of the drawable that `name` stands for, or -1. A whole number is a drawable's ID, in any
- * image; failing that, and for any other text, it is the name of a layer or channel of `image`. */
+ * image; failing that, and for any other text, it is the name of a layer or channel of `image`,
+ * or CLFX_MASK_OF and a layer. */
 gint32 clfx_guide_find(gint32 image, const char *name);
 
 /* What a job's `guides` and `n_guides` take. */

@@ -1,6 +1,7 @@
 #include "plugin/helper/known-answer.h"
 
 #include "kernels/api/variants.h"
+#include "plugin/base/error.h"
 
 #include <math.h>
 
@@ -8,7 +9,8 @@
 #define TOLERANCE (2.5 / 255)
 #define WRONG_SHARE 0.01
 
-/* Odd, so that work-groups overhang. The second is for passes chosen by the image's size. */
+/* The sides are odd, so that work-groups overhang. The larger pattern is for passes that only a
+ * larger image takes. */
 static const ClfxRect SIZES[] = {{0, 0, 75, 53}, {0, 0, 419, 301}};
 
 static double noise(guint32 key) {
@@ -18,7 +20,8 @@ static double noise(guint32 key) {
 }
 
 /* Patches of colour with some grain: edges and texture for every kind of filter. */
-static ClfxSource make_pattern(ClfxRect size, ClfxFormat format, GPtrArray *owner) {
+static ClfxSource make_pattern(ClfxRect size, ClfxFormat format, double contrast,
+                               GPtrArray *owner) {
   guint8 *pixels = g_malloc(clfx_rect_area(size) * clfx_pixel_bytes(format));
   g_ptr_array_add(owner, pixels);
   const int channels = clfx_format_channels(format);
@@ -28,7 +31,7 @@ static ClfxSource make_pattern(ClfxRect size, ClfxFormat format, GPtrArray *owne
     for (int x = 0; x < size.width; x++)
       for (int channel = 0; channel < channels; channel++, at++) {
         const guint32 patch = (guint32)((y / 9 * size.width + x / 11) * channels + channel);
-        values[at] = (float)(0.1 + 0.8 * noise(~patch) + 0.09 * noise(at));
+        values[at] = (float)(0.5 + contrast * (0.8 * noise(~patch) + 0.09 * noise(at) - 0.4));
       }
   clfx_variant_find(NULL)->write_samples(format.type, values, pixels, at);
   return (ClfxSource){
@@ -36,15 +39,18 @@ static ClfxSource make_pattern(ClfxRect size, ClfxFormat format, GPtrArray *owne
 }
 
 /* `job`, with a pattern in place of each of its images. */
-static ClfxJob make_miniature(const ClfxJob *job, ClfxRect size, GPtrArray *owner) {
+static ClfxJob make_miniature(const ClfxJob *job, ClfxRect size, double contrast,
+                              GPtrArray *owner) {
   ClfxGuide *guides = g_new0(ClfxGuide, job->n_guides);
   g_ptr_array_add(owner, guides);
   for (int i = 0; i < job->n_guides; i++) {
     guides[i].name = job->guides[i].name;
-    guides[i].source = make_pattern(size, job->guides[i].source.format, owner);
+    guides[i].source = make_pattern(size, job->guides[i].source.format, 1, owner);
   }
+  ClfxSource source = make_pattern(size, job->source.format, contrast, owner);
+  source.profile = job->source.profile;
   return (ClfxJob){.recipe = job->recipe,
-                   .source = make_pattern(size, job->source.format, owner),
+                   .source = source,
                    .region = size,
                    .guides = guides,
                    .n_guides = job->n_guides};
@@ -120,14 +126,31 @@ static ClfxAnswer check_each_step(ClfxEngine *engine, ClfxJob miniature, GError 
   return CLFX_ANSWER_UNSURE;
 }
 
-ClfxAnswer clfx_known_answer_check(ClfxEngine *engine, const ClfxJob *job, const char *passes,
-                                   GError **error) {
+static ClfxAnswer check_at_contrast(ClfxEngine *engine, const ClfxJob *job, const char *passes,
+                                    double contrast, GError **error) {
   g_autoptr(GPtrArray) owner = g_ptr_array_new_with_free_func(g_free);
-  ClfxJob miniature = make_miniature(job, SIZES[0], owner);
+  ClfxJob miniature = make_miniature(job, SIZES[0], contrast, owner);
   if (!takes_passes(&miniature, passes))
-    miniature = make_miniature(job, SIZES[1], owner);
+    miniature = make_miniature(job, SIZES[1], contrast, owner);
   const ClfxAnswer answer = check_miniature(engine, miniature, error);
   if (answer == CLFX_ANSWER_WRONG && job->recipe->steps->len > 1)
     return check_each_step(engine, miniature, error);
   return answer;
+}
+
+/* A filter may refuse the pattern and still take the user's image, as depth-refine does where the
+ * pattern spans too many steps. It is then offered flatter ones. */
+ClfxAnswer clfx_known_answer_check(ClfxEngine *engine, const ClfxJob *job, const char *passes,
+                                   GError **error) {
+  static const double contrasts[] = {1, 0.1, 0.01, 0.001};
+  for (size_t i = 0; i < G_N_ELEMENTS(contrasts); i++) {
+    g_autoptr(GError) cause = NULL;
+    const ClfxAnswer answer = check_at_contrast(engine, job, passes, contrasts[i], &cause);
+    if (g_error_matches(cause, CLFX_ERROR, CLFX_ERROR_INPUT))
+      continue;
+    if (cause)
+      g_propagate_error(error, g_steal_pointer(&cause));
+    return answer;
+  }
+  return check_at_contrast(engine, job, passes, 0, error);
 }

@@ -96,7 +96,8 @@ static cl_program build_once(ClfxDevice *device, const char *name, GError **erro
 
 cl_kernel clfx_channel_kernel(ClfxDevice *device, ClfxChannel *channel, const char *program,
                               const char *name, GError **error) {
-  cl_kernel kernel = g_hash_table_lookup(channel->kernels, name);
+  g_autofree char *key = g_strconcat(program, "/", name, NULL);
+  cl_kernel kernel = g_hash_table_lookup(channel->kernels, key);
   if (kernel)
     return kernel;
   cl_program built = find_built(device, program);
@@ -108,6 +109,6 @@ cl_kernel clfx_channel_kernel(ClfxDevice *device, ClfxChannel *channel, const ch
   kernel = clfx_opencl()->CreateKernel(built, name, &status);
   if (!clfx_opencl_check(status, "clCreateKernel", error))
     return NULL;
-  g_hash_table_insert(channel->kernels, g_strdup(name), kernel);
+  g_hash_table_insert(channel->kernels, g_steal_pointer(&key), kernel);
   return kernel;
 }

@@ -14,11 +14,7 @@ typedef struct {
 
 struct ClfxCompute {
   ClfxLaunch launch; /* first, so that its functions find the rest */
-  ClfxDevice *device;
-  ClfxPool *pool;
-  const int *stop;
-  void (*heartbeat)(void *data);
-  void *heartbeat_data;
+  ClfxComputeSetup setup;
   ClfxChannel *channel;
   GArray *tables, *gathered, *scratch; /* of Loan: for the job, the rectangle and the launch */
   gint64 launch_start;                 /* moved on by the time that builds take */
@@ -27,7 +23,8 @@ struct ClfxCompute {
 };
 
 static void *borrow(ClfxCompute *compute, GArray *loans, size_t bytes, const void *data) {
-  const Loan loan = {compute->error ? NULL : clfx_pool_take(compute->pool, bytes, &compute->error),
+  const Loan loan = {compute->error ? NULL
+                                    : clfx_pool_take(compute->setup.pool, bytes, &compute->error),
                      bytes, data};
   if (loan.buffer)
     g_array_append_val(loans, loan);
@@ -36,7 +33,7 @@ static void *borrow(ClfxCompute *compute, GArray *loans, size_t bytes, const voi
 
 static void repay(const ClfxCompute *compute, GArray *loans) {
   for (guint i = 0; i < loans->len; i++)
-    clfx_pool_give_back(compute->pool, g_array_index(loans, Loan, i).buffer,
+    clfx_pool_give_back(compute->setup.pool, g_array_index(loans, Loan, i).buffer,
                         g_array_index(loans, Loan, i).bytes);
   g_array_set_size(loans, 0);
 }
@@ -63,11 +60,11 @@ static void launch_run(ClfxLaunch *launch, const ClfxKernelCall *call) {
   if (compute->error)
     return;
   const gint64 before = g_get_monotonic_time();
-  cl_kernel kernel = clfx_channel_kernel(compute->device, compute->channel, call->program,
+  cl_kernel kernel = clfx_channel_kernel(compute->setup.device, compute->channel, call->program,
                                          call->kernel, &compute->error);
   compute->launch_start += g_get_monotonic_time() - before;
   if (kernel)
-    clfx_enqueue(compute->device, compute->channel, kernel, call, &compute->error);
+    clfx_enqueue(compute->setup.device, compute->channel, kernel, call, &compute->error);
 }
 
 static void launch_fft(ClfxLaunch *launch, void *buffer, int side, int planes, gboolean inverse) {
@@ -76,24 +73,19 @@ static void launch_fft(ClfxLaunch *launch, void *buffer, int side, int planes, g
     return;
   const gint64 before = g_get_monotonic_time();
   const gboolean ready =
-      clfx_fft_prepare(compute->device, compute->channel, side, planes, &compute->error);
+      clfx_fft_prepare(compute->setup.device, compute->channel, side, planes, &compute->error);
   compute->launch_start += g_get_monotonic_time() - before;
   if (ready)
     clfx_fft_enqueue(compute->channel, buffer, inverse, &compute->error);
 }
 
-ClfxCompute *clfx_compute_new(ClfxDevice *device, ClfxPool *pool, const int *stop,
-                              void (*heartbeat)(void *data), void *data) {
+ClfxCompute *clfx_compute_new(ClfxComputeSetup setup) {
   ClfxCompute *compute = g_new(ClfxCompute, 1);
   *compute = (ClfxCompute){.launch = {.run = launch_run,
                                       .scratch = launch_scratch,
                                       .table = launch_table,
                                       .fft = launch_fft},
-                           .device = device,
-                           .pool = pool,
-                           .stop = stop,
-                           .heartbeat = heartbeat,
-                           .heartbeat_data = data,
+                           .setup = setup,
                            .tables = g_array_new(FALSE, FALSE, sizeof(Loan)),
                            .gathered = g_array_new(FALSE, FALSE, sizeof(Loan)),
                            .scratch = g_array_new(FALSE, FALSE, sizeof(Loan))};
@@ -103,7 +95,7 @@ ClfxCompute *clfx_compute_new(ClfxDevice *device, ClfxPool *pool, const int *sto
 void clfx_compute_free(ClfxCompute *compute) {
   repay(compute, compute->tables);
   if (compute->channel)
-    clfx_channel_give_back(compute->device, CLFX_FOR_KERNELS, compute->channel);
+    clfx_channel_give_back(compute->setup.device, CLFX_FOR_KERNELS, compute->channel);
   g_array_unref(compute->tables);
   g_array_unref(compute->gathered);
   g_array_unref(compute->scratch);
@@ -163,28 +155,33 @@ static void launch_part(ClfxCompute *compute, ClfxRect rect) {
   CLFX_CL(compute->error ? NULL : &compute->error, Finish, compute->channel->queue);
   const double seconds = (double)(g_get_monotonic_time() - compute->launch_start) / G_USEC_PER_SEC;
   compute->longest_launch = MAX(compute->longest_launch, seconds);
-  clfx_launch_size_learn(compute->device, launch->node, rect, seconds);
+  clfx_launch_size_learn(compute->setup.device, launch->node, rect, seconds);
   repay(compute, compute->scratch);
-  if (compute->heartbeat)
-    compute->heartbeat(compute->heartbeat_data);
+  if (compute->setup.heartbeat)
+    compute->setup.heartbeat(compute->setup.heartbeat_data);
 }
 
 static gboolean goes_on(const ClfxCompute *compute) {
-  return !compute->error && !g_atomic_int_get(compute->stop);
+  return !compute->error && !g_atomic_int_get(compute->setup.stop);
+}
+
+static ClfxRect next_part(const ClfxCompute *compute, ClfxRect rest) {
+  const ClfxNode *node = compute->launch.node;
+  const double pixels =
+      compute->setup.least_launches ? 0 : clfx_launch_size_pixels(compute->setup.device, node);
+  return clfx_launch_size_cut(node, pixels, rest);
 }
 
 static void launch_in_parts(ClfxCompute *compute, ClfxRect rest) {
-  const ClfxNode *node = compute->launch.node;
   do {
-    ClfxRect part = clfx_launch_size_next(compute->device, node, rest);
+    ClfxRect part = next_part(compute, rest);
     launch_part(compute, part);
     const ClfxRect band = {rest.x, rest.y, rest.width, part.height};
     while (part.x + part.width < band.x + band.width && goes_on(compute)) {
       /* Bands that are cut across are never taller than the least launch. */
-      part = clfx_launch_size_next(
-          compute->device, node,
-          clfx_rect_intersect((ClfxRect){part.x + part.width, band.y, band.width, band.height},
-                              band));
+      part = next_part(compute,
+                       clfx_rect_intersect(
+                           (ClfxRect){part.x + part.width, band.y, band.width, band.height}, band));
       launch_part(compute, part);
     }
     rest.y += band.height;
@@ -195,14 +192,14 @@ static void launch_in_parts(ClfxCompute *compute, ClfxRect rest) {
 gboolean clfx_compute_run(ClfxCompute *compute, const ClfxNode *node, ClfxRect rect,
                           ClfxDeviceBlock output, const ClfxDeviceBlocks *inputs, GError **error) {
   if (!compute->channel)
-    compute->channel = clfx_channel_take(compute->device, CLFX_FOR_KERNELS, error);
+    compute->channel = clfx_channel_take(compute->setup.device, CLFX_FOR_KERNELS, error);
   if (!compute->channel)
     return FALSE;
   ClfxLaunch *launch = &compute->launch;
   launch->node = node;
   launch->output = surface_of(node, output, clfx_curve_between(node->light, node->format.light));
   launch->output.layout.finish = node->finish;
-  for (int i = 0; i < node->n_inputs; i++) {
+  for (int i = 0; i < clfx_node_count_reads(node); i++) {
     const ClfxInput *input = &node->inputs[i];
     launch->inputs[i] =
         surface_of(input->node, gather(compute, node, i, rect, inputs[i]), clfx_input_curve(input));

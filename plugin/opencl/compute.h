@@ -5,9 +5,16 @@
 
 typedef struct ClfxCompute ClfxCompute;
 
-/* It gives up between launches once `*stop` is set, and calls `heartbeat`, if any, after each. */
-ClfxCompute *clfx_compute_new(ClfxDevice *device, ClfxPool *pool, const int *stop,
-                              void (*heartbeat)(void *data), void *data);
+typedef struct {
+  ClfxDevice *device;
+  ClfxPool *pool;
+  const int *stop;               /* atomic; once it is set, no further launch starts */
+  void (*heartbeat)(void *data); /* optional; called after each launch */
+  void *heartbeat_data;
+  gboolean least_launches; /* see ClfxEngineOptions */
+} ClfxComputeSetup;
+
+ClfxCompute *clfx_compute_new(ClfxComputeSetup setup);
 void clfx_compute_free(ClfxCompute *compute);
 
 /* Returns when `rect` of `output` has been computed. `inputs` has an entry for each of the node's.

@@ -9,7 +9,7 @@ typedef struct ClfxFft ClfxFft;
  */
 typedef struct {
   cl_command_queue queue;
-  GHashTable *kernels; /* by name: arguments cannot be set from two threads */
+  GHashTable *kernels; /* by program and name; two threads may not set one's arguments */
   ClfxFft *fft;
   cl_mem pinned;
   guint8 *staging; /* `pinned`, mapped */

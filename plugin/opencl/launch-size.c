@@ -1,12 +1,16 @@
 #include "plugin/opencl/launch-size.h"
 
+/* Between two or three frames of the screen, which waits for the launch. */
 #define AIM_SECONDS 0.04
-#define FIRST_WORK 1e9 /* operations: the slowest devices take about the aim for it */
+/* Operations that the slowest devices do in about that time. */
+#define FIRST_WORK 1e9
+/* One quick launch may have been lucky, so the next is at most this many times larger. */
 #define MOST_GROWTH 8
+/* Operations to read and store a pixel. */
 #define HANDLING_COST 100.0
 
-/* Whole work-groups. */
-enum { LEAST_SIDE = 32 };
+/* A launch cell where the node names none. It holds whole work-groups. */
+enum { CELL_SIDE = 32 };
 
 static double cost_of(const ClfxNode *node) {
   return node->cost + HANDLING_COST;
@@ -22,18 +26,21 @@ static double *safe_work(ClfxDevice *device, const ClfxNode *node) {
   return work;
 }
 
-static int whole_groups(double side, int most) {
-  return side >= most ? most : MIN(most, MAX((int)side / LEAST_SIDE, 1) * LEAST_SIDE);
+double clfx_launch_size_pixels(ClfxDevice *device, const ClfxNode *node) {
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&device->mutex);
+  return *safe_work(device, node) / cost_of(node);
 }
 
-ClfxRect clfx_launch_size_next(ClfxDevice *device, const ClfxNode *node, ClfxRect rest) {
+static int whole_cells(double side, int cell, int most) {
+  cell = cell ? cell : CELL_SIDE;
+  return side >= most ? most : MIN(most, MAX((int)side / cell, 1) * cell);
+}
+
+ClfxRect clfx_launch_size_cut(const ClfxNode *node, double pixels, ClfxRect rest) {
   if (node->pass->whole)
     return rest;
-  g_mutex_lock(&device->mutex);
-  const double pixels = *safe_work(device, node) / cost_of(node);
-  g_mutex_unlock(&device->mutex);
-  rest.height = whole_groups(pixels / rest.width, rest.height);
-  rest.width = whole_groups(pixels / rest.height + 1, rest.width);
+  rest.height = whole_cells(pixels / rest.width, node->launch_height, rest.height);
+  rest.width = whole_cells(pixels / rest.height + 1, node->launch_width, rest.width);
   return rest;
 }
 

@@ -5,8 +5,12 @@
 #include "kernels/api/graph.h"
 #include "plugin/opencl/context.h"
 
-/* The next launch: a part of `rest` that starts at its corner. */
-ClfxRect clfx_launch_size_next(ClfxDevice *device, const ClfxNode *node, ClfxRect rest);
+/* How many of the node's pixels take about as long as a launch should. */
+double clfx_launch_size_pixels(ClfxDevice *device, const ClfxNode *node);
+
+/* A part of `rest` that starts at its corner, and has about so many pixels. It never splits the
+ * node's launch cells, so that no result depends on how fast earlier launches were. */
+ClfxRect clfx_launch_size_cut(const ClfxNode *node, double pixels, ClfxRect rest);
 
 void clfx_launch_size_learn(ClfxDevice *device, const ClfxNode *node, ClfxRect rect,
                             double seconds);

@@ -11,6 +11,8 @@ typedef struct {
   ClfxDevice *device;
   ClfxEngine *engine;
   char *variant;
+  ClfxEngineOptions options;
+  int rivals; /* further engines that run each job at the same time */
 } Driver;
 
 static gboolean replace_engine(Driver *driver, char ***words, GString *answer, GError **error) {
@@ -18,11 +20,15 @@ static gboolean replace_engine(Driver *driver, char ***words, GString *answer, G
   g_clear_pointer(&driver->variant, g_free);
   ClfxEngineOptions options = {.device = driver->device};
   gint64 device_memory = 0;
+  driver->rivals = 0;
   const GOptionEntry entries[] = {
       {"variant", 0, 0, G_OPTION_ARG_STRING, &driver->variant, "The instruction set", "NAME"},
       {"threads", 0, 0, G_OPTION_ARG_INT, &options.threads, "Threads", "N"},
       {"block-size", 0, 0, G_OPTION_ARG_INT, &options.block_size, "A block's side", "PIXELS"},
       {"device-memory", 0, 0, G_OPTION_ARG_INT64, &device_memory, "Device memory", "BYTES"},
+      {"least-launches", 0, 0, G_OPTION_ARG_NONE, &options.least_launches, "As after a stall",
+       NULL},
+      {"rivals", 0, 0, G_OPTION_ARG_INT, &driver->rivals, "Engines that run beside it", "N"},
       G_OPTION_ENTRY_NULL};
   g_autoptr(GOptionContext) context = g_option_context_new(NULL);
   g_option_context_add_main_entries(context, entries, NULL);
@@ -30,14 +36,44 @@ static gboolean replace_engine(Driver *driver, char ***words, GString *answer, G
     return FALSE;
   options.variant = driver->variant;
   options.device_memory = (size_t)device_memory;
+  driver->options = options;
   driver->engine = clfx_engine_new(&options);
   json_add_text(answer, "name", clfx_engine_name(driver->engine));
   return TRUE;
 }
 
-static gboolean run_on_engine(void *engine, const ClfxJob *job, GCancellable *cancellable,
+typedef struct {
+  ClfxEngineOptions options;
+  ClfxJob job;
+  GThread *thread;
+} Rival;
+
+static void *run_rival(void *data) {
+  const Rival *rival = data;
+  g_autoptr(ClfxEngine) engine = clfx_engine_new(&rival->options);
+  g_assert_true(clfx_engine_run(engine, &rival->job, NULL, NULL, NULL));
+  return NULL;
+}
+
+/* Rivals need a job in memory, and must give its very bytes. */
+static gboolean run_on_engine(void *data, const ClfxJob *job, GCancellable *cancellable,
                               ClfxStatistics *statistics, GError **error) {
-  return clfx_engine_run(engine, job, cancellable, statistics, error);
+  const Driver *driver = data;
+  const size_t bytes = clfx_rect_area(job->region) * clfx_pixel_bytes(clfx_job_result_format(job));
+  g_autofree Rival *rivals = g_new(Rival, driver->rivals);
+  for (int i = 0; i < driver->rivals; i++) {
+    rivals[i] = (Rival){driver->options, *job, NULL};
+    rivals[i].job.progress = NULL;
+    rivals[i].job.sink = (ClfxSink){.pixels = g_malloc(bytes)};
+    rivals[i].thread = g_thread_new("rival", run_rival, &rivals[i]);
+  }
+  const gboolean done = clfx_engine_run(driver->engine, job, cancellable, statistics, error);
+  for (int i = 0; i < driver->rivals; i++) {
+    g_thread_join(rivals[i].thread);
+    g_assert_cmpmem(rivals[i].job.sink.pixels, bytes, job->sink.pixels, bytes);
+    g_free(rivals[i].job.sink.pixels);
+  }
+  return done;
 }
 
 static gboolean handle(void *data, char ***words, GString *answer, GError **error) {
@@ -49,7 +85,7 @@ static gboolean handle(void *data, char ***words, GString *answer, GError **erro
   if (g_str_equal(**words, "engine"))
     return replace_engine(driver, words, answer, error);
   if (g_str_equal(**words, "job"))
-    return job_request_run(words, run_on_engine, driver->engine, answer, error);
+    return job_request_run(words, run_on_engine, driver, answer, error);
   g_assert_cmpstr(**words, ==, "variants");
   g_autofree char *variants = g_strjoinv(" ", (char **)clfx_cpu_variants());
   json_add_text(answer, "variants", variants);

@@ -12,7 +12,7 @@
 enum { TYPE, COLORS, ALPHA, LIGHT, WIDTH, HEIGHT, REVISION, X, Y, IMAGE_NUMBERS };
 
 typedef struct {
-  char *recipe, *source, *region, *output;
+  char *recipe, *source, *region, *output, *profile;
   char **guides, **guide_names;
   gboolean in_memory, keep;
   Traffic traffic;
@@ -25,6 +25,7 @@ static void request_clear(Request *request) {
   g_free(request->source);
   g_free(request->region);
   g_free(request->output);
+  g_free(request->profile);
   g_strfreev(request->guides);
   g_strfreev(request->guide_names);
   g_object_unref(request->traffic.cancellable);
@@ -39,6 +40,7 @@ static gboolean read_options(Request *request, char ***words, GError **error) {
       {"source", 0, 0, text, &request->source, "The input", "IMAGE"},
       {"region", 0, 0, text, &request->region, "The part that is wanted", "X,Y,WIDTH,HEIGHT"},
       {"output", 0, 0, text, &request->output, "Where the region's bytes go", "PATH"},
+      {"profile", 0, 0, text, &request->profile, "The input's ICC profile", "PATH"},
       {"guide", 0, 0, texts, &request->guides, "A guide", "IMAGE"},
       {"guide-name", 0, 0, texts, &request->guide_names, "Its name", "NAME"},
       {"in-memory", 0, 0, G_OPTION_ARG_NONE, &request->in_memory, "Use no callbacks", NULL},
@@ -119,6 +121,15 @@ static void add_statistics(GString *answer, const ClfxStatistics *statistics) {
   json_add_number(answer, "longest_launch_seconds", statistics->longest_launch_seconds);
 }
 
+static void add_forecast(GString *answer, const ClfxJob *job) {
+  ClfxForecast forecast;
+  g_assert_true(clfx_job_forecast(job, &forecast, NULL));
+  const ClfxRect rect = forecast.needed;
+  g_autofree char *needed = g_strdup_printf("%d %d %d %d", rect.x, rect.y, rect.width, rect.height);
+  json_add_text(answer, "needed", needed);
+  json_add_number(answer, "whole", forecast.whole);
+}
+
 gboolean job_request_run(char ***words, JobRunner run, void *data, GString *answer,
                          GError **error) {
   g_auto(Request) request = {
@@ -143,6 +154,10 @@ gboolean job_request_run(char ***words, JobRunner run, void *data, GString *answ
                  .keep = request.keep,
                  .progress = note_progress,
                  .progress_data = &request};
+  g_autoptr(GFile) profile_file = request.profile ? g_file_new_for_path(request.profile) : NULL;
+  g_autoptr(GBytes) profile =
+      profile_file ? g_file_load_bytes(profile_file, NULL, NULL, NULL) : NULL;
+  job.source.profile = profile;
   const Canvas *sink = add_sink(&request, &job);
 
   ClfxStatistics statistics = {0};
@@ -153,6 +168,7 @@ gboolean job_request_run(char ***words, JobRunner run, void *data, GString *answ
   const size_t area = clfx_rect_area(job.region);
   g_assert_true(request.in_memory || !memchr(sink->written, FALSE, area));
   add_statistics(answer, &statistics);
+  add_forecast(answer, &job);
   json_add_number(answer, "off_grid_writes", request.traffic.off_grid_writes);
   json_add_number(answer, "progress", request.progress);
   unlink(request.output); /* replacing a file would wait for the disk */

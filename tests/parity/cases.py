@@ -11,6 +11,14 @@ LOPSIDED = [[1, -2, 0, 0.5, 0], [0, 3, -1, 0, 0.25], [-0.5, 0, 0, 1, -0.75]]
 # Where the defaults change nothing, find nothing in a scene, or make the reference slow.
 _BUSY = {
     "brightness-contrast": {"brightness": 0.1, "contrast": 1.3},
+    "adjust": {
+        "exposure": 0.3,
+        "temperature": 0.4,
+        "tint": -0.1,
+        "black": -0.02,
+        "gamma": 1.2,
+        "saturation": 1.3,
+    },
     "convolve": {"matrix": LOPSIDED},
     "replace-color": {"tolerance": 0.1, "softness": 0.3},
     "surface-blur": {"sigma_space": 2},
@@ -75,10 +83,13 @@ def other_routes():
         step("convolve", matrix=random_matrix(31, 27), divisor=100, offset=0.5, edge="wrap"),
         step("convolve", matrix=random_matrix(27, 31, low=0), edge="keep"),
         by_transform(),
+        step("adjust", black=0.1, white=0.8),
+        step("gaussian-blur", sigma=7, opacity=0.6, mask="photo", apply="color"),
         step("canny", sigma=0),
         step("canny", sigma=6),
         step("surface-blur", sigma_space=1.5, guide="photo"),
         step("replace-color", tolerance=0.2, output="transparent"),
+        step("replace-color", match="object", catch="#3399cc", spare="#cc3366 #808080"),
         busy("depth-refine", iterations=2, holes="black"),
         step("motion-blur", length=70, angle=-58, edge="mirror"),
         step("spin-blur", angle=70, center_x=0.4, center_y=0.3),

@@ -3,7 +3,7 @@ import pytest
 from scipy import ndimage
 
 from support import reference
-from support.images import Image, noise, photograph, scene, store
+from support.images import Image, noise, photograph, scene, store, to_perceptual
 from support.recipes import step
 from support.reference_filters import NAMED_MATRICES
 from tests.parity.cases import LOPSIDED, label, random_matrix, separable_matrix
@@ -89,3 +89,13 @@ def test_a_large_matrix_agrees_with_scipy_on_a_photograph(engine, kind):
     matrix = KINDS[kind](45, 37)
     theirs = ndimage.correlate(image.values[..., 0], matrix / abs(matrix).sum(), mode="nearest")
     reference.assert_close(engine.run(convolve(matrix), image), store(theirs), 0.05)
+
+
+def test_a_transform_keeps_its_accuracy_up_to_the_stated_brightness(engine):
+    y, x = np.mgrid[-15:16, -15:16]
+    night = np.full((150, 150), 0.01)
+    night[75, 75] = 10000
+    disc = step("convolve", matrix=1.0 * (np.hypot(x, y) <= 15), light="linear")
+    result = engine.run(disc, store(night, "float-linear")).values[..., 0]
+    result[60:91, 60:91] = 0.01
+    assert 255 * abs(to_perceptual(result) - to_perceptual(0.01)).max() < 0.05

@@ -52,7 +52,7 @@ def test_declared_defaults_are_the_reference_s(name):
     for key, param in params(name).items():
         if param["type"] in NUMERIC:
             assert float(param["initial"]) == defaults[param["link"] or key].default, key
-        elif param["type"] in ("choice", "matrix"):
+        elif param["type"] in ("choice", "matrix", "file"):
             assert param["initial"] == defaults[key].default, key
 
 
@@ -142,7 +142,8 @@ def test_nan_and_inf_are_read_as_zero_and_never_spread(engine, step):
         pixels[20, 20, 3] = np.nan
         image = Image(pixels, clean.light)
         result = engine.run(step, image, guides_for(image))
-        if step.filter == "depth-refine":  # A hole that nothing can fill may stay one.
-            result = Image(np.nan_to_num(result.pixels, posinf=0, neginf=0), result.light)
-        assert np.isfinite(result.pixels).all()
+        # In a depth map, a hole that nothing can fill may stay one.
+        may_stay = ~np.isfinite(pixels) & (step.filter == "depth-refine")
+        assert (np.isfinite(result.pixels) | may_stay).all()
+        result = Image(np.nan_to_num(result.pixels, posinf=0, neginf=0), result.light)
         reference.assert_matches_reference(result, step, image, guides_for(image))

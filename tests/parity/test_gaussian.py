@@ -5,7 +5,7 @@ import pytest
 from scipy import ndimage
 
 from support import reference
-from support.images import noise, scene, store
+from support.images import noise, scene, store, to_perceptual
 from support.recipes import step
 
 SIGMAS = [0.1, 0.3, 0.5, 0.8, 1, 1.5, 2, 3, 4, 5.5, 8, 11, 16, 23, 32, 50, 100, 200, 500, 1500]
@@ -101,3 +101,15 @@ def test_an_opaque_layer_with_single_clear_pixels(engine, layout, edge):
     image.pixels[..., -1] = 1
     image.pixels[[20, 45, 71], [0, 30, 60], -1] = 0
     engine.check(step("gaussian-blur", sigma=1.5, edge=edge), image)
+
+
+@pytest.mark.parametrize("sigma", [3, 10])
+def test_a_lamp_in_a_float_image_glows_without_a_square(engine, sigma):
+    night = np.full((161, 161), 0.01)
+    night[80, 80] = 60000
+    result = engine.run(step("gaussian-blur", sigma=sigma), store(night, "float-linear"))
+    wanted = ndimage.gaussian_filter(night, sigma, mode="nearest", truncate=8)
+    levels = 255 * abs(
+        to_perceptual(result.values[..., 0].clip(0, 1)) - to_perceptual(wanted.clip(0, 1))
+    )
+    assert levels.max() < 0.5

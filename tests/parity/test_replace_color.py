@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from support.images import noise, store
+from support.images import noise, photograph, store
 from support.recipes import step
 from support.samples import motorcycle
 from tests.parity.cases import label
@@ -61,3 +61,54 @@ def test_the_motorcycle_turns_blue_and_its_surroundings_stay(engine):
     indicator, bench = changed[180:193, 468:481], changed[110:120, 60:270]
     wall = changed[:110, 20:195]  # a few of its patches are as red as the paint
     assert indicator.mean() < 0.05 and bench.mean() < 0.01 and wall.mean() < 0.1
+
+
+SUIT = {
+    "from_": "#c64e2a",
+    "to": "#3c78c0",
+    "match": "object",
+    "catch": "#ec8175",
+    "spare": "#750c1d",
+}
+
+
+@pytest.mark.parametrize("output", ["image", "mask", "transparent"])
+def test_an_object_in_a_photograph(engine, output):
+    engine.check(
+        step("replace-color", **SUIT, output=output),
+        photograph("astronaut.png").crop((0, 200, 200, 312)),
+    )
+
+
+def test_three_clicks_turn_the_suit_blue_and_leave_the_rest(engine):
+    photo = photograph("astronaut.png")
+    for key, (x, y) in {"from_": (100, 400), "catch": (40, 310), "spare": (20, 280)}.items():
+        assert SUIT[key] == "#" + photo.pixels[y, x].tobytes().hex()
+    before = photo.pixels.astype(int)
+    after = engine.run(step("replace-color", **SUIT), photo).pixels.astype(int)
+    change = abs(after - before).max(axis=2)
+    head, flag = change[15:190, 150:305], change[:, :95][before[:, :95, 0] < 150][:4000]
+    assert head.max() <= 2 and flag.max() <= 2 and change[400:, :15].max() <= 2
+    sleeve, chest = np.s_[350:490, 55:128], np.s_[425:460, 130:235]
+    deepest_folds = [np.s_[468:476, 33:38], np.s_[385:410, 123:128]]
+    for part in (sleeve, chest, *deepest_folds):
+        assert (after[part][..., 2] > after[part][..., 0]).all()
+    shading = [(pixels[sleeve] @ [0.3, 0.6, 0.1]).ravel() for pixels in (before, after)]
+    assert np.corrcoef(shading)[0, 1] > 0.97 and shading[1].std() > 0.8 * shading[0].std()
+
+
+def test_a_spared_colour_is_caught_only_as_a_fold_inside_the_object(engine):
+    orange, red = np.array([198, 78, 42]) / 255, np.array([117, 12, 29]) / 255
+    values = np.tile(orange, (120, 160, 1))
+    values[:, :50] = values[60, :70] = values[20:100, 120] = red  # an area, its spur, and a fold
+    mask = engine.run(step("replace-color", **SUIT, output="mask"), store(values)).values[..., 0]
+    assert mask[:, :50].max() == mask[60, :70].max() == 0
+    assert mask[20:100, 120].min() > 0.9 and mask[:55, 50:118].min() > 0.99
+
+
+def test_a_speck_is_left_unless_the_surroundings_are_small(engine):
+    values = np.full((200, 200, 3), 0.5)
+    values[99:102, 99:102] = (1, 0, 0)
+    for surroundings, wanted in [(0.025, 0), (0, 1)]:
+        recipe = f"replace-color match=object output=mask surroundings={surroundings}"
+        assert engine.run(recipe, store(values)).values[100, 100, 0] == pytest.approx(wanted)

@@ -1,6 +1,7 @@
 import os
 import random
 
+import numpy as np
 import pytest
 
 from support.programs import Refusal, comma_locale
@@ -74,6 +75,18 @@ def test_colors(recipes, text, color):
         ("# only a comment", "no steps"),
         ("sobel gausian-blur", "Step 2.*“gausian-blur”.*“gaussian-blur”"),
         ("unsharp", "“unsharp-mask”"),
+        ("sharpen", "Did you mean “unsharp-mask”"),
+        ("vignette", r"“vignette”\. The choices are: gaussian-blur, .*preset\.$"),
+        ("unsharp-mask radius=2", "Did you mean “sigma”"),
+        ("gaussian-blur size=2", "Did you mean “sigma”"),
+        ("sobel radius=2", r"“radius”\. The choices are: direction, amount, edge, opacity"),
+        ("sobel edge=repeat", r"zero, keep\.$"),
+        ("replace-color spare=#aa0000 #bb0000", "list of colours needs quotes"),
+        ("replace-color catch=" + "red," * 9, "at most 8"),
+        ("sobel opacity=50", "opacity.*0 to 1"),
+        ("sobel invert-mask=maybe", "neither"),
+        ('preset name="Soft skin" opacity=0.5', "no parameter “opacity”"),
+        ("replace-color from=srgb(200 30 30)", "range"),
         ("sobel amont=2", "Step 1: sobel.*“amont”.*“amount”"),
         ("sobel edge=warp", "sobel: edge.*clamp, wrap, mirror, zero, keep.*“wrap”"),
         ("gaussian-blur edge=keep", "not a choice"),
@@ -119,6 +132,19 @@ def test_the_limits_themselves_are_accepted(recipes):
     assert len(recipes.parse(("sobel " * 64).ljust(2**21))) == 64
 
 
+def test_an_8_bit_colour_is_written_as_hex_after_a_trip_through_floats(recipes):
+    floats = " ".join(repr(float(np.float32(level / 255))) for level in (224, 106, 60))
+    assert recipes.ask("parse", f"replace-color from=srgb({floats})")["line"].endswith("=#e06a3c")
+    assert "srgb(" in recipes.ask("parse", "replace-color from=#e0e16a6a3c3c")["line"]
+
+
+def test_the_keys_of_a_blend_are_written_only_where_they_are_set(recipes):
+    text = 'sobel opacity=0.5 mask="mask-of:My sky" invert-mask=yes apply=color'
+    assert recipes.ask("parse", text)["line"] == text
+    assert recipes.parse(recipes.ask("parse", text)["file"]) == recipes.parse(text)
+    assert "opacity" not in recipes.ask("parse", "sobel opacity=1")["file"]
+
+
 def test_a_line_has_only_what_is_not_a_default(recipes):
     text = "gaussian-blur sigma-x=3 sigma-y=3 edge=clamp sobel enabled=no convolve matrix=[1 2 1]"
     line = 'gaussian-blur sigma=3 | sobel enabled=no | convolve matrix="1 2 1"'
@@ -133,6 +159,13 @@ def random_value(rng, param):
     if param["type"] == "color":
         color = [rng.choice([rng.random(), 1]) for _ in range(3)]
         return "srgb({} {} {})".format(*color), color
+    if param["type"] == "colors":
+        colors = [[rng.uniform(-2, 2) for _ in range(3)] for _ in range(rng.randint(0, 8))]
+        return '"' + ", ".join("srgb({} {} {})".format(*color) for color in colors) + '"', colors
+    if param["type"] == "file":
+        return (rng.choice(["faded", "warm-film"]),) * 2
+    if param["type"] == "boolean":
+        return rng.choice([("no", 0), ("yes", 1)])
     if param["type"] == "guide":
         name = "".join(rng.choices("a =|#@\"'\\“”é,;[\t\r\n", k=rng.randint(1, 8)))
         return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"', name

@@ -10,7 +10,8 @@
 
 #define MAX_BYTES 4096
 #define SEGMENT_BYTES 600
-#define RECIPE "convolve matrix=\"1 2 1\" surface-blur guide=g replace-color output=transparent"
+#define RECIPE                                                                                     \
+  "convolve matrix=\"1 2 1\" surface-blur guide=g replace-color output=transparent mask=g"
 
 static GVariant *make_body(ClfxMessageType type, const ClfxJob *job) {
   switch (type) {

@@ -106,7 +106,7 @@ class Engine:
             self.driver.close()
 
     def configure(self, **options):
-        """Starts afresh, with any of threads, block_size and device_memory."""
+        """Starts afresh, with any of the options in engine-driver.c."""
         if self.back_end.variant:
             options["variant"] = self.back_end.variant
         if self.back_end.oclgrind:
@@ -129,11 +129,14 @@ class Engine:
     def run(self, steps, image, guides=None, region=None, revisions=None, **options):
         """`steps` may also be a recipe's text. `revisions` has "source" and guides' names as keys.
 
-        Options: in_memory, keep, fail_at and cancel_at.
+        Options: in_memory, keep, fail_at, cancel_at, and profile (an ICC profile's bytes).
         """
         revisions = revisions or {}
         region = region or (0, 0, image.pixels.shape[1], image.pixels.shape[0])
         output = Path(self.folder.name, "result")
+        if "profile" in options:
+            Path(self.folder.name, "profile").write_bytes(options["profile"])
+            options["profile"] = Path(self.folder.name, "profile")
         options |= {
             "recipe": steps if isinstance(steps, str) else recipe_text(steps),
             "source": self._describe(image, "source", revisions.get("source", 1)),

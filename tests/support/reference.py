@@ -9,6 +9,7 @@ import numpy as np
 from support import reference_filters
 from support.images import Image, relight
 from support.recipes import as_list, recipe_text
+from support.reference_color import blend
 from support.reference_filters import Picture, matrix_and_divisor
 from support.reference_lens import lens_blur, median
 from support.reference_paths import motion_blur, spin_blur, zoom_blur
@@ -40,6 +41,30 @@ def aligned(guide, image):
     return picture_of(Image(guide.pixels[np.ix_(rows, columns)], guide.light))
 
 
+def mask_weights(mask, image):
+    picture = picture_of(mask)
+    own = (picture.color * (1 if picture.alpha is None else picture.alpha)).mean(axis=-1)
+    columns = np.arange(image.pixels.shape[1]) - mask.offset[0]
+    rows = np.arange(image.pixels.shape[0]) - mask.offset[1]
+    inside = np.ix_(rows.clip(-1, own.shape[0]) + 1, columns.clip(-1, own.shape[1]) + 1)
+    return np.pad(own.clip(0, 1), 1)[inside][..., None]
+
+
+def _take_blend(settings, image, guides):
+    """Takes the keys that every step has out of `settings`, as the weight and `apply`."""
+    weight, inverted = settings.pop("opacity", 1), settings.pop("invert_mask", "no") == "yes"
+    if "mask" in settings:
+        weight = weight * abs(inverted - mask_weights(guides[settings.pop("mask")], image))
+    return weight, settings.pop("apply", "all")
+
+
+def _stored(picture, image):
+    if not image.is_integer:
+        return picture
+    alpha = None if picture.alpha is None else picture.alpha.clip(0, 1)
+    return replace(picture, color=picture.color.clip(0, 1), alpha=alpha)
+
+
 def _compute(steps, image, guides):
     picture = picture_of(image)
     for step in steps:
@@ -48,10 +73,10 @@ def _compute(steps, image, guides):
             continue
         if "guide" in settings:
             settings["guide"] = aligned(guides[settings["guide"]], image)
-        picture = FILTERS[step.filter](picture, **settings)
-        if image.is_integer:
-            alpha = None if picture.alpha is None else picture.alpha.clip(0, 1)
-            picture = replace(picture, color=picture.color.clip(0, 1), alpha=alpha)
+        weight, apply = _take_blend(settings, image, guides)
+        before, picture = picture, _stored(FILTERS[step.filter](picture, **settings), image)
+        if np.any(weight != 1) or apply != "all":
+            picture = _stored(blend(before, picture, weight, apply), image)
     planes = [picture.color] if picture.alpha is None else [picture.color, picture.alpha]
     return Image(np.dstack(planes), image.light)
 
@@ -72,11 +97,15 @@ def gain(step):
     return max(1, abs(settings.get("contrast", 1)), settings.get("amount", 1))
 
 
+def _matches_an_object(step):
+    return step.settings.get("match") == "object"
+
+
 def bound(steps, image):
     """In 8-bit levels. In a chain, each step's gain also scales the error that it is handed."""
     levels = 0
     for step in as_list(steps):
-        blurs = step.filter in BLURS
+        blurs = step.filter in BLURS or _matches_an_object(step)
         levels = (levels + (GAUSSIAN_LEVELS if blurs else OTHER_LEVELS)) * gain(step)
     return levels * max(1, abs(picture_of(image).color).max())
 
@@ -126,7 +155,9 @@ def assert_close(got, wanted, levels, may_differ=0.0, label=""):
 def assert_within_accuracy(got, wanted, steps, image):
     """Holds `got` to the accuracy that these steps promise on this source image."""
     __tracebackhide__ = True
-    decides = any(step.filter in DECIDING_FILTERS for step in as_list(steps))
+    decides = any(
+        step.filter in DECIDING_FILTERS or "spare" in step.settings for step in as_list(steps)
+    )
     assert_close(got, wanted, bound(steps, image), MAY_DIFFER * decides, recipe_text(steps))
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from support.images import relight, to_linear, to_perceptual
 from support.libraries import ndimage, signal
+from support.reference_color import adjust, lut, object_weight, repainted, smoothstep
 
 
 @dataclass(frozen=True)
@@ -189,11 +190,6 @@ def canny(picture, sigma=1.4, low=0.08, high=0.2):
     return picture.with_values(edges[..., None] * np.ones_like(picture.color))
 
 
-def smoothstep(start, end, x):
-    t = np.clip((x - start) / (end - start), 0, 1) if end > start else 1.0 * (x > start)
-    return t * t * (3 - 2 * t)
-
-
 def hue_chroma_saturation(v):
     """Hue is in turns."""
     r, g, b = (v[..., [channel]] for channel in range(3))
@@ -205,10 +201,20 @@ def hue_chroma_saturation(v):
 
 
 def replace_color(
-    picture, match="hue", tolerance=0.04, softness=0.06, saturation=0.5, output="image", **colors
+    picture,
+    match="hue",
+    tolerance=0.04,
+    softness=0.06,
+    saturation=0.5,
+    output="image",
+    surroundings=0.025,
+    **colors,
 ):
-    colors = {"from": "#ff0000", "to": "#0000ff"} | colors
-    old, new = (np.array(list(bytes.fromhex(colors[key][1:]))) / 255 for key in ("from", "to"))
+    colors = {"from": "#ff0000", "to": "#0000ff", "catch": "", "spare": ""} | colors
+    (old,), (new,), caught, spared = (
+        [np.array(list(bytes.fromhex(word[1:]))) / 255 for word in colors[key].split()]
+        for key in ("from", "to", "catch", "spare")
+    )
     v = picture.values()
     if v.shape[-1] == 1:
         old, new = luminance(old), luminance(new)
@@ -218,6 +224,13 @@ def replace_color(
 
     if match == "color" or np.ptp(old) < 0.05:
         w, scale = near(abs(v - old).max(axis=-1, keepdims=True)), 1
+    elif match == "object":
+        w = object_weight(
+            picture, [old, *caught], spared, tolerance, softness, saturation, surroundings
+        )
+        if output == "image":
+            light = picture.values("linear")
+            return picture.with_values(light + w * (repainted(light, old, new) - light), "linear")
     else:
         hue, chroma, s = hue_chroma_saturation(v)
         old_hue, old_chroma, old_s = hue_chroma_saturation(old)
@@ -325,5 +338,7 @@ FILTERS = {
         surface_blur,
         depth_refine,
         unsharp_mask,
+        adjust,
+        lut,
     )
 }

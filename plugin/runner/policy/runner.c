@@ -1,5 +1,6 @@
 #include "plugin/runner/policy/runner.h"
 
+#include "plugin/base/i18n.h"
 #include "plugin/runner/client/client.h"
 #include "plugin/runner/policy/cost-model.h"
 #include "plugin/runner/policy/settings.h"
@@ -13,7 +14,7 @@ struct ClfxRunner {
   ClfxClient *client; /* NULL once only the CPU is left */
   int errors_in_a_row;
   gboolean previewing_on_device;
-  GPtrArray *notices; /* all that it has had */
+  GPtrArray *notices; /* every one so far; the first `n_given` have been handed out */
   guint n_given;
 };
 
@@ -26,7 +27,7 @@ typedef struct {
   GError **error;
 } Call;
 
-typedef enum { SUCCEEDED, FAILED, LEFT_TO_CPU, COLD } Step;
+typedef enum { SUCCEEDED, FAILED, LEFT_TO_CPU, REFUSED, COLD } Step;
 
 void clfx_outcome_clear(ClfxOutcome *outcome) {
   g_free(outcome->device);
@@ -59,6 +60,14 @@ static char *take_notices(ClfxRunner *runner) {
   return g_string_free(text, FALSE);
 }
 
+/* Takes `notice`. */
+static void add_once(ClfxRunner *runner, char *notice) {
+  if (g_ptr_array_find_with_equal_func(runner->notices, notice, g_str_equal, NULL))
+    g_free(notice);
+  else
+    g_ptr_array_add(runner->notices, notice);
+}
+
 /* Whoever asks for OpenCL hears on every call why it is not used. Under `auto` once is enough, and
  * having no GPU is no news. */
 static void add_notice(ClfxRunner *runner, const ClfxFailure *failure) {
@@ -67,9 +76,7 @@ static void add_notice(ClfxRunner *runner, const ClfxFailure *failure) {
   if (runner->settings.use == CLFX_USE_AUTO &&
       (failure->kind == CLFX_FAILURE_NO_DEVICE || clfx_device_log_was_told(log, failure)))
     return;
-  g_autofree char *notice = clfx_failure_notice(failure);
-  if (!g_ptr_array_find_with_equal_func(runner->notices, notice, g_str_equal, NULL))
-    g_ptr_array_add(runner->notices, g_steal_pointer(&notice));
+  add_once(runner, clfx_failure_notice(failure));
 }
 
 static void note_failure(ClfxRunner *runner, const ClfxFailure *failure) {
@@ -105,7 +112,7 @@ static Step conclude(const Call *call, ClfxAttempt attempt, ClfxExchange *exchan
   default:
     /* A job that the helper refused gets its error, or its result, from the CPU. */
     if (!exchange->reply.device)
-      return LEFT_TO_CPU;
+      return REFUSED;
     call->runner->errors_in_a_row = 0;
     call->outcome->device = g_steal_pointer(&exchange->reply.device);
     call->outcome->statistics = exchange->reply.statistics;
@@ -114,6 +121,8 @@ static Step conclude(const Call *call, ClfxAttempt attempt, ClfxExchange *exchan
 }
 
 static Step run_on_device(const Call *call) {
+  if (!clfx_request_fits(call->job))
+    return REFUSED;
   g_auto(ClfxExchange) exchange = {.job = call->job, .cancellable = call->cancellable};
   return conclude(call, clfx_client_run(call->runner->client, &exchange), &exchange);
 }
@@ -193,7 +202,8 @@ static Step run_automatically(const Call *call) {
   ClfxRunner *runner = call->runner;
   g_autoptr(ClfxDeviceLog) log = clfx_device_log_load(clfx_client_log_path(runner->client));
   ClfxCost cost = {0};
-  if (!may_have_good_gpu(runner, log) || !clfx_cost_estimate(call->job, &cost))
+  if (!may_have_good_gpu(runner, log) || !clfx_request_fits(call->job) ||
+      !clfx_cost_estimate(call->job, &cost))
     return LEFT_TO_CPU;
   /* A preview stays where its pixels are kept. */
   if (!clfx_cost_justifies_device(&cost) && !(call->job->keep && runner->previewing_on_device))
@@ -223,6 +233,11 @@ gboolean clfx_runner_run(ClfxRunner *runner, const ClfxJob *job, GCancellable *c
     step = runner->settings.use == CLFX_USE_AUTO ? run_automatically(&call) : run_on_device(&call);
   if (step == FAILED || (step != SUCCEEDED && !run_on_cpu(&call)))
     return FALSE;
+  if (step == REFUSED && runner->settings.use != CLFX_USE_AUTO)
+    add_once(runner, g_strdup(_("The device could not take this job. The CPU is used instead.")));
+  g_autoptr(GPtrArray) warnings = clfx_recipe_notices(job->recipe);
+  while (warnings->len > 0)
+    add_once(runner, g_ptr_array_steal_index(warnings, 0));
   if (outcome) {
     result.notice = take_notices(runner);
     *outcome = result;

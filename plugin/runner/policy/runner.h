@@ -6,7 +6,7 @@
 
 typedef struct {
   char *device; /* what computed the result: starts with "opencl" or "cpu" */
-  char *notice; /* why it was not the device asked for, to show the user; or NULL */
+  char *notice; /* for the user: why it was another device, or a warning about a setting; or NULL */
   ClfxStatistics statistics;
 } ClfxOutcome;
 

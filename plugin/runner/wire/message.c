@@ -8,9 +8,6 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-/* Room for the longest recipe: every step a full matrix. */
-#define MAX_BODY_BYTES ((guint32)128 << 20)
-
 /* A message that has begun gets this long to finish after its wait has ended. */
 #define GRACE_SECONDS 0.2
 
@@ -136,7 +133,7 @@ static ClfxIo receive_bytes(Passage *passage, void *bytes, size_t total, int *fd
 }
 
 static GVariant *receive_body(Passage *passage, Header header, int *fd) {
-  if (header.type >= CLFX_MESSAGE_COUNT || header.length > MAX_BODY_BYTES)
+  if (header.type >= CLFX_MESSAGE_COUNT || header.length > CLFX_MAX_BODY_BYTES)
     return NULL;
   g_autofree guint8 *bytes = g_try_malloc(header.length);
   if (!bytes || receive_bytes(passage, bytes, header.length, fd) != CLFX_IO_DONE)

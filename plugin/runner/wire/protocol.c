@@ -1,9 +1,12 @@
 #include "plugin/runner/wire/protocol.h"
 
+#include "plugin/recipe/lut-table.h"
 #include "plugin/recipe/recipe-text.h"
 
 #define IMAGE "(iiyybyt)"
 #define GUIDE "(ay" IMAGE "ii)"
+/* The ICC profile, which is empty for sRGB, and the recipe's colour tables in their order. */
+#define EXTRAS "(ayaay)"
 #define MOVE "(i(iiii)utt)"
 #define DEVICE "(isssytdms)"
 #define REPLY "(ms(yyis)(iitttttddd))"
@@ -14,7 +17,7 @@
 const GVariantType *clfx_body_type(ClfxMessageType type) {
   static const char *const types[CLFX_MESSAGE_COUNT] = {
       [CLFX_MESSAGE_LIST] = "d",
-      [CLFX_MESSAGE_JOB] = "(ay" IMAGE "(iiii)a" GUIDE "bbbbtd)",
+      [CLFX_MESSAGE_JOB] = "(ay" IMAGE "(iiii)a" GUIDE "bbbbtd" EXTRAS ")",
       [CLFX_MESSAGE_MOVED] = "()",
       [CLFX_MESSAGE_CANCEL] = "()",
       [CLFX_MESSAGE_WELCOME] = "i",
@@ -59,6 +62,61 @@ static gboolean is_timeout(double seconds) {
   return seconds > 0 && seconds <= CLFX_MAX_SECONDS;
 }
 
+/* The recipe's FILE values. */
+static GPtrArray *table_values(const ClfxRecipe *recipe) {
+  GPtrArray *values = g_ptr_array_new();
+  for (guint i = 0; i < recipe->steps->len; i++) {
+    ClfxStep *step = recipe->steps->pdata[i];
+    for (int p = 0; p < step->filter->n_params; p++)
+      if (step->filter->params[p].type == CLFX_PARAM_FILE)
+        g_ptr_array_add(values, &step->values[p]);
+  }
+  return values;
+}
+
+gboolean clfx_request_fits(const ClfxJob *job) {
+  g_autoptr(GPtrArray) values = table_values(job->recipe);
+  size_t bytes = job->source.profile ? g_bytes_get_size(job->source.profile) : 0;
+  for (guint i = 0; i < values->len; i++)
+    bytes += clfx_lut_bytes(((const ClfxValue *)values->pdata[i])->lut);
+  return bytes <= CLFX_MAX_BODY_BYTES / 2;
+}
+
+static GVariant *encode_extras(const ClfxJob *job) {
+  g_autoptr(GPtrArray) values = table_values(job->recipe);
+  GVariantBuilder tables;
+  g_variant_builder_init(&tables, G_VARIANT_TYPE_BYTESTRING_ARRAY);
+  for (guint i = 0; i < values->len; i++) {
+    ClfxLut *lut = clfx_lut_ref(((const ClfxValue *)values->pdata[i])->lut);
+    g_variant_builder_add_value(
+        &tables, g_variant_new_from_data(G_VARIANT_TYPE_BYTESTRING, lut, clfx_lut_bytes(lut), TRUE,
+                                         (GDestroyNotify)clfx_lut_unref, lut));
+  }
+  GBytes *profile = job->source.profile;
+  return g_variant_new("(@ayaay)",
+                       profile ? g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, profile, TRUE)
+                               : g_variant_new_array(G_VARIANT_TYPE_BYTE, NULL, 0),
+                       &tables);
+}
+
+static gboolean decode_extras(GVariant *extras, ClfxRequest *request) {
+  g_autoptr(GVariant) profile = g_variant_get_child_value(extras, 0);
+  g_autoptr(GVariant) tables = g_variant_get_child_value(extras, 1);
+  g_autoptr(GPtrArray) values = table_values(request->recipe);
+  if (g_variant_get_size(profile) > 0)
+    request->job.source.profile =
+        g_bytes_new(g_variant_get_data(profile), g_variant_get_size(profile));
+  gboolean good = g_variant_n_children(tables) == values->len;
+  for (guint i = 0; good && i < values->len; i++) {
+    g_autoptr(GVariant) table = g_variant_get_child_value(tables, i);
+    ClfxValue *value = values->pdata[i];
+    g_clear_pointer(&value->lut, clfx_lut_unref);
+    value->lut = clfx_lut_from_bytes(g_variant_get_data(table), g_variant_get_size(table));
+    good = value->lut != NULL;
+  }
+  return good;
+}
+
 GVariant *clfx_request_encode(const ClfxJob *job, ClfxTerms terms) {
   GVariantBuilder guides;
   g_variant_builder_init(&guides, G_VARIANT_TYPE("a" GUIDE));
@@ -69,15 +127,16 @@ GVariant *clfx_request_encode(const ClfxJob *job, ClfxTerms terms) {
   }
   g_autofree char *recipe = clfx_recipe_to_text(job->recipe, CLFX_TEXT_LINE);
   const ClfxRect region = job->region;
-  return g_variant_new("(^ay@" IMAGE "(iiii)a" GUIDE "bbbbtd)", recipe, encode_image(&job->source),
-                       region.x, region.y, region.width, region.height, &guides, job->keep,
-                       job->sink.write || job->sink.pixels, job->progress != NULL, terms.gpu_only,
-                       (guint64)terms.device_memory, terms.timeout);
+  return g_variant_new("(^ay@" IMAGE "(iiii)a" GUIDE "bbbbtd@" EXTRAS ")", recipe,
+                       encode_image(&job->source), region.x, region.y, region.width, region.height,
+                       &guides, job->keep, job->sink.write || job->sink.pixels,
+                       job->progress != NULL, terms.gpu_only, (guint64)terms.device_memory,
+                       terms.timeout, encode_extras(job));
 }
 
 static gboolean decode_guides(GVariant *guides, ClfxRequest *request) {
   const size_t count = g_variant_n_children(guides);
-  if (count > CLFX_MAX_STEPS)
+  if (count > (size_t)2 * CLFX_MAX_STEPS)
     return FALSE;
   request->job.guides = request->guides = g_new0(ClfxGuide, count);
   request->job.n_guides = (int)count;
@@ -96,24 +155,26 @@ gboolean clfx_request_decode(GVariant *body, ClfxRequest *request) {
   const char *recipe = NULL;
   g_autoptr(GVariant) image = NULL;
   g_autoptr(GVariant) guides = NULL;
+  g_autoptr(GVariant) extras = NULL;
   guint64 memory = 0;
-  g_variant_get(body, "(^&ay@" IMAGE "(iiii)@a" GUIDE "bbbbtd)", &recipe, &image, &job->region.x,
-                &job->region.y, &job->region.width, &job->region.height, &guides, &job->keep,
-                &request->has_sink, &request->has_progress, &request->terms.gpu_only, &memory,
-                &request->terms.timeout);
+  g_variant_get(body, "(^&ay@" IMAGE "(iiii)@a" GUIDE "bbbbtd@" EXTRAS ")", &recipe, &image,
+                &job->region.x, &job->region.y, &job->region.width, &job->region.height, &guides,
+                &job->keep, &request->has_sink, &request->has_progress, &request->terms.gpu_only,
+                &memory, &request->terms.timeout, &extras);
   request->terms.device_memory = (size_t)memory;
   if (!decode_image(image, &job->source) ||
       !lies_within(job->region, clfx_source_bounds(&job->source)) ||
       !is_timeout(request->terms.timeout) || !decode_guides(guides, request))
     return FALSE;
-  job->recipe = request->recipe = clfx_recipe_parse_self_contained(recipe, NULL);
-  return request->recipe != NULL;
+  job->recipe = request->recipe = clfx_recipe_parse_without_tables(recipe, NULL);
+  return request->recipe && decode_extras(extras, request);
 }
 
 void clfx_request_clear(ClfxRequest *request) {
   for (int i = 0; i < request->job.n_guides; i++)
     g_free((char *)request->guides[i].name);
   g_free(request->guides);
+  g_clear_pointer(&request->job.source.profile, g_bytes_unref);
   g_clear_pointer(&request->recipe, clfx_recipe_free);
   *request = (ClfxRequest){0};
 }

@@ -27,6 +27,9 @@ typedef struct {
   ClfxGuide *guides;  /* ...and these, with their names */
 } ClfxRequest;
 
+/* Whether the job's colour tables and profile leave room in one message. */
+gboolean clfx_request_fits(const ClfxJob *job);
+
 GVariant *clfx_request_encode(const ClfxJob *job, ClfxTerms terms);
 gboolean clfx_request_decode(GVariant *body, ClfxRequest *request);
 void clfx_request_clear(ClfxRequest *request);

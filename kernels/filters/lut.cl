@@ -1,0 +1,88 @@
+#include "kernels/pixel/colors.h"
+
+/* An input v lies at (v − low) · scale along an axis of `last` + 1 entries. `last` is 0 where the
+ * table lacks this part. */
+typedef struct {
+  int last;
+  float low[3], scale[3];
+} Axes;
+
+typedef struct {
+  Axes shaper, cube;
+  int converts; /* the pass has the image's linear light, and the table is for sRGB values */
+  int grey;
+  ClfxColorMatrix to_srgb, from_srgb;
+} Lookup;
+
+/* The four entries round a colour, as indices into the cube, and their weights. */
+typedef struct {
+  Ints corners[4];
+  Real weights[4];
+} Tetrahedron;
+
+INLINE Real position(Real value, Axes axes, int channel) {
+  return vclamp((value - axes.low[channel]) * axes.scale[channel], 0, (float)axes.last);
+}
+
+/* The values that the cube sees. */
+INLINE Rgba before_cube(Rgba pixel, GLOBAL const float *shaper, Lookup by) {
+  if (by.converts)
+    pixel = curve_color(transform(pixel, by.to_srgb), CLFX_CURVE_TO_PERCEPTUAL);
+  const int last = by.shaper.last;
+  if (!last)
+    return pixel;
+  return (Rgba){interpolate(shaper, 4, position(pixel.r, by.shaper, 0), last),
+                interpolate(shaper + 1, 4, position(pixel.g, by.shaper, 1), last),
+                interpolate(shaper + 2, 4, position(pixel.b, by.shaper, 2), last), pixel.a};
+}
+
+/* The path from a cell's near corner to its far one goes first along the axis with the largest
+ * fraction, and last along that with the smallest. Floats hold every index exactly. */
+INLINE Tetrahedron locate(Rgba pixel, Axes cube) {
+  const float side = (float)(cube.last + 1), plane = side * side;
+  const Real x = position(pixel.r, cube, 0), y = position(pixel.g, cube, 1),
+             z = position(pixel.b, cube, 2);
+  const Real last_cell = splat(side - 2);
+  const Real red = vmin(to_real(to_ints(x)), last_cell),
+             green = vmin(to_real(to_ints(y)), last_cell),
+             blue = vmin(to_real(to_ints(z)), last_cell);
+  const Real r = x - red, g = y - green, b = z - blue;
+  const Real most = vmax(vmax(r, g), b), least = vmin(vmin(r, g), b),
+             middle = vmax(vmin(r, g), vmin(vmax(r, g), b));
+  const Real start = red + green * side + blue * plane, end = start + (1 + side + plane);
+  const Real first_step = pick(r == most, splat(1), pick(g == most, splat(side), splat(plane)));
+  const Real last_step = pick(b == least, splat(plane), pick(g == least, splat(side), splat(1)));
+  return (Tetrahedron){
+      {to_ints(start), to_ints(start + first_step), to_ints(end - last_step), to_ints(end)},
+      {1.0f - most, most - middle, middle - least, least}};
+}
+
+INLINE Rgba after_cube(Rgba pixel, Lookup by) {
+  if (by.converts || by.grey)
+    pixel = curve_color(pixel, CLFX_CURVE_TO_LINEAR);
+  if (!by.grey)
+    return by.converts ? transform(pixel, by.from_srgb) : pixel;
+  const Real light = LUMINANCE_RED * pixel.r + LUMINANCE_GREEN * pixel.g + LUMINANCE_BLUE * pixel.b;
+  const Real grey = by.converts ? light : to_perceptual(light);
+  return (Rgba){grey, grey, grey, pixel.a};
+}
+
+#ifdef __OPENCL_VERSION__
+#include "kernels/pixel/surface.cl"
+
+__kernel void look_up(RECT, OUTPUT(out), INPUT(in), __global const float4 *restrict entries,
+                      const Lookup by) {
+  const int2 at = item_corner(rect, 1);
+  if (!inside(rect, at))
+    return;
+  Rgba pixel = before_cube(as_rgba(load(SURFACE(in), at)), (__global const float *)entries, by);
+  if (by.cube.last) {
+    __global const float4 *cube = entries + (by.shaper.last ? by.shaper.last + 1 : 0);
+    const Tetrahedron t = locate(pixel, by.cube);
+    const float4 sum = t.weights[0] * cube[t.corners[0]] + t.weights[1] * cube[t.corners[1]] +
+                       t.weights[2] * cube[t.corners[2]] + t.weights[3] * cube[t.corners[3]];
+    pixel = (Rgba){sum.x, sum.y, sum.z, pixel.a};
+  }
+  store(SURFACE(out), at, from_rgba(after_cube(pixel, by)));
+}
+#endif
