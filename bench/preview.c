@@ -7,6 +7,7 @@
  * device.
  */
 #include "kernels/api/filters.h"
+#include "plugin/recipe/lut-store.h"
 #include "plugin/recipe/matrix.h"
 #include "plugin/runner/policy/runner.h"
 #include "ui/render/frame-queue.h"
@@ -19,7 +20,7 @@
 #define VIEW_HEIGHT 1080
 #define WARM_UPS 3
 #define RUNS 9
-#define GUIDE_NAME "photograph"
+#define GUIDE_NAME "guide"
 
 typedef struct {
   gint64 start;
@@ -69,7 +70,7 @@ static gboolean read_ppm(const char *path, ClfxPixels *pixels) {
 
 /* Moves every number and matrix a hair from its default, as a slider would. That leaves no step
  * neutral, and no pass to be answered from the last frame. */
-static ClfxRecipe *nudged_recipe(const ClfxFilter *filter, int run) {
+static ClfxRecipe *nudged_recipe(const ClfxFilter *filter, gboolean guided, int run) {
   ClfxStep *step = clfx_step_new(filter);
   const double nudge = 1e-4 * (run + 1);
   for (int p = 0; p < filter->n_params; p++) {
@@ -82,8 +83,10 @@ static ClfxRecipe *nudged_recipe(const ClfxFilter *filter, int run) {
       value->matrix = clfx_matrix_new(3, 3);
       for (int i = 0; i < 9; i++)
         value->matrix->cells[i] = i == 4 ? 1 : nudge * (i * i - 20);
-    } else if (param->required) {
+    } else if (param->type == CLFX_PARAM_GUIDE && guided) {
       value->text = g_strdup(GUIDE_NAME);
+    } else if (param->type == CLFX_PARAM_FILE) {
+      clfx_value_parse(param, clfx_shipped_look_name(run % 2), value, NULL);
     }
   }
   return clfx_recipe_of_step(step);
@@ -98,18 +101,17 @@ static double median(double *values) {
   return values[RUNS / 2];
 }
 
-static gboolean time_filter(const ClfxFilter *filter, const ClfxPixels *image, ClfxFrameView view) {
+static gboolean time_row(const char *name, const ClfxFilter *filter, const ClfxPixels *image, const ClfxPixels *guide_pixels, ClfxFrameView view) {
   Timing timing = {0};
   ClfxFrameQueue *queue = clfx_frame_queue_new(&(ClfxScene){.drawable = image}, on_frame, &timing);
-  ClfxSceneGuide guide = {GUIDE_NAME, image};
+  ClfxSceneGuide guide = {GUIDE_NAME, guide_pixels};
   g_autoptr(GPtrArray) guides = g_ptr_array_new();
-  for (int p = 0; p < filter->n_params; p++)
-    if (filter->params[p].required)
+  if (guide_pixels)
       g_ptr_array_add(guides, &guide);
 
   double first[RUNS], settled[RUNS];
   for (int run = 0; run < WARM_UPS + RUNS && !timing.failure; run++) {
-    g_autoptr(ClfxRecipe) recipe = nudged_recipe(filter, run);
+    g_autoptr(ClfxRecipe) recipe = nudged_recipe(filter, guide_pixels != NULL, run);
     g_free(timing.device);
     timing = (Timing){.start = g_get_monotonic_time()};
     clfx_frame_queue_submit(queue, &(ClfxFrameRequest){view, recipe, guides});
@@ -121,10 +123,37 @@ static gboolean time_filter(const ClfxFilter *filter, const ClfxPixels *image, C
   clfx_frame_queue_free(queue);
   g_autofree char *device = timing.device, *failure = timing.failure;
   if (failure)
-    g_printerr("%s: %s\n", filter->name, failure);
+    g_printerr("%s: %s\n", name, failure);
   else
-    g_print("%s\t%.1f\t%.1f\t%s\n", filter->name, median(first), median(settled), device);
+    g_print("%s\t%.1f\t%.1f\t%s\n", name, median(first), median(settled), device);
   return !failure;
+}
+
+/* Ground that recedes from the bottom of the view to its top. */
+static gboolean make_depth_map(ClfxRect rect, ClfxFrameView view, ClfxPixels *map) {
+  if (!clfx_pixels_reserve(map, rect, (ClfxFormat){CLFX_U8, 1, FALSE, CLFX_LIGHT_NONE}, NULL))
+    return FALSE;
+  for (int y = 0; y < rect.height; y++) {
+    const double depth = (y * view.zoom - view.rect.y) / view.rect.height;
+    memset(clfx_pixels_at(map, 0, y), (int)(255 * CLAMP(depth, 0, 1)), (size_t)rect.width);
+  }
+  return TRUE;
+}
+
+/* A filter that needs a guide gets the image. One that can focus gets a second row, with depth. */
+static gboolean time_filter(const ClfxFilter *filter, const ClfxPixels *image, ClfxFrameView view) {
+  gboolean needs_guide = FALSE, focuses = FALSE;
+  for (int p = 0; p < filter->n_params; p++) {
+    const ClfxParam *param = &filter->params[p];
+    needs_guide |= param->required && param->type == CLFX_PARAM_GUIDE;
+    focuses |= param->gesture == CLFX_GESTURE_FOCUS;
+  }
+  if (!time_row(filter->name, filter, image, needs_guide ? image : NULL, view))
+    return FALSE;
+  g_auto(ClfxPixels) map = {0};
+  g_autofree char *name = g_strconcat(filter->name, " with a depth map", NULL);
+  return !focuses ||
+         (make_depth_map(image->rect, view, &map) && time_row(name, filter, image, &map, view));
 }
 
 int main(int argc, char **argv) {

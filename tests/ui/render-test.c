@@ -88,12 +88,15 @@ static void test_drafts_scale_lengths(void) {
 }
 
 /* Runs a draft's own job, since a renderer chooses the scale by the clock. */
-static ClfxPixels drafted(const ClfxPixels *image, const char *text, ClfxRect region,
+static ClfxPixels drafted(const ClfxPixels *image, const ClfxPixels *mask, const char *text, ClfxRect region,
                           double scale) {
   g_autoptr(GError) error = NULL;
   g_autoptr(ClfxRecipe) recipe = clfx_recipe_parse(text, &error);
   g_assert_no_error(error);
   g_autoptr(GPtrArray) guides = g_ptr_array_new();
+  ClfxSceneGuide guide = {"m", mask};
+  if (mask)
+    g_ptr_array_add(guides, &guide);
   g_autofree ClfxTones *tones = clfx_tones_new();
   ClfxDraft *draft = clfx_draft_new(image, tones);
   ClfxRect placed;
@@ -115,7 +118,7 @@ static void test_a_draft_has_the_margin_that_a_large_matrix_needs(void) {
   g_autoptr(GString) text = g_string_new("convolve matrix=\"");
   for (int i = 1; i <= 101 * 101; i++)
     g_string_append(text, i == 101 * 101 ? "1\"" : i % 101 ? "1 " : "1; ");
-  g_auto(ClfxPixels) result = drafted(&image, text->str, (ClfxRect){418, 256, 62, 8}, 1);
+  g_auto(ClfxPixels) result = drafted(&image, NULL, text->str, (ClfxRect){418, 256, 62, 8}, 1);
   for (int x = 418; x < 480; x++)
     g_assert_cmpfloat_with_epsilon(*clfx_pixels_at(&result, x, 260),
                                    255.0 * MAX(x + 51 - 512, 0) / 101, 1);
@@ -125,7 +128,7 @@ static void test_a_draft_has_the_margin_that_a_large_matrix_needs(void) {
 static void test_a_draft_wraps_round_the_whole_drawable(void) {
   g_auto(ClfxPixels) image = step_edge(2048, 64);
   g_auto(ClfxPixels) result =
-      drafted(&image, "convolve matrix=\"1 0 0 0 1\" edge=wrap", (ClfxRect){0, 0, 64, 64}, 0.5);
+      drafted(&image, NULL, "convolve matrix=\"1 0 0 0 1\" edge=wrap", (ClfxRect){0, 0, 64, 64}, 0.5);
   g_assert_cmpfloat_with_epsilon(*clfx_pixels_at(&result, 1, 9), 127.5, 1);
   g_assert_cmpint(*clfx_pixels_at(&result, 2, 9), ==, 0);
 }
@@ -135,12 +138,23 @@ static void test_a_draft_wraps_round_the_whole_drawable(void) {
 static void test_a_draft_takes_a_position_in_the_whole_drawable(void) {
   g_auto(ClfxPixels) image = step_edge(4096, 256);
   const ClfxRect region = {2000, 0, 800, 256};
-  g_auto(ClfxPixels) sharp = drafted(&image, "zoom-blur amount=0.5 center-x=0.5", region, 0.25);
+  g_auto(ClfxPixels) sharp = drafted(&image, NULL, "zoom-blur amount=0.5 center-x=0.5", region, 0.25);
   g_assert_cmpint(*clfx_pixels_at(&sharp, 508, 32), <=, 1);
   g_assert_cmpint(*clfx_pixels_at(&sharp, 515, 32), >=, 254);
   /* From a centre at 384, column 576 looks at 384 + 192 e^t, which is black for t < ln(2/3). */
-  g_auto(ClfxPixels) soft = drafted(&image, "zoom-blur amount=0.5 center-x=0.375", region, 0.25);
+  g_auto(ClfxPixels) soft = drafted(&image, NULL, "zoom-blur amount=0.5 center-x=0.375", region, 0.25);
   g_assert_cmpfloat_with_epsilon(*clfx_pixels_at(&soft, 576, 32), 255 * log(1.5) / 0.5, 4);
+}
+
+/* The mask is white from 300 to 400, where it ends. */
+static void test_a_draft_places_a_mask_and_has_none_beyond_it(void) {
+  g_auto(ClfxPixels) image = step_edge(2000, 64);
+  g_auto(ClfxPixels) mask = step_edge(200, 64);
+  mask.rect.x = 200;
+  g_auto(ClfxPixels) result = drafted(&image, &mask, "brightness-contrast brightness=1 mask=m",
+                                      (ClfxRect){100, 0, 400, 64}, 0.25);
+  for (int x = 25; x < 125; x++)
+    g_assert_cmpint(*clfx_pixels_at(&result, x, 8), ==, x >= 75 && x < 100 ? 255 : 0);
 }
 
 typedef struct {
@@ -192,6 +206,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/draft/margin", test_a_draft_has_the_margin_that_a_large_matrix_needs);
   g_test_add_func("/draft/wrap", test_a_draft_wraps_round_the_whole_drawable);
   g_test_add_func("/draft/position", test_a_draft_takes_a_position_in_the_whole_drawable);
+  g_test_add_func("/draft/mask", test_a_draft_places_a_mask_and_has_none_beyond_it);
   g_test_add_func("/queue/newest", test_only_the_newest_request_settles);
   return g_test_run();
 }

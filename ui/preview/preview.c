@@ -2,6 +2,7 @@
 
 #include "plugin/base/i18n.h"
 #include "plugin/engine/depth.h"
+#include "plugin/engine/profile.h"
 #include "ui/preview/canvas.h"
 #include "ui/preview/loader.h"
 #include "ui/render/frame-queue.h"
@@ -222,7 +223,9 @@ gboolean clfx_preview_color_at(const ClfxPreview *preview, ClfxPoint at, double 
   const ClfxPixels *drawable = preview->scene.drawable;
   if (!preview->queue)
     return FALSE;
-  clfx_tones_color(drawable->format, clfx_pixels_at(drawable, (int)at.x, (int)at.y), color);
+  double stored[3];
+  clfx_tones_read_color(drawable->format, clfx_pixels_at(drawable, (int)at.x, (int)at.y), stored);
+  clfx_profile_to_srgb(drawable->profile, drawable->format, stored, color);
   return TRUE;
 }
 

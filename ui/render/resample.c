@@ -115,6 +115,20 @@ static void repeat_band(ClfxRect band, const void *data) {
   }
 }
 
+void clfx_sample(const ClfxPixels *from, double scale, ClfxRect part, guint8 *to, size_t stride) {
+  const size_t bytes = clfx_pixel_bytes(from->format);
+  g_autofree size_t *offsets = g_new(size_t, part.width);
+  for (int x = 0; x < part.width; x++)
+    offsets[x] =
+        (size_t)(nearest(part.x + x, scale, from->rect.x, from->rect.width) - from->rect.x) * bytes;
+  for (int y = 0; y < part.height; y++) {
+    const guint8 *row = clfx_pixels_at(from, from->rect.x,
+                                       nearest(part.y + y, scale, from->rect.y, from->rect.height));
+    for (int x = 0; x < part.width; x++)
+      memcpy(to + (size_t)y * stride + (size_t)x * bytes, row + offsets[x], bytes);
+  }
+}
+
 static size_t pixels_read(ClfxRect rect, double scale) {
   return (size_t)((double)clfx_rect_area(rect) / MIN(scale * scale, 1));
 }

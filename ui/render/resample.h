@@ -1,5 +1,5 @@
-/* Pixels at another scale. In both functions `to` is already reserved, its pixel (x, y) lies at
- * (x, y) / scale in `from`, and beyond its edges `from` repeats them. */
+/* Pixels at another scale. In every function `to` is already reserved, its pixel (x, y) lies at
+ * (x, y) / scale in `from`, and `from` repeats its edges. */
 #pragma once
 
 #include "ui/render/pixels.h"
@@ -11,6 +11,9 @@
  * same channels, in a format that clfx_tones_store() takes. */
 void clfx_reduce(const ClfxTones *tones, const ClfxPixels *from, double scale, ClfxRect part,
                  ClfxPixels *to);
+
+/* Copies the nearest pixels as they are. `to` is the first pixel of `part`. */
+void clfx_sample(const ClfxPixels *from, double scale, ClfxRect part, guint8 *to, size_t stride);
 
 /* To CLFX_RGBA, by averages of areas. An enlargement that is `hasty` repeats the nearest pixel
  * instead, which is faster but uneven unless the scale is a whole number. */

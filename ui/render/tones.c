@@ -138,11 +138,9 @@ void clfx_tones_to_rgba(const ClfxTones *tones, ClfxFormat format, const guint8 
   spread_bytes(format, pixels, (size_t)count, rgba);
 }
 
-void clfx_tones_color(ClfxFormat format, const guint8 *pixel, double color[3]) {
+void clfx_tones_read_color(ClfxFormat format, const guint8 *pixel, double stored[3]) {
   float values[3] = {0};
   read_samples(format.type, pixel, (size_t)format.colors, values);
-  for (int c = 0; c < 3; c++) {
-    const float value = CLAMP(values[format.colors == 3 ? c : 0], 0, 1);
-    color[c] = MIN(format.light == CLFX_LIGHT_LINEAR ? linear_to_srgb(value) : value, 1);
-  }
+  for (int c = 0; c < 3; c++)
+    stored[c] = values[format.colors == 3 ? c : 0];
 }

@@ -30,8 +30,8 @@ void clfx_tones_store(const ClfxTones *tones, ClfxFormat format, const float *va
 void clfx_tones_to_rgba(const ClfxTones *tones, ClfxFormat format, const guint8 *pixels, int count,
                         float *scratch, guint8 *rgba);
 
-/* One pixel as sRGB, 0..1, at full precision. */
-void clfx_tones_color(ClfxFormat format, const guint8 *pixel, double color[3]);
+/* One pixel's stored values, with grey thrice. */
+void clfx_tones_read_color(ClfxFormat format, const guint8 *pixel, double stored[3]);
 
 static inline int clfx_quantize(float value, int steps) {
   return (int)(CLAMP(value, 0.0F, 1.0F) * (float)steps + 0.5F);
