@@ -22,7 +22,7 @@ lint-format:
 	$(call on_files,clang-format --dry-run --Werror,$(C_FILES))
 
 lint-tidy:
-	$(call on_files,clang-tidy --quiet {} -- $(PROJECT_CFLAGS) $(PLUGIN_CFLAGS) $(GEGL_CFLAGS) \
+	$(call on_files,clang-tidy --quiet {} -- $(PROJECT_CFLAGS) $(PLUGIN_CFLAGS) $(COMMAND_CFLAGS) $(GEGL_CFLAGS) \
 	  -DCLFX_VARIANT=baseline -fno-caret-diagnostics,$(filter %.c,$(FILES)),-P $(shell nproc) -I {})
 
 lint-shell:

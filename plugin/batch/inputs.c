@@ -7,6 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef struct {
+  GPtrArray *inputs;
+  GHashTable *seen; /* the paths of the inputs, and of the folders that were entered */
+  char *output;     /* earlier results are not inputs, so this folder is never descended into */
+  gboolean recursive, met_subfolder;
+  GCancellable *cancellable;
+} Search;
+
 /* Links are followed as far as the file's folder, so that one file has one path and keeps its name.
  */
 static char *absolute(const char *path) {
@@ -30,89 +38,170 @@ char *clfx_batch_path(const char *text) {
   return absolute(path ? path : text);
 }
 
-static int compare_paths(const void *a, const void *b) {
+static void free_input(void *data) {
+  ClfxBatchInput *input = data;
+  g_free(input->path);
+  g_free(input->subfolder);
+  g_free(input);
+}
+
+static Search begin_search(const ClfxBatchSettings *settings, GCancellable *cancellable) {
+  return (Search){.inputs = g_ptr_array_new_with_free_func(free_input),
+                  .seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                  .output = *settings->output ? clfx_batch_path(settings->output) : NULL,
+                  .recursive = settings->recursive,
+                  .cancellable = cancellable};
+}
+
+static void clear_search(Search *search) {
+  g_clear_pointer(&search->inputs, g_ptr_array_unref);
+  g_hash_table_unref(search->seen);
+  g_free(search->output);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, clear_search)
+
+static void add_file(Search *search, const char *path, const char *subfolder) {
+  if (!g_hash_table_add(search->seen, g_strdup(path)))
+    return;
+  ClfxBatchInput *input = g_new(ClfxBatchInput, 1);
+  *input = (ClfxBatchInput){g_strdup(path), g_strdup(subfolder)};
+  g_ptr_array_add(search->inputs, input);
+}
+
+/* What raw developers, phones and file managers keep beside pictures. */
+static gboolean is_sidecar(const char *name) {
+  static const char *const patterns[] = {
+      "*.xmp", "*.pp3",       "*.arp",       "*.dop",      "*.on1",
+      "*.cos", "*.acr",       "*.aae",       "*.thm",      "*.*.json",
+      "*.pto", "*thumbs*.db", "desktop.ini", "picasa.ini", "zbthumbnail.info"};
+  for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
+    if (fnmatch(patterns[i], name, FNM_CASEFOLD) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+static int compare_names(const void *a, const void *b) {
   return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static void add_matches(GPtrArray *inputs, const char *folder, const char *pattern) {
-  g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-  g_autoptr(GPtrArray) matches = g_ptr_array_new_with_free_func(g_free);
-  for (const char *name; entries && (name = g_dir_read_name(entries));) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    if (fnmatch(pattern, name, FNM_PERIOD | FNM_CASEFOLD) == 0 &&
-        !g_file_test(path, G_FILE_TEST_IS_DIR))
-      g_ptr_array_add(matches, absolute(path));
-  }
-  g_ptr_array_sort(matches, compare_paths);
-  g_ptr_array_extend_and_steal(inputs, g_steal_pointer(&matches));
+static GPtrArray *sorted_names(GDir *entries) {
+  GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+  for (const char *name; (name = g_dir_read_name(entries));)
+    g_ptr_array_add(names, g_strdup(name));
+  g_ptr_array_sort(names, compare_names);
+  return names;
 }
 
-static void add_pattern(GPtrArray *inputs, const char *pattern) {
+/* Returns how many files matched. A folder that cannot be read is listed itself, to fail. */
+static int add_matches(Search *search, const char *place, const char *subfolder,
+                       const char *pattern) {
+  g_autofree char *folder = absolute(place);
+  /* Links can lead in a circle. */
+  const gboolean is_new =
+      g_hash_table_add(search->seen, g_strconcat(folder, G_DIR_SEPARATOR_S, pattern, "/", NULL));
+  if (*subfolder && (!is_new || g_strcmp0(folder, search->output) == 0))
+    return 0;
+  g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+  if (!entries) {
+    if (g_file_test(folder, G_FILE_TEST_IS_DIR))
+      add_file(search, folder, subfolder);
+    return 0;
+  }
+  g_autoptr(GPtrArray) names = sorted_names(entries);
+  int count = 0;
+  for (guint i = 0; i < names->len && !g_cancellable_is_cancelled(search->cancellable); i++) {
+    const char *name = names->pdata[i];
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+      g_autofree char *deeper = g_build_filename(subfolder, name, NULL);
+      search->met_subfolder |= name[0] != '.';
+      if (search->recursive && name[0] != '.')
+        count += add_matches(search, path, deeper, pattern);
+    } else if (fnmatch(pattern, name, FNM_PERIOD | FNM_CASEFOLD) == 0 && !is_sidecar(name)) {
+      add_file(search, path, subfolder);
+      count++;
+    }
+  }
+  return count;
+}
+
+static int add_pattern(Search *search, const char *pattern) {
   g_autofree char *folder = g_path_get_dirname(pattern);
   g_autofree char *name = g_path_get_basename(pattern);
   /* A folder that exists is meant as it is, brackets and all. */
-  if (g_file_test(folder, G_FILE_TEST_IS_DIR)) {
-    add_matches(inputs, folder, name);
-    return;
-  }
+  if (g_file_test(folder, G_FILE_TEST_IS_DIR))
+    return add_matches(search, folder, "", name);
+  int count = 0;
   glob_t folders = {0};
   glob(folder, 0, NULL, &folders);
   for (size_t i = 0; i < folders.gl_pathc; i++)
-    add_matches(inputs, folders.gl_pathv[i], name);
+    count += add_matches(search, folders.gl_pathv[i], "", name);
   globfree(&folders);
+  return count;
 }
 
-void clfx_batch_add_inputs(GPtrArray *inputs, const char *text) {
+static void add_argument(Search *search, const char *text) {
   g_autofree char *path = clfx_batch_path(text);
-  if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-    add_matches(inputs, path, "*");
-    return;
-  }
-  const guint before = inputs->len;
-  if (!g_file_test(path, G_FILE_TEST_EXISTS) && strpbrk(text, "*?["))
-    add_pattern(inputs, path);
-  if (inputs->len == before)
-    g_ptr_array_add(inputs, g_steal_pointer(&path));
+  if (g_file_test(path, G_FILE_TEST_IS_DIR))
+    add_matches(search, path, "", "*");
+  else if (g_file_test(path, G_FILE_TEST_EXISTS) || !strpbrk(text, "*?[") ||
+           !add_pattern(search, path))
+    add_file(search, path, "");
 }
 
-void clfx_batch_drop_repeats(GPtrArray *paths) {
-  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-  for (guint i = 0; i < paths->len;) {
-    if (g_hash_table_contains(seen, paths->pdata[i]))
-      g_ptr_array_remove_index(paths, i);
-    else
-      g_hash_table_add(seen, paths->pdata[i++]);
-  }
-}
-
-static gboolean add_listed(GPtrArray *inputs, const char *list, GError **error) {
+static gboolean add_listed(Search *search, const char *list, GError **error) {
   static const char byte_order_mark[] = "\xef\xbb\xbf";
   g_autofree char *path = clfx_batch_path(list);
   g_autofree char *text = NULL;
-  if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, NULL, NULL))
+  size_t length = 0;
+  /* A list is read as bytes, because file names are bytes. */
+  if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+      !g_file_get_contents(path, &text, &length, NULL))
     return clfx_refuse(error, _("The list of files “%s” cannot be read."), list);
+  if (strlen(text) != length)
+    return clfx_refuse(error, _("The list of files “%s” is not plain text. Save it as UTF-8."),
+                       list);
   const size_t start = g_str_has_prefix(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
   g_auto(GStrv) lines = g_strsplit_set(text + start, "\r\n", -1);
   for (char **line = lines; *line; line++)
     if (**line)
-      clfx_batch_add_inputs(inputs, *line);
+      add_argument(search, *line);
   return TRUE;
 }
 
-GPtrArray *clfx_batch_find_inputs(const char *argument, GError **error) {
-  g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
+GPtrArray *clfx_batch_expand_arguments(const ClfxBatchSettings *settings, char *const *arguments,
+                                       GError **error) {
+  g_auto(Search) search = begin_search(settings, NULL);
+  for (char *const *argument = arguments; *argument; argument++)
+    add_argument(&search, *argument);
+  if (search.inputs->len)
+    return g_steal_pointer(&search.inputs);
+  clfx_refuse(error, "%s",
+              search.met_subfolder && !search.recursive
+                  ? _("The folder has only subfolders. Add --recursive to do their files.")
+                  : _("The folder has no files."));
+  return NULL;
+}
+
+GPtrArray *clfx_batch_find_inputs(const ClfxBatchSettings *settings, GCancellable *cancellable,
+                                  GError **error) {
+  g_auto(Search) search = begin_search(settings, cancellable);
+  const char *argument = settings->input;
   if (argument[0] == '@') {
-    if (!add_listed(inputs, argument + 1, error))
+    if (!add_listed(&search, argument + 1, error))
       return NULL;
   } else if (argument[0]) {
-    clfx_batch_add_inputs(inputs, argument);
-    if (inputs->len == 1 && !g_file_test(inputs->pdata[0], G_FILE_TEST_EXISTS))
-      g_ptr_array_set_size(inputs, 0);
+    add_argument(&search, argument);
+    if (search.inputs->len == 1 &&
+        !g_file_test(((ClfxBatchInput *)search.inputs->pdata[0])->path, G_FILE_TEST_EXISTS))
+      g_ptr_array_set_size(search.inputs, 0);
   }
-  if (!inputs->len) {
+  if (search.inputs->len)
+    return g_steal_pointer(&search.inputs);
+  if (search.met_subfolder && !search.recursive)
+    clfx_refuse(error, _("No files were found for “%s”. Subfolders are not included."), argument);
+  else
     clfx_refuse(error, _("No files were found for “%s”."), argument);
-    return NULL;
-  }
-  clfx_batch_drop_repeats(inputs);
-  return g_steal_pointer(&inputs);
+  return NULL;
 }

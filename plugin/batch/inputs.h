@@ -1,19 +1,25 @@
-/* Which files a batch reads. Needs no GIMP.
- * Paths are absolute, in the file system's encoding. Arrays free their paths. */
+/* Which files a batch reads. Paths are absolute, in the file system's encoding. */
 #pragma once
 
-#include <glib.h>
+#include "plugin/batch/settings.h"
+
+#include <gio/gio.h>
+
+typedef struct {
+  char *path;
+  char *subfolder; /* from the folder that was named down to the file's own; mostly "" */
+} ClfxBatchInput;
 
 /* The path that a user's text stands for: a path, ~/path or a file: URI. */
 char *clfx_batch_path(const char *text);
 
-/* Appends the files of a folder, those that match a pattern in any letter case, or the one file.
- * Where there is nothing of the kind it appends the path itself, to fail under its own name. */
-void clfx_batch_add_inputs(GPtrArray *inputs, const char *text);
+/* The ClfxBatchInputs that the command's arguments stand for, each once: the files of a folder,
+ * those that match a pattern in any letter case, or the one file. An argument that stands for
+ * nothing is listed itself, to fail under its own name. No files at all is a CLFX_ERROR_INPUT. */
+GPtrArray *clfx_batch_expand_arguments(const ClfxBatchSettings *settings, char *const *arguments,
+                                       GError **error);
 
-/* The files that a batch's input argument stands for, each once; "@FILE" has such a text on each
- * line. Fails (CLFX_ERROR_INPUT) if there are none. */
-GPtrArray *clfx_batch_find_inputs(const char *argument, GError **error);
-
-/* Drops every path that came before. */
-void clfx_batch_drop_repeats(GPtrArray *paths);
+/* The same for the settings' own `input`, where "@FILE" has an argument on each line.
+ * `cancellable` may be NULL. */
+GPtrArray *clfx_batch_find_inputs(const ClfxBatchSettings *settings, GCancellable *cancellable,
+                                  GError **error);

@@ -1,5 +1,4 @@
-/* The part of --help that derives from the filters' declarations. */
-#include "plugin/command/command.h"
+#include "plugin/command/help.h"
 
 #include "kernels/api/filters.h"
 #include "plugin/base/i18n.h"

@@ -1,53 +1,110 @@
-/* The command line, and everything that can be answered without GIMP. */
-#include "plugin/command/command.h"
-
+/* The command line, and the plug-in's requests. */
 #include "plugin/base/folders.h"
-#include "plugin/base/i18n.h"
 #include "plugin/batch/inputs.h"
-#include "plugin/batch/outputs.h"
+#include "plugin/command/crew.h"
+#include "plugin/command/files/formats.h"
+#include "plugin/command/help.h"
+#include "plugin/command/plan.h"
+#include "plugin/recipe/input-error.h"
 #include "plugin/recipe/preset.h"
 #include "plugin/recipe/recipe-text.h"
 #include "plugin/runner/policy/devices.h"
 
 #include <locale.h>
+#include <string.h>
+#include <unistd.h>
 
 #define DEFAULT_TIMEOUT 300
+#define NOT_GIVEN G_MININT
 
 /* GOption's "filename" is text in whatever encoding the shell gave it. */
 typedef struct {
-  char *recipe, *preset, *output, *extension;
+  ClfxBatch batch;
+  char *to;
   GStrv files;
-  int timeout;
-  gboolean overwrite, quiet, verbose, devices, presets, version;
+  gboolean devices, presets, version;
 } Options;
 
+static ClfxBatch new_batch(void) {
+  return (ClfxBatch){.recipe = clfx_recipe_new(),
+                     .guides = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
+                     .timeout = DEFAULT_TIMEOUT,
+                     .plug_in = -1};
+}
+
+static void clear_batch(ClfxBatch *batch) {
+  clfx_batch_settings_clear(&batch->settings);
+  g_free(batch->preferences.plug_in_path);
+  clfx_recipe_free(batch->recipe);
+  g_ptr_array_unref(batch->guides);
+  g_clear_pointer(&batch->items, g_ptr_array_unref);
+  g_free(batch->key);
+}
+
 static void clear_options(Options *options) {
-  g_free(options->recipe);
-  g_free(options->preset);
-  g_free(options->output);
-  g_free(options->extension);
+  clear_batch(&options->batch);
+  g_free(options->to);
   g_strfreev(options->files);
 }
 
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClfxBatch, clear_batch)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, clear_options)
 
+/* Takes `more`, which is NULL after an error. */
+static gboolean append_steps(ClfxRecipe *recipe, ClfxRecipe *more, GError **error) {
+  if (!more)
+    return FALSE;
+  while (more->steps->len)
+    g_ptr_array_add(recipe->steps, g_ptr_array_steal_index(more->steps, 0));
+  clfx_recipe_free(more);
+  return recipe->steps->len <= CLFX_MAX_STEPS ||
+         clfx_refuse(error, _("The recipe has more than the limit of %d steps."), CLFX_MAX_STEPS);
+}
+
+static gboolean on_recipe(G_GNUC_UNUSED const char *option, const char *text, void *data,
+                          GError **error) {
+  return append_steps(((Options *)data)->batch.recipe, clfx_recipe_parse(text, error), error);
+}
+
+static gboolean on_preset(G_GNUC_UNUSED const char *option, const char *name, void *data,
+                          GError **error) {
+  return append_steps(((Options *)data)->batch.recipe, clfx_preset_load(name, error), error);
+}
+
 static gboolean parse_options(int argc, char **argv, Options *options, GError **error) {
+  ClfxBatch *batch = &options->batch;
+  ClfxBatchSettings *settings = &batch->settings;
   const GOptionEntry entries[] = {
-      {"recipe", 'r', 0, G_OPTION_ARG_FILENAME, &options->recipe,
+      {"recipe", 'r', G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, on_recipe,
        _("The steps to run, or @FILE to read them from a file"), _("RECIPE")},
-      {"preset", 'p', 0, G_OPTION_ARG_FILENAME, &options->preset,
-       _("A preset to run instead of a recipe"), _("NAME")},
-      {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, _("The folder for the results"),
+      {"preset", 'p', G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, on_preset,
+       _("A preset to run; several presets and recipes run in order"), _("NAME")},
+      {"output", 'o', 0, G_OPTION_ARG_FILENAME, &settings->output, _("The folder for the results"),
        _("FOLDER")},
-      {"extension", 'e', 0, G_OPTION_ARG_STRING, &options->extension,
+      {"to", 0, 0, G_OPTION_ARG_FILENAME, &options->to, _("The file for the result of one input"),
+       _("FILE")},
+      {"extension", 'e', 0, G_OPTION_ARG_STRING, &settings->extension,
        _("The results' format, such as png (default: each input's)"), _("EXTENSION")},
-      {"overwrite", 'f', 0, G_OPTION_ARG_NONE, &options->overwrite,
+      {"resize", 0, 0, G_OPTION_ARG_INT, &settings->resize,
+       _("Shrink to this longer side, before the recipe"), _("PIXELS")},
+      {"quality", 0, 0, G_OPTION_ARG_INT, &settings->quality,
+       _("The quality of JPEG, WebP, AVIF and HEIC results"), "1..100"},
+      {"srgb", 0, 0, G_OPTION_ARG_NONE, &settings->srgb, _("Convert the colors to sRGB"), NULL},
+      {"strip", 0, 0, G_OPTION_ARG_NONE, &settings->strip,
+       _("Drop the metadata, but for the color profile and the copyright"), NULL},
+      {"recursive", 0, 0, G_OPTION_ARG_NONE, &settings->recursive,
+       _("Do subfolders too, and mirror them in the output folder"), NULL},
+      {"overwrite", 'f', 0, G_OPTION_ARG_NONE, &settings->overwrite,
        _("Replace results that exist, instead of skipping them"), NULL},
-      {"timeout", 0, 0, G_OPTION_ARG_INT, &options->timeout,
-       _("Give a file up when GIMP is silent for this long (default: 300)"), _("SECONDS")},
-      {"quiet", 'q', 0, G_OPTION_ARG_NONE, &options->quiet, _("Print only what goes wrong"), NULL},
-      {"verbose", 'v', 0, G_OPTION_ARG_NONE, &options->verbose,
-       _("Print all of GIMP's own output too"), NULL},
+      {"jobs", 'j', 0, G_OPTION_ARG_INT, &settings->jobs,
+       _("Work on this many files at once (default: one for each core)"), "N"},
+      {"dry-run", 'n', 0, G_OPTION_ARG_NONE, &settings->dry_run,
+       _("Say what would be written, and write nothing"), NULL},
+      {"timeout", 0, 0, G_OPTION_ARG_INT, &batch->timeout,
+       _("Give a file up when it makes no progress for this long (default: 300)"), _("SECONDS")},
+      {"quiet", 'q', 0, G_OPTION_ARG_NONE, &batch->quiet, _("Print only what goes wrong"), NULL},
+      {"verbose", 'v', 0, G_OPTION_ARG_NONE, &batch->verbose,
+       _("Print all that the codecs and GIMP say too"), NULL},
       {"devices", 0, 0, G_OPTION_ARG_NONE, &options->devices, _("List the devices"), NULL},
       {"presets", 0, 0, G_OPTION_ARG_NONE, &options->presets, _("List the presets"), NULL},
       {"version", 0, 0, G_OPTION_ARG_NONE, &options->version, _("Print the version"), NULL},
@@ -57,8 +114,9 @@ static gboolean parse_options(int argc, char **argv, Options *options, GError **
   };
   g_autoptr(GOptionContext) context = g_option_context_new(NULL);
   g_autofree char *filters = clfx_command_describe_filters();
-  g_option_context_set_summary(context, _("Filters image files in a headless GIMP."));
+  g_option_context_set_summary(context, _("Filters, shrinks and converts image files."));
   g_option_context_set_description(context, filters);
+  g_option_context_set_main_group(context, g_option_group_new(NULL, NULL, NULL, options, NULL));
   g_option_context_add_main_entries(context, entries, NULL);
   return g_option_context_parse(context, &argc, &argv, error);
 }
@@ -84,39 +142,87 @@ static void list_presets(void) {
   }
 }
 
-static char *checked_recipe(const Options *options, GError **error) {
-  g_autoptr(ClfxRecipe) recipe = options->preset ? clfx_preset_load(options->preset, error)
-                                                 : clfx_recipe_parse(options->recipe, error);
-  return recipe ? clfx_recipe_to_text(recipe, CLFX_TEXT_LINE) : NULL;
+/* Turns a number that was not given into 0. */
+static gboolean check_number(const char *name, int *number, int not_given, int most,
+                             GError **error) {
+  if (*number != not_given && (*number < 1 || *number > most))
+    return clfx_refuse(error, _("“%s” must be from 1 to %d, not %d."), name, most, *number);
+  *number = MAX(*number, 0);
+  return TRUE;
 }
 
-static int run_batch(const Options *options) {
-  if (!options->recipe == !options->preset || !options->output || !options->files)
-    return refuse(_("Give either a recipe (-r) or a preset (-p), an output folder (-o), and the "
-                    "files. “clfx --help” says more."));
-  if (options->timeout < 1)
-    return refuse(_("The timeout must be at least one second."));
+static gboolean check_numbers(ClfxBatchSettings *settings, int not_given, GError **error) {
+  return check_number("resize", &settings->resize, not_given, CLFX_MAX_SIDE, error) &&
+         check_number("quality", &settings->quality, not_given, 100, error) &&
+         check_number("jobs", &settings->jobs, not_given, CLFX_MAX_JOBS, error);
+}
+
+static gboolean check_options(Options *options, GError **error) {
+  ClfxBatch *batch = &options->batch;
+  ClfxBatchSettings *settings = &batch->settings;
+  if (!check_numbers(settings, NOT_GIVEN, error))
+    return FALSE;
+  if (!(batch->recipe->steps->len || clfx_batch_settings_export(settings)) ||
+      !(settings->output || options->to) || !options->files)
+    return clfx_refuse(error, _("Give a recipe (-r), a preset (-p) or an option such as --resize; "
+                                "an output folder (-o); and the files. “clfx --help” says more."));
+  if (options->to && (settings->output || settings->extension))
+    return clfx_refuse(error, _("--to names the folder and the format, so leave out -o and -e."));
+  if (batch->timeout < 1)
+    return clfx_refuse(error, _("The timeout must be at least one second."));
+  return TRUE;
+}
+
+static int run_from_shell(Options *options) {
+  ClfxBatch *batch = &options->batch;
+  ClfxBatchSettings *settings = &batch->settings;
   g_autoptr(GError) error = NULL;
-  g_autofree char *recipe = checked_recipe(options, &error);
-  if (!recipe)
+  if (!check_options(options, &error))
     return refuse(error->message);
+  batch->to = options->to;
+  settings->output = settings->output ? settings->output : g_strdup("");
+  settings->extension = settings->extension ? settings->extension : g_strdup("");
+  if (clfx_file_format_find(settings->output) && !g_str_has_suffix(settings->output, "/") &&
+      !g_file_test(settings->output, G_FILE_TEST_IS_DIR))
+    g_printerr("clfx: %s\n", _("-o names a folder. To write one input to a file, use --to."));
+  g_autoptr(GPtrArray) inputs = clfx_batch_expand_arguments(settings, options->files, &error);
+  return inputs && clfx_plan_batch(batch, inputs, &error) ? (int)clfx_crew_run(batch)
+                                                          : refuse(error->message);
+}
 
-  g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
-  for (char **file = options->files; *file; file++)
-    clfx_batch_add_inputs(inputs, *file);
-  clfx_batch_drop_repeats(inputs);
-  if (!inputs->len)
-    return refuse(_("The folder has no files."));
+static gboolean receive_request(ClfxBatch *batch) {
+  for (;;) {
+    g_auto(ClfxBatchMessage) message = {0};
+    if (!clfx_batch_receive(batch->plug_in, &message))
+      return FALSE;
+    if (message.kind == CLFX_BATCH_REQUEST) {
+      clfx_batch_read_request(&message, &batch->settings, &batch->preferences);
+      return TRUE;
+    }
+    g_ptr_array_add(batch->guides,
+                    g_bytes_new_take(g_steal_pointer(&message.text), message.length));
+  }
+}
 
-  const ClfxBatchSettings settings = {.output = options->output,
-                                      .recipe = recipe,
-                                      .extension = options->extension ? options->extension : "",
-                                      .overwrite = options->overwrite};
-  g_autoptr(GPtrArray) outputs = clfx_batch_prepare_outputs(inputs, &settings, &error);
-  if (!outputs)
-    return refuse(error->message);
-  return clfx_command_run(&(ClfxCommand){settings, inputs, outputs, options->timeout,
-                                         options->quiet, options->verbose});
+static gboolean plan_request(ClfxBatch *batch, GError **error) {
+  ClfxBatchSettings *settings = &batch->settings;
+  if (!check_numbers(settings, 0, error) ||
+      !append_steps(batch->recipe, clfx_batch_settings_recipe(settings, error), error))
+    return FALSE;
+  g_autoptr(GPtrArray) inputs = clfx_batch_find_inputs(settings, NULL, error);
+  return inputs && clfx_plan_batch(batch, inputs, error);
+}
+
+static int run_for_plug_in(void) {
+  g_auto(ClfxBatch) batch = new_batch();
+  g_autoptr(GError) error = NULL;
+  batch.plug_in = STDIN_FILENO;
+  if (!receive_request(&batch))
+    return CLFX_EXIT_USAGE;
+  if (plan_request(&batch, &error))
+    return (int)clfx_crew_run(&batch);
+  clfx_batch_send(batch.plug_in, CLFX_BATCH_REFUSED, 0, error->message);
+  return CLFX_EXIT_USAGE;
 }
 
 int main(int argc, char **argv) {
@@ -125,8 +231,13 @@ int main(int argc, char **argv) {
   /* With no locale set, as under cron, GLib would print a question mark for every accent. */
   if (g_str_equal(setlocale(LC_CTYPE, NULL), "C"))
     setlocale(LC_CTYPE, "C.UTF-8");
+  setlocale(LC_NUMERIC, "C"); /* codecs read and write numbers in their headers */
+  if (argc == 2 && g_str_equal(argv[1], CLFX_FOR_PLUG_IN))
+    return run_for_plug_in();
 
-  g_auto(Options) options = {.timeout = DEFAULT_TIMEOUT};
+  g_auto(Options) options = {.batch = new_batch()};
+  options.batch.settings =
+      (ClfxBatchSettings){.resize = NOT_GIVEN, .quality = NOT_GIVEN, .jobs = NOT_GIVEN};
   g_autoptr(GError) error = NULL;
   if (!parse_options(argc, argv, &options, &error))
     return refuse(error->message);
@@ -137,6 +248,6 @@ int main(int argc, char **argv) {
   else if (options.presets)
     list_presets();
   else
-    return run_batch(&options);
+    return run_from_shell(&options);
   return CLFX_EXIT_SUCCESS;
 }

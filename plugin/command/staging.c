@@ -1,4 +1,4 @@
-#include "plugin/batch/staging.h"
+#include "plugin/command/staging.h"
 
 #include "plugin/base/i18n.h"
 
@@ -7,7 +7,7 @@
 #include <gio/gio.h>
 #include <glib/gstdio.h>
 #include <sys/file.h>
-#include <sys/statvfs.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define PREFIX ".clfx-partial-"
@@ -17,7 +17,7 @@ struct ClfxStaging {
   int lock;
 };
 
-static gboolean fail(GError **error, int code) {
+gboolean clfx_fail_to_write(GError **error, int code) {
   g_set_error(error, G_IO_ERROR, g_io_error_from_errno(code), _("The result cannot be written: %s"),
               g_strerror(code));
   return FALSE;
@@ -38,11 +38,10 @@ static void remove_folder(const char *folder) {
 
 ClfxStaging *clfx_staging_new(const char *destination, GError **error) {
   g_autofree char *parent = g_path_get_dirname(destination);
-  g_autofree char *name = g_path_get_basename(destination);
   for (;;) {
     g_autofree char *folder = g_build_filename(parent, PREFIX "XXXXXX", NULL);
-    if (!g_mkdtemp(folder)) {
-      fail(error, errno);
+    if (g_mkdir_with_parents(parent, 0777) != 0 || !g_mkdtemp(folder)) {
+      clfx_fail_to_write(error, errno);
       return NULL;
     }
     const int lock = open_folder(folder);
@@ -51,7 +50,7 @@ ClfxStaging *clfx_staging_new(const char *destination, GError **error) {
     if (g_file_test(folder, G_FILE_TEST_IS_DIR)) {
       ClfxStaging *staging = g_new(ClfxStaging, 1);
       *staging = (ClfxStaging){g_strdup(destination), g_strdup(folder),
-                               g_build_filename(folder, name, NULL), lock};
+                               g_build_filename(folder, "result", NULL), lock};
       return staging;
     }
     close(lock);
@@ -62,32 +61,54 @@ const char *clfx_staging_path(const ClfxStaging *staging) {
   return staging->path;
 }
 
-/* Returns an errno value, or 0. Not every saver notices that the disk filled up under it. */
-static int flush(const char *path) {
-  const int file = open(path, O_RDONLY | O_CLOEXEC);
+/* Not every saver notices a full disk, a quota or a limit on a file's size. Whatever has cut a file
+ * short also refuses one byte more. */
+gboolean clfx_check_written(const char *path, GError **error) {
+  const int file = open(path, O_WRONLY | O_CLOEXEC);
   if (file < 0)
-    return errno;
-  int code = fsync(file) == 0 || errno == EINVAL ? 0 : errno;
-  struct statvfs disk;
-  if (fstatvfs(file, &disk) == 0 && disk.f_blocks > 0 &&
-      (geteuid() == 0 ? disk.f_bfree : disk.f_bavail) == 0)
-    code = ENOSPC;
+    return clfx_fail_to_write(error, errno);
+  const off_t size = lseek(file, 0, SEEK_END);
+  const int code = write(file, "", 1) == 1 && ftruncate(file, size) == 0 ? 0 : errno;
   close(file);
-  return code;
+  return !code || clfx_fail_to_write(error, code);
+}
+
+static gboolean take_over_permissions(int file, const char *replaced, GError **error) {
+  struct stat old, own;
+  if (stat(replaced, &old) != 0 || fstat(file, &own) != 0)
+    return TRUE;
+  if ((old.st_uid != own.st_uid || old.st_gid != own.st_gid) &&
+      fchown(file, old.st_uid, old.st_gid) != 0) {
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED,
+                        _("The file that its result would replace has an owner or a group that "
+                          "you cannot give to the result."));
+    return FALSE;
+  }
+  return old.st_mode == own.st_mode || fchmod(file, old.st_mode & 07777) == 0 ||
+         clfx_fail_to_write(error, errno);
+}
+
+gboolean clfx_staging_seal(ClfxStaging *staging, GError **error) {
+  if (!clfx_check_written(staging->path, error))
+    return FALSE;
+  const int file = open(staging->path, O_RDONLY | O_CLOEXEC);
+  if (file < 0)
+    return clfx_fail_to_write(error, errno);
+  const gboolean sealed = take_over_permissions(file, staging->destination, error) &&
+                          (fsync(file) == 0 || errno == EINVAL || clfx_fail_to_write(error, errno));
+  close(file);
+  return sealed;
 }
 
 gboolean clfx_staging_commit(ClfxStaging *staging, gboolean overwrite, GError **error) {
-  const int code = flush(staging->path);
-  if (code)
-    return fail(error, code);
   if (!overwrite) {
     /* A link never replaces a file. Not every file system has links, though. */
     if (link(staging->path, staging->destination) == 0)
       return TRUE;
     if (errno == EEXIST || g_file_test(staging->destination, G_FILE_TEST_EXISTS))
-      return fail(error, EEXIST);
+      return clfx_fail_to_write(error, EEXIST);
   }
-  return g_rename(staging->path, staging->destination) == 0 || fail(error, errno);
+  return g_rename(staging->path, staging->destination) == 0 || clfx_fail_to_write(error, errno);
 }
 
 void clfx_staging_free(ClfxStaging *staging) {

@@ -1,0 +1,17 @@
+/* From filtered pages to pages that the result's format can hold. */
+#pragma once
+
+#include "plugin/command/batch.h"
+#include "plugin/command/files/picture.h"
+
+/* Leaves the pages that the format can hold, which may be only the first, with a warning. */
+void clfx_export_choose_pages(ClfxPicture *picture, const ClfxFileFormat *file);
+
+/* Fails if the result would hold less than the input that it is about to replace. */
+gboolean clfx_export_check_replacing(const ClfxBatch *batch, const ClfxPicture *picture,
+                                     const ClfxFileFormat *file, GError **error);
+
+/* Converts the colours and the samples, and leaves the page decoded, with the profile to embed.
+ * Sets `*now_srgb` if the colours were in another space before. */
+gboolean clfx_export_page(const ClfxBatch *batch, ClfxPage *page, const ClfxFileFormat *file,
+                          gboolean *now_srgb, GError **error);

@@ -1,0 +1,275 @@
+#include "plugin/command/worker.h"
+
+#include "plugin/base/system.h"
+#include "plugin/command/export.h"
+#include "plugin/command/files/headless-gimp.h"
+#include "plugin/command/files/save.h"
+#include "plugin/command/files/supervision.h"
+#include "plugin/command/guides.h"
+#include "plugin/command/history.h"
+#include "plugin/command/plan.h"
+#include "plugin/command/staging.h"
+#include "plugin/recipe/input-error.h"
+#include "plugin/runner/policy/runner.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <unistd.h>
+
+/* Bytes a pixel, besides the pixels themselves. */
+#define CODEC_BYTES 12        /* a JPEG's coefficients, or a WebP's planes */
+#define VIDEO_CODEC_BYTES 160 /* AV1, HEVC and JPEG XL keep many copies */
+#define GIMP_BYTES 64
+#define WHOLE_IMAGE_BYTES 64 /* four float images, for a pass that cannot be cut */
+#define ENGINE_BYTES ((size_t)32 << 20) /* its blocks; it keeps no more between files */
+
+typedef struct {
+  const ClfxBatch *batch;
+  int socket;
+  ClfxRunner *runner;
+} Worker;
+
+/* The work on one file. */
+typedef struct {
+  Worker *worker;
+  const ClfxBatch *batch;
+  const ClfxItem *item;
+  const ClfxFileFormat *file;
+  ClfxPicture *picture;
+  GPtrArray *guides; /* of ClfxPage, at full size */
+  char *device;      /* NULL until something is filtered */
+  gint64 microseconds;
+} Work;
+
+static void clear_work(Work *work) {
+  g_clear_pointer(&work->picture, clfx_picture_free);
+  g_clear_pointer(&work->guides, g_ptr_array_unref);
+  g_free(work->device);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Work, clear_work)
+
+static double scale_of(const Work *work, const ClfxPage *page) {
+  const int resize = work->batch->settings.resize;
+  return resize ? MIN((double)resize / MAX(page->full_width, page->full_height), 1) : 1;
+}
+
+static int scaled(int length, double scale) {
+  return (int)MAX(lround(length * scale), 1);
+}
+
+/* A plain kernel, because ringing would put values into a mask or a depth map that it never had. */
+static GPtrArray *scale_guides(const Work *work, double scale, GError **error) {
+  g_autoptr(GPtrArray) guides = clfx_page_array_new();
+  for (guint i = 0; i < work->guides->len; i++) {
+    if (!clfx_page_decode(work->guides->pdata[i], error))
+      return NULL;
+    ClfxPage *guide = clfx_page_copy(work->guides->pdata[i]);
+    g_ptr_array_add(guides, guide);
+    guide->x = (int)lround(guide->x * scale);
+    guide->y = (int)lround(guide->y * scale);
+    if (scale < 1 &&
+        !(clfx_page_resize(guide, scaled(guide->image->Xsize, scale),
+                           scaled(guide->image->Ysize, scale), VIPS_KERNEL_LINEAR, error) &&
+          clfx_page_decode(guide, error)))
+      return NULL;
+  }
+  return g_steal_pointer(&guides);
+}
+
+static void on_progress(G_GNUC_UNUSED void *data, G_GNUC_UNUSED double fraction) {
+  clfx_tell_alive();
+}
+
+/* `sources` has room for the guides. */
+static ClfxJob make_job(const Work *work, const ClfxPage *page, const GPtrArray *guides,
+                        ClfxGuide *sources) {
+  for (guint i = 0; i < guides->len; i++) {
+    const ClfxPage *guide = guides->pdata[i];
+    sources[i] = (ClfxGuide){guide->name, clfx_page_source(guide), guide->x, guide->y};
+  }
+  const ClfxSource source = clfx_page_source(page);
+  return (ClfxJob){.recipe = work->batch->recipe,
+                   .source = source,
+                   .region = clfx_source_bounds(&source),
+                   .guides = sources,
+                   .n_guides = (int)guides->len,
+                   .progress = on_progress};
+}
+
+static gboolean run_job(Work *work, const ClfxJob *job, GError **error) {
+  Worker *worker = work->worker;
+  if (!worker->runner)
+    worker->runner = clfx_runner_new();
+  g_auto(ClfxOutcome) outcome = {0};
+  const gint64 start = g_get_monotonic_time();
+  if (!clfx_runner_run(worker->runner, job, NULL, &outcome, error))
+    return FALSE;
+  work->microseconds += g_get_monotonic_time() - start;
+  g_free(work->device);
+  work->device = g_steal_pointer(&outcome.device);
+  if (outcome.notice)
+    clfx_batch_send(worker->socket, CLFX_BATCH_NOTICE, 0, outcome.notice);
+  if (outcome.statistics.host_peak > ENGINE_BYTES && g_str_has_prefix(work->device, "cpu"))
+    g_clear_pointer(&worker->runner, clfx_runner_free);
+  return TRUE;
+}
+
+static gboolean filter_page(Work *work, ClfxPage *page, GError **error) {
+  if (!work->batch->recipe->steps->len)
+    return TRUE;
+  g_autoptr(GPtrArray) guides = scale_guides(work, scale_of(work, page), error);
+  if (!guides)
+    return FALSE;
+  g_autofree ClfxGuide *sources = g_new(ClfxGuide, guides->len);
+  ClfxJob job = make_job(work, page, guides, sources);
+  const ClfxFormat format = clfx_job_result_format(&job);
+  g_autoptr(GBytes) result = clfx_pixels_new(job.source.width, job.source.height, format, error);
+  if (!result)
+    return FALSE;
+  job.sink.pixels = (guint8 *)g_bytes_get_data(result, NULL);
+  if (!run_job(work, &job, error))
+    return FALSE;
+  clfx_page_set_pixels(page, result, job.source.width, job.source.height, format);
+  return TRUE;
+}
+
+static gboolean shrink_pages(const Work *work, GError **error) {
+  for (guint i = 0; i < work->picture->pages->len; i++) {
+    ClfxPage *page = work->picture->pages->pdata[i];
+    const double scale = scale_of(work, page);
+    if (scale < 1 &&
+        !clfx_page_resize(page, scaled(page->full_width, scale), scaled(page->full_height, scale),
+                          VIPS_KERNEL_LANCZOS3, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static size_t encoder_bytes(ClfxWriter writer) {
+  if (writer == CLFX_WRITER_HEIC || writer == CLFX_WRITER_AVIF || writer == CLFX_WRITER_JXL)
+    return VIDEO_CODEC_BYTES;
+  return writer == CLFX_WRITER_GIMP || writer == CLFX_WRITER_WEBP ? GIMP_BYTES : CODEC_BYTES;
+}
+
+/* Every page is held until the file is saved, and one at a time needs more. */
+static gboolean wait_for_memory(const Work *work, GError **error) {
+  guint64 held = ENGINE_BYTES, passing = 0;
+  g_autofree ClfxGuide *sources = g_new(ClfxGuide, work->guides->len);
+  for (guint i = 0; i < work->guides->len; i++)
+    held += 2 * VIPS_IMAGE_SIZEOF_IMAGE(((ClfxPage *)work->guides->pdata[i])->image);
+  for (guint i = 0; i < work->picture->pages->len; i++) {
+    const ClfxPage *page = work->picture->pages->pdata[i];
+    const ClfxJob job = make_job(work, page, work->guides, sources);
+    ClfxForecast forecast = {0};
+    if (job.recipe->steps->len && !clfx_job_forecast(&job, &forecast, error))
+      return FALSE;
+    const guint64 area = clfx_rect_area(job.region), bytes = clfx_pixel_bytes(page->format);
+    const guint64 loading = (guint64)page->full_width * (guint64)page->full_height * 2 * bytes;
+    const guint64 working =
+        MAX(encoder_bytes(work->file->writer), forecast.whole ? WHOLE_IMAGE_BYTES : 0);
+    held += area * bytes + (work->picture->delays ? loading : 0);
+    passing = MAX(passing, MAX(loading, area * (2 * bytes + working)));
+  }
+  clfx_wait_for_memory(held + passing);
+  return TRUE;
+}
+
+static gboolean open_input(Work *work, GError **error) {
+  const ClfxBatch *batch = work->batch;
+  g_autoptr(GPtrArray) names = clfx_recipe_guides(batch->recipe);
+  work->picture =
+      clfx_picture_open(work->item->input, (ClfxWish){names, batch->settings.resize}, error);
+  if (!work->picture ||
+      !(work->guides = clfx_find_guides(batch, work->item->input, work->picture, names, error)))
+    return FALSE;
+  clfx_export_choose_pages(work->picture, work->file);
+  if (work->item->in_place && !clfx_export_check_replacing(batch, work->picture, work->file, error))
+    return FALSE;
+  if (work->picture->more_frames)
+    clfx_warn("%s", _("It has several pages or frames, and its result has only the first."));
+  return shrink_pages(work, error) && wait_for_memory(work, error);
+}
+
+static gboolean make_result(Work *work, GError **error) {
+  const ClfxBatch *batch = work->batch;
+  ClfxPicture *picture = work->picture;
+  ClfxPage *first = picture->pages->pdata[0];
+  const int orientation = batch->preferences.never_rotate ? first->orientation : 0;
+  gboolean now_srgb = FALSE;
+  for (guint i = 0; i < picture->pages->len; i++) {
+    ClfxPage *page = picture->pages->pdata[i];
+    page->orientation = batch->preferences.never_rotate ? 0 : page->orientation;
+    if (!clfx_page_decode(page, error) || !filter_page(work, page, error) ||
+        !clfx_export_page(batch, page, work->file, &now_srgb, error))
+      return FALSE;
+  }
+  if (picture->metadata)
+    clfx_metadata_update(picture->metadata, &batch->preferences, batch->settings.strip, first,
+                         orientation, now_srgb);
+  return TRUE;
+}
+
+static gboolean commit_result(const Work *work, GError **error) {
+  const ClfxBatch *batch = work->batch;
+  const ClfxItem *item = work->item;
+  g_autoptr(ClfxStaging) staging = clfx_staging_new(item->target, error);
+  const char *path = staging ? clfx_staging_path(staging) : NULL;
+  if (!staging ||
+      !clfx_picture_save(work->picture, path, item->output, batch->settings.quality, error) ||
+      !clfx_staging_seal(staging, error))
+    return FALSE;
+  if (!item->in_place)
+    clfx_history_note_source(path, item);
+  return (!item->marked || clfx_history_mark(batch->key, item, path, error)) &&
+         clfx_staging_commit(staging, batch->settings.overwrite, error);
+}
+
+static ClfxVerdict do_item(Worker *worker, const ClfxItem *item) {
+  g_auto(Work) work = {worker, worker->batch, item, clfx_file_format_find(item->output), .device = NULL};
+  g_autoptr(GError) error = NULL;
+  if (open_input(&work, &error) && make_result(&work, &error) && commit_result(&work, &error)) {
+    const int milliseconds = (int)(work.microseconds / G_TIME_SPAN_MILLISECOND);
+    /* Translators: the first is a time in milliseconds, the second a device. */
+    char *how = work.device ? g_strdup_printf(_("filtered in %d ms on %s"), milliseconds, work.device)
+                            : g_strdup(_("written"));
+    return (ClfxVerdict){CLFX_BATCH_DONE, how, NULL};
+  }
+  /* Another batch was quicker. */
+  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_EXISTS) &&
+      g_file_test(item->target, G_FILE_TEST_IS_REGULAR))
+    return clfx_plan_skip(item);
+  return (ClfxVerdict){CLFX_BATCH_FAILED, g_strdup(error->message), NULL};
+}
+
+/* Codecs print what only debugs them, and the standard input may be the plug-in's socket. */
+static void detach_streams(gboolean verbose) {
+  const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+  dup2(nothing, STDIN_FILENO);
+  dup2(verbose ? STDERR_FILENO : nothing, STDOUT_FILENO);
+  if (!verbose)
+    dup2(nothing, STDERR_FILENO);
+  close(nothing);
+}
+
+void clfx_worker_serve(const ClfxBatch *batch, int socket, int threads) {
+  Worker worker = {batch, socket, NULL};
+  detach_streams(batch->verbose);
+  clfx_supervision_begin(socket);
+  clfx_headless_gimp_configure(batch->preferences.plug_in_path, batch->verbose);
+  if (!clfx_vips_start(threads))
+    return;
+  clfx_ask_for_patience(0);
+  for (;;) {
+    g_auto(ClfxBatchMessage) message = {0};
+    if (!clfx_batch_receive(socket, &message))
+      return;
+    const ClfxVerdict verdict = do_item(&worker, batch->items->pdata[message.number]);
+    for (guint i = 0; verdict.warnings && i < verdict.warnings->len; i++)
+      clfx_warn("%s", (char *)verdict.warnings->pdata[i]);
+    clfx_batch_send(socket, verdict.kind, 0, verdict.text);
+    if (verdict.warnings)
+      g_ptr_array_unref(verdict.warnings);
+    g_free(verdict.text);
+  }
+}

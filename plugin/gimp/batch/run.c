@@ -1,0 +1,166 @@
+#include "plugin/gimp/batch/run.h"
+
+#include "plugin/base/folders.h"
+#include "plugin/batch/messages.h"
+#include "plugin/gimp/drawable.h"
+#include "plugin/recipe/input-error.h"
+
+#include <errno.h>
+#include <gio/gio.h>
+#include <libgimp/gimp.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#define UPDATE_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
+
+void clfx_batch_report_clear(ClfxBatchReport *report) {
+  g_clear_pointer(&report->failures, g_ptr_array_unref);
+  g_clear_pointer(&report->warnings, g_ptr_array_unref);
+  g_clear_pointer(&report->results, g_ptr_array_unref);
+}
+
+/* GIMP keeps the answer to "Would you like to rotate the image?" in this parasite. */
+static gboolean never_rotates(void) {
+  GimpParasite *answer = gimp_get_parasite("gimp-metadata-exif-rotate(gimp)");
+  const gboolean never = answer && gimp_parasite_data_size(answer) >= 2 &&
+                         memcmp(gimp_parasite_data(answer), "no", 2) == 0;
+  gimp_parasite_free(answer);
+  return never;
+}
+
+static char *plug_in_path(void) {
+  g_autofree char *setting = gimp_gimprc_query("plug-in-path");
+  GString *path = g_string_new(setting);
+  g_string_replace(path, "${gimp_dir}", gimp_directory(), 0);
+  return g_string_free(path, FALSE);
+}
+
+static gboolean send_request(int socket, const ClfxBatchSettings *settings) {
+  g_autofree char *path = plug_in_path();
+  const ClfxBatchPreferences preferences = {.drop_exif = !gimp_export_exif(),
+                                            .drop_xmp = !gimp_export_xmp(),
+                                            .drop_iptc = !gimp_export_iptc(),
+                                            .drop_profile = !gimp_export_color_profile(),
+                                            .never_rotate = never_rotates(),
+                                            .plug_in_path = path};
+  return clfx_batch_send_request(socket, settings, &preferences);
+}
+
+/* Any other name is left for the command to find in each file. */
+static gboolean send_if_drawable(int socket, const char *name, GError **error) {
+  gint64 id = 0;
+  ClfxBatchGuide guide = {0};
+  if (!g_ascii_string_to_signed(name, 10, 1, G_MAXINT32, &id, NULL) ||
+      !gimp_item_is_valid((gint32)id) || !gimp_item_is_drawable((gint32)id))
+    return TRUE;
+  g_autoptr(ClfxDrawable) drawable = clfx_drawable_open((gint32)id, error);
+  if (!drawable)
+    return FALSE;
+  const ClfxSource source = clfx_drawable_source(drawable);
+  const size_t stride = clfx_pixel_bytes(source.format) * (size_t)source.width;
+  g_autofree guint8 *pixels = g_try_malloc_n((size_t)source.height, stride);
+  if (!pixels)
+    return clfx_refuse(error, "%s", g_strerror(ENOMEM));
+  if (!source.read(source.data, clfx_source_bounds(&source), pixels, stride, error))
+    return FALSE;
+  g_strlcpy(guide.name, name, sizeof guide.name);
+  gimp_drawable_offsets((gint32)id, &guide.x, &guide.y);
+  guide.width = source.width;
+  guide.height = source.height;
+  guide.format = source.format;
+  clfx_batch_send_guide(socket, &guide, pixels); /* a command that has gone is noticed later */
+  return TRUE;
+}
+
+static gboolean send_guides(int socket, const ClfxRecipe *recipe, GError **error) {
+  g_autoptr(GPtrArray) names = clfx_recipe_guides(recipe);
+  for (guint i = 0; i < names->len; i++)
+    if (!send_if_drawable(socket, names->pdata[i], error))
+      return FALSE;
+  return TRUE;
+}
+
+static void show_progress(const ClfxBatchReport *report, guint total) {
+  static gint64 shown_at;
+  const guint settled = (guint)(report->done + report->failed + report->skipped);
+  if (g_get_monotonic_time() - shown_at < UPDATE_INTERVAL || settled == total)
+    return;
+  shown_at = g_get_monotonic_time();
+  gimp_progress_set_text_printf(_("File %u of %u"), settled + 1, total);
+  gimp_progress_update((double)settled / total);
+}
+
+static void take_message(ClfxBatchReport *report, ClfxBatchMessage *message) {
+  const ClfxBatchKind kind = message->kind;
+  report->done += kind == CLFX_BATCH_DONE;
+  report->skipped += kind == CLFX_BATCH_SKIPPED;
+  report->failed += kind == CLFX_BATCH_FAILED;
+  if (kind == CLFX_BATCH_NOTICE)
+    gimp_message(message->text);
+  else
+    g_ptr_array_add(kind == CLFX_BATCH_FAILED    ? report->failures
+                    : kind == CLFX_BATCH_WARNING ? report->warnings
+                                                 : report->results,
+                    g_steal_pointer(&message->text));
+}
+
+static gboolean follow(int socket, ClfxBatchReport *report, GError **error) {
+  gimp_progress_init("");
+  for (guint total = 0;;) {
+    g_auto(ClfxBatchMessage) message = {0};
+    if (!clfx_batch_receive(socket, &message)) {
+      g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_TRANSPORT,
+                          _("The clfx command stopped before the batch was done."));
+      return FALSE;
+    }
+    if (message.kind == CLFX_BATCH_REFUSED)
+      return clfx_refuse(error, "%s", message.text);
+    if (message.kind == CLFX_BATCH_FINISHED)
+      return TRUE;
+    if (message.kind == CLFX_BATCH_TOTAL)
+      total = (guint)message.number;
+    else
+      take_message(report, &message);
+    show_progress(report, total);
+  }
+}
+
+/* Cancel kills this process. The command sees its socket close, and stops in good order. */
+static GSubprocess *start_command(int *socket, GError **error) {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+    g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_TRANSPORT, g_strerror(errno));
+    return NULL;
+  }
+  g_autofree char *program = clfx_program_path(CLFX_COMMAND_FILE);
+  g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
+  g_subprocess_launcher_take_stdin_fd(launcher, ends[1]);
+  GSubprocess *command =
+      g_subprocess_launcher_spawn(launcher, error, program, CLFX_FOR_PLUG_IN, NULL);
+  if (command)
+    *socket = ends[0];
+  else
+    close(ends[0]);
+  return command;
+}
+
+gboolean clfx_batch_run(const ClfxBatchSettings *settings, ClfxBatchReport *report,
+                        GError **error) {
+  int socket = -1;
+  g_autoptr(ClfxRecipe) recipe = clfx_batch_settings_recipe(settings, error);
+  g_autoptr(GSubprocess) command = recipe ? start_command(&socket, error) : NULL;
+  if (!command)
+    return FALSE;
+  *report = (ClfxBatchReport){.failures = g_ptr_array_new_with_free_func(g_free),
+                              .warnings = g_ptr_array_new_with_free_func(g_free),
+                              .results = g_ptr_array_new_with_free_func(g_free)};
+  gboolean finished = send_guides(socket, recipe, error);
+  if (finished) {
+    send_request(socket, settings);
+    finished = follow(socket, report, error);
+  }
+  close(socket);
+  g_subprocess_wait(command, NULL, NULL);
+  return finished;
+}
