@@ -2,6 +2,7 @@
 #include "ui/dialogs.h"
 
 #include "plugin/base/i18n.h"
+#include "ui/editor/help.h"
 #include "ui/editor/history.h"
 #include "ui/editor/preset-bar.h"
 #include "ui/editor/step-editor.h"
@@ -285,7 +286,7 @@ static gboolean run_until_closed(Dialog *dialog) {
     else if (response == RESPONSE_COPY)
       copy_script(dialog);
     else if (response == GTK_RESPONSE_HELP)
-      clfx_show_help(dialog->window, chosen_step(dialog));
+      clfx_show_step_help(dialog->window, chosen_step(dialog));
     else
       return response == GTK_RESPONSE_OK;
   }

@@ -2,7 +2,7 @@
 #include "kernels/api/filters.h"
 #include "plugin/base/folders.h"
 #include "plugin/gimp/host/dialogs.h"
-#include "plugin/gimp/procedures.h"
+#include "plugin/gimp/procedures/procedures.h"
 #include "plugin/recipe/input-error.h"
 #include "plugin/runner/policy/devices.h"
 #include "plugin/runner/policy/runner.h"
@@ -29,8 +29,8 @@ static gboolean dispatch(const char *name, ClfxCall *call, GError **error) {
   call->mode = (GimpRunMode)mode;
   if (g_str_equal(name, "devices"))
     return run_devices_procedure(call);
-  if (g_str_equal(name, "batch"))
-    return clfx_run_batch_procedure(call, error);
+  if (g_str_equal(name, "batch") || g_str_equal(name, "export"))
+    return clfx_run_batch_procedure(call, g_str_equal(name, "export"), error);
   return clfx_run_filter_procedure(clfx_filter_find(name), call, error);
 }
 

@@ -1,6 +1,6 @@
-/* The window that explains a step and the preview. */
+#include "ui/editor/help.h"
+
 #include "plugin/base/i18n.h"
-#include "ui/editor/step-editor.h"
 
 #define HELP_WIDTH 560
 #define HELP_HEIGHT 480
@@ -12,30 +12,19 @@ static void append(GtkTextBuffer *buffer, const char *text, const char *tag) {
   gtk_text_buffer_insert(buffer, &end, "\n", -1);
 }
 
-static void append_topic(GtkTextBuffer *buffer, const char *label, const char *tag,
-                         const char *text) {
-  g_autofree char *heading = gimp_strip_uline(label);
-  append(buffer, heading, tag);
-  append(buffer, text, NULL);
-}
-
-static void write_help(GtkTextBuffer *buffer, const ClfxStep *step) {
+static void write_topics(GtkTextBuffer *buffer, const ClfxHelpTopic *topics, int count) {
   gtk_text_buffer_create_tag(buffer, "title", "weight", PANGO_WEIGHT_BOLD, "scale",
                              PANGO_SCALE_LARGE, "pixels-above-lines", 2 * CLFX_SPACING, NULL);
   gtk_text_buffer_create_tag(buffer, "name", "weight", PANGO_WEIGHT_BOLD, "pixels-above-lines",
                              CLFX_SPACING, NULL);
-  if (step)
-    append_topic(buffer, _(step->filter->label), "title", _(step->filter->help));
-  for (int i = 0; step && i < clfx_step_n_params(step); i++)
-    append_topic(buffer, _(clfx_step_param(step, i)->label), "name",
-                 _(clfx_step_param(step, i)->help));
-  append_topic(buffer, _("The Preview"), "title",
-               _("Drag to pan, turn the wheel to zoom, and double-click to switch between 100% and "
-                 "the whole layer. Hold the right mouse button to see the original. Where a filter "
-                 "is slow, a coarse draft comes first."));
+  for (const ClfxHelpTopic *topic = topics; topic < topics + count; topic++) {
+    g_autofree char *heading = gimp_strip_uline(_(topic->label));
+    append(buffer, heading, topic->is_title ? "title" : "name");
+    append(buffer, _(topic->text), NULL);
+  }
 }
 
-void clfx_show_help(GtkWidget *parent, const ClfxStep *step) {
+void clfx_show_help(GtkWidget *parent, const ClfxHelpTopic *topics, int count) {
   GtkWidget *dialog = clfx_dialog_new(_("Help"), "clfx-help", parent);
   gtk_dialog_add_button(GTK_DIALOG(dialog), _("_Close"), GTK_RESPONSE_CLOSE);
   gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_CLOSE);
@@ -43,8 +32,25 @@ void clfx_show_help(GtkWidget *parent, const ClfxStep *step) {
   GtkWidget *view = g_object_new(GTK_TYPE_TEXT_VIEW, "editable", FALSE, "cursor-visible", FALSE,
                                  "wrap-mode", GTK_WRAP_WORD, "left-margin", CLFX_BORDER,
                                  "right-margin", CLFX_BORDER, "pixels-below-lines", 2, NULL);
-  write_help(gtk_text_view_get_buffer(GTK_TEXT_VIEW(view)), step);
+  write_topics(gtk_text_view_get_buffer(GTK_TEXT_VIEW(view)), topics, count);
   clfx_pack(clfx_dialog_add_body(dialog), clfx_sunken_frame_new(view, -1), TRUE);
   clfx_dialog_wait(dialog);
   gtk_widget_destroy(dialog);
+}
+
+void clfx_show_step_help(GtkWidget *parent, const ClfxStep *step) {
+  ClfxHelpTopic topics[CLFX_MAX_PARAMS + CLFX_BLEND_PARAMS + 2];
+  int count = 0;
+  if (step)
+    topics[count++] = (ClfxHelpTopic){step->filter->label, step->filter->help, TRUE};
+  for (int i = 0; step && i < clfx_step_n_params(step); i++)
+    topics[count++] =
+        (ClfxHelpTopic){clfx_step_param(step, i)->label, clfx_step_param(step, i)->help, FALSE};
+  topics[count++] = (ClfxHelpTopic){
+      N_("The Preview"),
+      N_("Drag to pan, turn the wheel to zoom, and double-click to switch between 100% and "
+         "the whole layer. Hold the right mouse button to see the original. Where a filter "
+         "is slow, a coarse draft comes first."),
+      TRUE};
+  clfx_show_help(parent, topics, count);
 }

@@ -1,4 +1,4 @@
-/* The controls of one step and its help, both built from its filter's declaration. */
+/* The controls of one step, built from its filter's declaration. */
 #pragma once
 
 #include "ui/preview/preview.h"
@@ -22,6 +22,3 @@ GtkWidget *clfx_step_editor_widget(const ClfxStepEditor *editor);
 /* The index of the parameter whose controls have the focus, or -1. */
 int clfx_step_editor_focused(const ClfxStepEditor *editor);
 void clfx_step_editor_focus(const ClfxStepEditor *editor, int index);
-
-/* Explains the step and the preview. `step` may be NULL. Blocks until its window is closed. */
-void clfx_show_help(GtkWidget *parent, const ClfxStep *step);

@@ -1,7 +1,7 @@
 #include "plugin/gimp/host/dialogs.h"
 
-#include "plugin/gimp/drawable.h"
 #include "plugin/gimp/host/host.h"
+#include "plugin/gimp/pixels/drawable.h"
 #include "ui/dialogs.h"
 
 /* Starts GTK, and returns the part of the table that needs no drawable. */

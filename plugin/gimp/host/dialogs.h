@@ -16,5 +16,6 @@ gboolean clfx_run_recipe_dialog(const ClfxFilter *filter, gint32 drawable, ClfxR
 /* Saves the choice of device itself. */
 void clfx_run_devices_dialog(void);
 
-/* Needs no image. On OK the input and the output folder are not empty, and the recipe parses. */
+/* Needs no image. On OK the input and the output folder are not empty, and the recipe parses
+ * or the settings export. */
 gboolean clfx_run_batch_dialog(ClfxBatchSettings *settings);

@@ -1,7 +1,7 @@
 /* The drawables that a dialog reads, and those that it offers as guides and masks. */
-#include "plugin/gimp/drawable.h"
-#include "plugin/gimp/guides.h"
 #include "plugin/gimp/host/host.h"
+#include "plugin/gimp/pixels/drawable.h"
+#include "plugin/gimp/pixels/guides.h"
 #include "plugin/recipe/input-error.h"
 
 #define NO_DRAWABLE (-1)

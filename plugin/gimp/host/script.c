@@ -1,7 +1,7 @@
 /* A recipe as a Script-Fu call. */
 #include "plugin/base/script-string.h"
 #include "plugin/gimp/host/host.h"
-#include "plugin/gimp/procedures.h"
+#include "plugin/gimp/procedures/procedures.h"
 #include "plugin/recipe/number.h"
 #include "plugin/recipe/recipe-text.h"
 

@@ -1,4 +1,4 @@
-#include "plugin/gimp/arguments.h"
+#include "plugin/gimp/procedures/arguments.h"
 
 #include "plugin/recipe/input-error.h"
 #include "plugin/recipe/number.h"

@@ -1,8 +1,8 @@
-#include "plugin/gimp/batch/run.h"
+#include "plugin/gimp/procedures/batch-client.h"
 
 #include "plugin/base/folders.h"
 #include "plugin/batch/messages.h"
-#include "plugin/gimp/drawable.h"
+#include "plugin/gimp/pixels/drawable.h"
 #include "plugin/recipe/input-error.h"
 
 #include <errno.h>

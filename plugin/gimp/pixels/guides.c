@@ -1,6 +1,6 @@
-#include "plugin/gimp/guides.h"
+#include "plugin/gimp/pixels/guides.h"
 
-#include "plugin/gimp/drawable.h"
+#include "plugin/gimp/pixels/drawable.h"
 #include "plugin/recipe/input-error.h"
 
 #include <libgimp/gimp.h>

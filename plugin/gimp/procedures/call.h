@@ -3,7 +3,7 @@
 
 #include <libgimp/gimp.h>
 
-#define CLFX_MAX_RESULTS 5
+#define CLFX_MAX_RESULTS 6
 
 typedef struct {
   GimpRunMode mode;

@@ -1,7 +1,7 @@
 /* Filters a drawable in place. The thread rules are those of drawable.h. */
 #pragma once
 
-#include "plugin/gimp/progress.h"
+#include "plugin/gimp/pixels/progress.h"
 #include "plugin/runner/policy/runner.h"
 
 /* Whether the drawable can be filtered. The error (CLFX_ERROR_INPUT) says what to do about it. */

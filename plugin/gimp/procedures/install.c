@@ -1,8 +1,8 @@
-#include "plugin/gimp/procedures.h"
+#include "plugin/gimp/procedures/procedures.h"
 
 #include "kernels/api/filters.h"
 #include "plugin/base/i18n.h"
-#include "plugin/gimp/arguments.h"
+#include "plugin/gimp/procedures/arguments.h"
 
 #define MENU "<Image>/Filters/OpenCL"
 #define RUN_MODE_ARGUMENT                                                                          \
@@ -17,7 +17,8 @@
   }
 
 typedef struct {
-  const char *name, *label, *blurb, *help;
+  const char *name, *blurb, *help;
+  const char *label;       /* NULL: it is in no menu */
   const char *group;       /* the label of a submenu, or NULL */
   const char *image_types; /* NULL: needs no image */
   const GimpParamDef *arguments, *results;
@@ -27,14 +28,16 @@ typedef struct {
 static void install(Procedure procedure) {
   g_autofree char *name = g_strconcat(CLFX_PROCEDURE_PREFIX, procedure.name, NULL);
   /* Translators: a menu entry. "(clfx)" tells it from GIMP's own filters in the action search. */
-  g_autofree char *label = g_strdup_printf(_("%s (clfx)..."), _(procedure.label));
+  g_autofree char *label =
+      procedure.label ? g_strdup_printf(_("%s (clfx)..."), _(procedure.label)) : NULL;
   gimp_install_procedure(name, _(procedure.blurb), procedure.help, "The clfx authors",
                          "GPL-3.0-or-later", "2026", label, procedure.image_types, GIMP_PLUGIN,
                          procedure.n_arguments, procedure.n_results, procedure.arguments,
                          procedure.results);
   /* GIMP puts the submenus first, and a line between them and the menu's own entries. */
   g_autofree char *menu = g_strjoin("/", MENU, procedure.group ? _(procedure.group) : NULL, NULL);
-  gimp_plugin_menu_register(name, menu);
+  if (label)
+    gimp_plugin_menu_register(name, menu);
 }
 
 /* `procedure` gives only the arguments that follow the drawable. */
@@ -88,7 +91,9 @@ static void install_chain(void) {
   });
 }
 
-static void install_batch(void) {
+/* The batch's arguments and results are the first of the export's. */
+static void install_batch_and_export(void) {
+  enum { BATCH_RESULTS = 4 };
   static const GimpParamDef arguments[] = {
       RUN_MODE_ARGUMENT,
       {GIMP_PDB_STRING, "input",
@@ -97,13 +102,23 @@ static void install_batch(void) {
       RECIPE_ARGUMENT,
       {GIMP_PDB_STRING, "extension", "The results' format, such as \"png\"; \"\": each input's"},
       {GIMP_PDB_INT32, "overwrite", "Replace results that exist { FALSE (0), TRUE (1) }"},
+      {GIMP_PDB_INT32, "resize", "Shrink to this longer side, before the recipe; 0: keep the size"},
+      {GIMP_PDB_INT32, "quality", "Of lossy formats (1 <= quality <= 100); 0: the default"},
+      {GIMP_PDB_INT32, "srgb", "Convert the colors to sRGB { FALSE (0), TRUE (1) }"},
+      {GIMP_PDB_INT32, "strip",
+       "Drop the metadata, but for the profile and the copyright { FALSE (0), TRUE (1) }"},
+      {GIMP_PDB_INT32, "recursive", "Do subfolders too { FALSE (0), TRUE (1) }"},
+      {GIMP_PDB_INT32, "jobs", "How many files to work on at once; 0: one for each core"},
+      {GIMP_PDB_INT32, "dry-run", "Write nothing { FALSE (0), TRUE (1) }"},
   };
   static const GimpParamDef results[] = {
       {GIMP_PDB_INT32, "done", "How many files were written"},
       {GIMP_PDB_INT32, "failed", "How many files failed"},
       {GIMP_PDB_STRING, "failures", "A line per failure: the file and the cause"},
       {GIMP_PDB_INT32, "skipped", "How many files were left because their results exist"},
+      {GIMP_PDB_STRING, "results", "A line per result: the file and what became of it"},
   };
+  _Static_assert(G_N_ELEMENTS(arguments) == CLFX_EXPORT_ARGUMENTS, "batch.c reads so many");
   install((Procedure){
       .name = "batch",
       .label = N_("B_atch"),
@@ -111,7 +126,17 @@ static void install_batch(void) {
       .help = "Loads each file, filters it and saves it in the output folder. A result appears "
               "whole or not at all. A bad file is reported, and the rest go on.",
       .arguments = arguments,
-      .n_arguments = G_N_ELEMENTS(arguments),
+      .n_arguments = CLFX_BATCH_ARGUMENTS,
+      .results = results,
+      .n_results = BATCH_RESULTS,
+  });
+  install((Procedure){
+      .name = "export",
+      .blurb = N_("Shrink, filter and convert a folder of images"),
+      .help = "plug-in-clfx-batch with the options for export. The recipe may be empty if resize, "
+              "quality, srgb or strip is given.",
+      .arguments = arguments,
+      .n_arguments = CLFX_EXPORT_ARGUMENTS,
       .results = results,
       .n_results = G_N_ELEMENTS(results),
   });
@@ -136,6 +161,6 @@ void clfx_procedures_install(void) {
   for (int i = 0; i < clfx_filter_count(); i++)
     install_filter(clfx_filter_at(i));
   install_chain();
-  install_batch();
+  install_batch_and_export();
   install_devices();
 }

@@ -1,4 +1,4 @@
-#include "plugin/gimp/progress.h"
+#include "plugin/gimp/pixels/progress.h"
 
 #include <libgimp/gimp.h>
 

@@ -1,9 +1,9 @@
 /* The procedures that filter a drawable: one per filter, and the chain. */
-#include "plugin/gimp/procedures.h"
+#include "plugin/gimp/procedures/procedures.h"
 
-#include "plugin/gimp/apply.h"
-#include "plugin/gimp/arguments.h"
 #include "plugin/gimp/host/dialogs.h"
+#include "plugin/gimp/pixels/apply.h"
+#include "plugin/gimp/procedures/arguments.h"
 #include "plugin/recipe/input-error.h"
 #include "plugin/recipe/last-used.h"
 #include "plugin/recipe/recipe-text.h"

@@ -1,4 +1,4 @@
-#include "plugin/gimp/call.h"
+#include "plugin/gimp/procedures/call.h"
 
 #include "plugin/recipe/input-error.h"
 

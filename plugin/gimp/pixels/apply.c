@@ -1,7 +1,7 @@
-#include "plugin/gimp/apply.h"
+#include "plugin/gimp/pixels/apply.h"
 
-#include "plugin/gimp/drawable.h"
-#include "plugin/gimp/guides.h"
+#include "plugin/gimp/pixels/drawable.h"
+#include "plugin/gimp/pixels/guides.h"
 #include "plugin/recipe/input-error.h"
 
 #include <libgimp/gimp.h>

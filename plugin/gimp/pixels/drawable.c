@@ -1,7 +1,7 @@
 /* GimpPixelRgn is deprecated, but GEGL's buffers need gegl_init(), which costs more than most
  * filters do. This is the only file that uses it. */
 #define GIMP_DISABLE_DEPRECATION_WARNINGS
-#include "plugin/gimp/drawable.h"
+#include "plugin/gimp/pixels/drawable.h"
 
 #include "plugin/base/error.h"
 #include "plugin/base/i18n.h"

@@ -1,17 +1,15 @@
 /* The batch's two procedures: their arguments, their last values and their summary. */
-#include "plugin/gimp/procedures.h"
+#include "plugin/gimp/procedures/procedures.h"
 
 #include "plugin/base/i18n.h"
-#include "plugin/gimp/batch/run.h"
 #include "plugin/gimp/host/dialogs.h"
+#include "plugin/gimp/procedures/batch-client.h"
 #include "plugin/recipe/user-folder.h"
 
 #define SETTINGS_FILE "last-batch.ini"
 #define GROUP "batch"
 #define FORMAT_VERSION 1
 #define LINES_SHOWN 10
-
-enum { BATCH_ARGUMENTS = 6, EXPORT_ARGUMENTS = 13 };
 
 static char *stored_string(GKeyFile *file, const char *key) {
   char *text = g_key_file_get_string(file, GROUP, key, NULL);
@@ -57,8 +55,8 @@ static gboolean read_arguments(const ClfxCall *call, int count, ClfxBatchSetting
                                GError **error) {
   if (!clfx_call_require(call, count, error))
     return FALSE;
-  int numbers[EXPORT_ARGUMENTS] = {0};
-  for (int i = BATCH_ARGUMENTS - 1; i < count; i++)
+  int numbers[CLFX_EXPORT_ARGUMENTS] = {0};
+  for (int i = CLFX_BATCH_ARGUMENTS - 1; i < count; i++)
     numbers[i] = call->arguments[i].data.d_int32;
   *settings = (ClfxBatchSettings){
       .input = g_strdup(clfx_call_string(call, 1)),
@@ -123,7 +121,8 @@ static void return_lines(ClfxCall *call, const GPtrArray *lines) {
 gboolean clfx_run_batch_procedure(ClfxCall *call, gboolean exports, GError **error) {
   g_auto(ClfxBatchSettings) settings = {0};
   g_auto(ClfxBatchReport) report = {0};
-  if (!choose_settings(call, exports ? EXPORT_ARGUMENTS : BATCH_ARGUMENTS, &settings, error) ||
+  if (!choose_settings(call, exports ? CLFX_EXPORT_ARGUMENTS : CLFX_BATCH_ARGUMENTS, &settings,
+                       error) ||
       !clfx_batch_run(&settings, &report, error))
     return FALSE;
   show_summary(call, settings.dry_run, &report);
