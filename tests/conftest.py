@@ -7,6 +7,8 @@ import pytest
 pytest.register_assert_rewrite("support")
 
 from support import engine as engines  # noqa: E402
+from support.files import Command  # noqa: E402
+from support.gimp import dismiss_helper  # noqa: E402
 from support.programs import BUILD, has_gimp_3  # noqa: E402
 from support.recipes import RecipeDriver  # noqa: E402
 
@@ -31,6 +33,13 @@ def recipes(tmp_path):
     """The recipe code, with an empty GIMP profile in tmp_path/profile."""
     with RecipeDriver(GIMP2_DIRECTORY=str(tmp_path / "profile")) as driver:
         yield driver
+
+
+@pytest.fixture(scope="session")
+def command(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    yield Command(home)
+    dismiss_helper(home)
 
 
 def pytest_report_header():

@@ -2,8 +2,7 @@
 
 import pytest
 
-from support.gimp import dismiss_helper
-from support.gimp_files import Command, need_all_of_gimp
+from support.files import need_all_of_gimp
 from support.gimp_filtering import FilteringGimp
 
 
@@ -32,10 +31,3 @@ def file_gimp(tmp_path_factory):
     loaders = [f"file-{name}" for name in formats]
     with FilteringGimp(tmp_path_factory.mktemp("gimp"), "cpu", plug_ins=loaders) as gimp:
         yield gimp
-
-
-@pytest.fixture(scope="session")
-def command(tmp_path_factory):
-    home = tmp_path_factory.mktemp("home")
-    yield Command(home)
-    dismiss_helper(home)

@@ -4,10 +4,11 @@ import fcntl
 import os
 
 import numpy as np
+import PIL.Image
 import pytest
 
-from support.gimp import GimpError
-from support.gimp_files import INVERT, names_in, read_image, write_picture
+from support.files import INVERT, flat, names_in, read_image, write_picture
+from support.gimp import NONINTERACTIVE, Gimp, GimpError
 
 
 def assert_inverted(output, source):
@@ -23,7 +24,7 @@ def test_a_bad_file_is_named_and_the_rest_go_on(cpu_gimp, tmp_path):
     report = cpu_gimp.batch(tmp_path / "in", tmp_path / "new/out", INVERT)
     assert (report.done, report.failed, report.skipped) == (1, 2, 0)
     broken, pipe = report.failures.splitlines()
-    assert "broken.png: GIMP cannot open" in broken and "pipe.png: It is not an ordinary" in pipe
+    assert "broken.png: It is not a picture" in broken and "pipe.png: It is not an ordinary" in pipe
     assert names_in(tmp_path / "new/out") == ["z.png"]
     assert_inverted(tmp_path / "new/out/z.png", good)
 
@@ -40,10 +41,11 @@ def test_nothing_is_overwritten_unless_asked(cpu_gimp, tmp_path):
 
 def test_a_failure_keeps_the_old_result(cpu_gimp, tmp_path):
     source = write_picture(tmp_path / "a.png")
-    (tmp_path / "a.unknown").write_text("old")
-    assert cpu_gimp.batch(source, tmp_path, INVERT, "unknown", overwrite=True).failed == 1
-    assert (tmp_path / "a.unknown").read_text() == "old"
-    assert names_in(tmp_path) == ["a.png", "a.unknown"]
+    source.write_bytes(source.read_bytes()[:500])
+    (tmp_path / "a.jpg").write_text("old")
+    assert cpu_gimp.batch(source, tmp_path, INVERT, "jpg", overwrite=True).failed == 1
+    assert (tmp_path / "a.jpg").read_text() == "old"
+    assert names_in(tmp_path) == ["a.jpg", "a.png"]
 
 
 def test_two_inputs_never_share_an_output(cpu_gimp, tmp_path):
@@ -108,3 +110,34 @@ def test_a_batch_that_cannot_start(cpu_gimp, tmp_path, source, output, recipe, e
     with pytest.raises(GimpError, match=cause):
         cpu_gimp.batch(tmp_path / source, tmp_path / output, recipe, extension)
     assert names_in(tmp_path) == ["a.png"]
+
+
+def test_export_has_the_commands_options(cpu_gimp, tmp_path):
+    write_picture(tmp_path / "in/inner/a.png")
+    files = (NONINTERACTIVE, tmp_path / "in", tmp_path / "out", "", "jpg", False)
+    options = (24, 80, True, True, True, 2)
+    trial = cpu_gimp.call("plug-in-clfx-export", *files, *options, True)
+    assert trial == [1, 0, "", 0, f"{tmp_path}/out/inner/a.jpg: would be written"]
+    assert names_in(tmp_path) == ["in"]
+    assert cpu_gimp.call("plug-in-clfx-export", *files, *options, False)[:2] == [1, 0]
+    assert read_image(tmp_path / "out/inner/a.jpg").shape == (16, 24, 3)
+
+
+def test_a_drawable_of_an_open_image_can_be_the_mask(cpu_gimp, tmp_path):
+    source = write_picture(tmp_path / "a.png")
+    _, layer = cpu_gimp.new_image(flat(255, size=(20, 32)))
+    assert cpu_gimp.batch(source, tmp_path / "out", f"{INVERT} mask={layer}").done == 1
+    inverted = read_image(tmp_path / "out/a.png") == 255 - read_image(source)
+    assert inverted[:, :20].all() and not inverted[:, 20:].any()
+
+
+def test_gimps_preferences_for_metadata_apply(tmp_path):
+    source = write_picture(tmp_path / "a.jpg")
+    exif = PIL.Image.Exif()
+    exif[0x013B] = "A camera"
+    PIL.Image.open(source).save(source, exif=exif)
+    (tmp_path / "profile").mkdir()
+    (tmp_path / "profile/gimprc").write_text("(export-metadata-exif no)\n")
+    with Gimp(tmp_path, {"CLFX_DEVICE": "cpu"}) as gimp:
+        assert gimp.batch(source, tmp_path / "out", INVERT).done == 1
+    assert b"A camera" not in (tmp_path / "out/a.jpg").read_bytes()

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from support import reference
-from support.gimp_files import INVERT, read_image, write_image, write_picture
+from support.files import INVERT, read_image, write_image, write_picture
 from support.images import Image, scene
 from support.programs import missing
 from support.recipes import step

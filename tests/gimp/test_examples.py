@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 
 from support import reference
-from support.gimp_files import read_image, write_picture
+from support.files import read_image, write_picture
 from support.gimp_filtering import FilteringGimp
 from support.images import Image, scene
 from support.programs import ROOT

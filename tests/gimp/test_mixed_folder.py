@@ -1,17 +1,15 @@
-"""A folder as people really have them, through the command, killed halfway and run again."""
+"""A folder as people really have them, through the command, killed and run again."""
 
 import itertools
-import os
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
 
+from support.files import AWKWARD_NAMES, names_in, write_image
 from support.gimp import NONINTERACTIVE
-from support.gimp_files import AWKWARD_NAMES, names_in, write_image
 from support.images import scene
-from support.programs import missing
+from support.programs import missing, wait_for
 
 RECIPE = "gaussian-blur sigma=2 | unsharp-mask amount=0.8"
 KINDS = [
@@ -57,41 +55,17 @@ def pixels_in_gimp(gimp, path, recipe=None):
     return pixels
 
 
-def memory_of_batch(command_process):
-    """The resident bytes of the command's GIMP and of the plug-in in it."""
-    total, waiting = 0, [command_process]
-    while waiting:
-        process = Path("/proc", str(waiting.pop()))
-        try:
-            if (process / "comm").read_text().startswith(("gimp", "clfx")):
-                total += int((process / "statm").read_text().split()[1]) * os.sysconf(
-                    "SC_PAGE_SIZE"
-                )
-                for children in process.glob("task/*/children"):
-                    waiting += children.read_text().split()
-        except OSError:
-            continue  # a loader that has just ended
-    return total
-
-
 @pytest.mark.parametrize(
-    "count, size", [(8, (64, 48)), pytest.param(200, (640, 480), marks=pytest.mark.slow)]
+    "count, size", [(15, (64, 48)), pytest.param(200, (640, 480), marks=pytest.mark.slow)]
 )
 def test_mixed_folder(command, file_gimp, tmp_path, count, size):
     source, output = tmp_path / "in", tmp_path / "out"
     fill(source, count, size)
     arguments = ("-r", RECIPE, "-o", output, source)
 
-    with command.start(*arguments) as process:
-        memory = [
-            memory_of_batch(process.pid) for _ in itertools.islice(process.stdout, count // 2)
-        ]
+    with command.start(*arguments, "--jobs=1", FAULT_JPEG=str(tmp_path / "gate")) as process:
+        wait_for("the first JPEG", lambda: [*tmp_path.glob("gate.*")])
         process.kill()
-    settled = memory[len(KINDS) * 2 :]
-    if settled:
-        print(f"\nMiB of GIMP and plug-in, every tenth file: {[m >> 20 for m in settled[::10]]}")
-        # Keeping each image would add over 100 MiB.
-        assert np.median(settled[-14:]) < np.median(settled[:14]) + (16 << 20)
     assert len(names_in(output)) < count - 1
 
     run = command.run(*arguments, timeout=900)

@@ -113,7 +113,7 @@ def test_slider_ends(engine, name):
             settings = {key: end}
             for low, other in params(name).items():
                 if other["at_most"] and key in (low, other["at_most"]):
-                    settings = {low: end, other["at_most"]: end}
+                    settings = {low: min(end, other["max"]), other["at_most"]: end}
             engine.check(busy(name, **settings), image, guides_for(image))
 
 

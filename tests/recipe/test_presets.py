@@ -44,7 +44,7 @@ def test_a_version_1_file_keeps_its_meaning(recipes, folder):
         ["sobel", 1, "vertical", 2, "clamp"],
         ["canny", 1, 2, 0.05, 0.3],
         ["replace-color", 1, [200 / 255, 30 / 255, 30 / 255], [0.1, 0.2, 0.3], "color"]
-        + [0.1, 0, 0.4, "mask"],
+        + [0.1, 0, 0.4, "mask", [], [], 0.025],
         ["surface-blur", 1, 4, 0.2, "wrap", None],
         ["depth-refine", 1, 'Photo "é" \\ #1', 3, 0.1, 0.03, 0.02, 0.005, 2, "black"],
         ["unsharp-mask", 1, 1.5, 0.8, 0.01, "clamp", "linear"],

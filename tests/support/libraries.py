@@ -22,3 +22,4 @@ class _Library:
 cv2 = _Library("cv2")
 ndimage = _Library("scipy.ndimage")
 signal = _Library("scipy.signal")
+tifffile = _Library("tifffile")

@@ -1,8 +1,8 @@
 """The chain editor, Devices and Batch."""
 
-import cv2
 from numpy.testing import assert_array_equal
 
+from support.files import read_image, write_image
 from tests.ui.session import Session, sample
 
 BLUR, SOBEL = "gaussian-blur sigma=3", "sobel amount=4"
@@ -51,16 +51,48 @@ def test_a_chosen_device_is_saved_and_used(desktop, tmp_path):
         assert gimp.chain(layer, SOBEL).startswith("opencl")
 
 
-def test_a_batch_needs_no_image_and_starts_once_its_recipe_is_right(desktop, tmp_path):
-    (tmp_path / "in").mkdir()
-    cv2.imwrite(str(tmp_path / "in" / "a.png"), sample()[..., ::-1])
-    with Session(desktop, tmp_path, plug_ins=["file-png"]) as gimp:
-        dialog = gimp.open("batch")
-        dialog.enter("i", str(tmp_path / "in"))
-        dialog.enter("o", str(tmp_path / "out"))
-        dialog.enter("r", "sobel amount=four")
-        dialog.keys("alt+s")
-        dialog.enter("r", SOBEL)
-        assert gimp.leave(dialog, "alt+s") == [1, 0, "", 0]
-        expected = gimp.result_of(gimp.new_image(sample())[1], SOBEL)
-    assert_array_equal(cv2.imread(str(tmp_path / "out" / "a.png"))[..., ::-1], expected)
+def test_a_batch_needs_no_image_and_starts_once_its_recipe_is_right(gimp, tmp_path):
+    write_image(tmp_path / "in/a.png", sample())
+    dialog = gimp.open("batch")
+    dialog.enter("i", str(tmp_path / "in"))
+    dialog.enter("o", str(tmp_path / "out"))
+    dialog.enter("r", "sobel amount=four")
+    dialog.keys("alt+s")
+    dialog.enter("r", SOBEL)
+    assert gimp.leave(dialog, "alt+s") == [1, 0, "", 0]
+    expected = gimp.result_of(gimp.new_image(sample())[1], SOBEL)
+    assert_array_equal(read_image(tmp_path / "out/a.png"), expected)
+
+
+def test_the_batch_dialog_counts_files_and_exports_without_a_recipe(gimp, tmp_path):
+    for name in ("a.png", "inner/b.png"):
+        write_image(tmp_path / "in" / name, sample())
+    dialog = gimp.open("batch")
+    dialog.enter("i", str(tmp_path / "in"))
+    gimp.wait_for_widget("1 file")
+    dialog.keys("alt+b")
+    gimp.wait_for_widget("2 files")
+    dialog.enter("o", str(tmp_path / "out"))
+    dialog.keys("alt+l", "ctrl+a", "7", "0")
+    assert gimp.leave(dialog, "alt+s") == [2, 0, "", 0]
+    assert read_image(tmp_path / "out/inner/b.png").shape == (50, 70, 3)
+
+
+def test_the_batch_dialog_has_help_and_the_chain_editor(gimp, desktop, tmp_path):
+    source = write_image(tmp_path / "a.png", sample())
+    dialog = gimp.open("batch")
+    dialog.enter("i", str(source))
+    dialog.enter("o", str(tmp_path / "out"))
+    dialog.enter("r", "sobel")
+    dialog.keys("F1")
+    help_window = desktop.window("^Help$")
+    help_window.keys("Escape")
+    help_window.wait_until_closed()
+    dialog.keys("alt+e")
+    editor = desktop.window("Chain")
+    editor.enter("s", "4")
+    editor.keys("alt+o")
+    editor.wait_until_closed()
+    assert gimp.leave(dialog, "alt+s") == [1, 0, "", 0]
+    expected = gimp.result_of(gimp.new_image(sample())[1], SOBEL)
+    assert_array_equal(read_image(tmp_path / "out/a.png"), expected)

@@ -40,12 +40,11 @@ static VipsImage *call_loader(const Opening *opening, const char *option, int va
   const VipsAccess access =
       opening->header.paging == CLFX_FRAMES ? VIPS_ACCESS_RANDOM : VIPS_ACCESS_SEQUENTIAL;
   VipsImage *image = NULL;
-  const int status =
-      loads_with(opening, "pdf")
-          ? vips_pdfload_source(source, &image, "dpi", PDF_DPI, option, value, NULL)
-          : vips_call(opening->header.loader, source, &image, "access", access, "memory",
-                      access == VIPS_ACCESS_RANDOM, "fail_on", VIPS_FAIL_ON_ERROR, option, value,
-                      NULL);
+  const int status = loads_with(opening, "pdf")
+                         ? vips_pdfload_source(source, &image, "dpi", PDF_DPI, option, value, NULL)
+                         : vips_call(opening->header.loader, source, &image, "access", access,
+                                     "memory", access == VIPS_ACCESS_RANDOM, "fail_on",
+                                     VIPS_FAIL_ON_ERROR, option, value, NULL);
   if (status != 0)
     clfx_vips_fail(error, _("It cannot be opened: %s"));
   return status == 0 ? image : NULL;
@@ -169,15 +168,22 @@ static void describe_picture(Opening *opening, VipsImage *loaded) {
   picture->resolution[1] = loaded->Yres > 1 ? loaded->Yres : DEFAULT_RESOLUTION;
 }
 
-static ClfxPage *add_page(Opening *opening, VipsImage *loaded, gboolean is_grey, GError **error) {
+/* `tiff` is NULL for other formats. */
+static ClfxPage *add_page(Opening *opening, VipsImage *loaded, const ClfxTiffPage *tiff,
+                          GError **error) {
   if (!loaded ||
       !clfx_check_size(loaded->Xsize, loaded->Ysize, VIPS_IMAGE_SIZEOF_PEL(loaded), error))
     return NULL;
   if (!opening->picture->pages->len)
     describe_picture(opening, loaded);
-  ClfxPage *page = clfx_page_new(g_object_ref(loaded), (ClfxFormat){0});
+  VipsImage *image = tiff && tiff->has_planar_tiles
+                         ? clfx_tiff_read_planar_tiles(opening->path, tiff->index, loaded, error)
+                         : g_object_ref(loaded);
+  if (!image)
+    return NULL;
+  ClfxPage *page = clfx_page_new(image, (ClfxFormat){0});
   g_ptr_array_add(opening->picture->pages, page);
-  if (!normalize(opening, page, is_grey, error))
+  if (!normalize(opening, page, tiff && tiff->is_grey, error))
     return NULL;
   find_profile(opening, loaded, page);
   page->orientation = find_orientation(opening, loaded);
@@ -197,7 +203,7 @@ static gboolean add_only_page(Opening *opening, GError **error) {
     shrink *= 2;
   g_autoptr(VipsImage) shrunk =
       shrink > 1 ? call_loader(opening, "shrink", shrink, error) : g_object_ref(loaded);
-  ClfxPage *page = add_page(opening, shrunk, FALSE, error);
+  ClfxPage *page = add_page(opening, shrunk, NULL, error);
   if (page) {
     page->full_width = loaded->Xsize;
     page->full_height = loaded->Ysize;
@@ -208,7 +214,7 @@ static gboolean add_only_page(Opening *opening, GError **error) {
 static gboolean add_pages(Opening *opening, GError **error) {
   for (int index = 0, count = 1; index < count; index++) {
     g_autoptr(VipsImage) loaded = call_loader(opening, "page", index, error);
-    if (!add_page(opening, loaded, FALSE, error))
+    if (!add_page(opening, loaded, NULL, error))
       return FALSE;
     count = vips_image_get_n_pages(loaded);
   }
@@ -219,7 +225,7 @@ static gboolean add_tiff_pages(Opening *opening, const GArray *listed, GError **
   for (guint i = 0; i < listed->len; i++) {
     const ClfxTiffPage *entry = &g_array_index(listed, ClfxTiffPage, i);
     g_autoptr(VipsImage) loaded = call_loader(opening, "page", entry->index, error);
-    ClfxPage *page = add_page(opening, loaded, entry->is_grey, error);
+    ClfxPage *page = add_page(opening, loaded, entry, error);
     if (!page)
       return FALSE;
     page->name = g_strdup(entry->name);
@@ -240,7 +246,7 @@ static gboolean add_frames(Opening *opening, GError **error) {
     g_autoptr(VipsImage) frame = NULL;
     if (vips_crop(loaded, &frame, 0, i * height, loaded->Xsize, height, NULL) != 0)
       return clfx_vips_fail(error, _("It cannot be opened: %s"));
-    if (!add_page(opening, frame, FALSE, error))
+    if (!add_page(opening, frame, NULL, error))
       return FALSE;
   }
   int *delays = NULL, n_delays = 0;
@@ -277,7 +283,7 @@ static ClfxPicture *open_with_libvips(Opening *opening, const GArray *tiff_pages
                            .loss = header->loss,
                            .more_frames = header->more_frames,
                            .jpeg_quality = header->jpeg_quality};
-  const gboolean opened = tiff_pages                      ? add_tiff_pages(opening, tiff_pages, error)
+  const gboolean opened = tiff_pages ? add_tiff_pages(opening, tiff_pages, error)
                           : header->paging == CLFX_PAGES  ? add_pages(opening, error)
                           : header->paging == CLFX_FRAMES ? add_frames(opening, error)
                                                           : add_only_page(opening, error);

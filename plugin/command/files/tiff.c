@@ -42,6 +42,18 @@ static void note_losses(TIFF *tiff, ClfxHeader *header) {
     header->loss = CLFX_LOSS_LAYERS;
 }
 
+static gboolean has_planar_tiles(TIFF *tiff) {
+  const int model = short_field(tiff, TIFFTAG_PHOTOMETRIC);
+  guint16 n_extras = 0;
+  const guint16 *extras = NULL;
+  TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &n_extras, &extras);
+  return TIFFIsTiled(tiff) && short_field(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE &&
+         short_field(tiff, TIFFTAG_BITSPERSAMPLE) >= 8 &&
+         !(n_extras && extras[0] == EXTRASAMPLE_ASSOCALPHA) &&
+         (model == PHOTOMETRIC_MINISBLACK || model == PHOTOMETRIC_RGB ||
+          model == PHOTOMETRIC_SEPARATED);
+}
+
 static ClfxTiffPage describe_page(TIFF *tiff, int index, guint number) {
   const char *name = NULL;
   TIFFGetField(tiff, TIFFTAG_PAGENAME, &name);
@@ -49,7 +61,8 @@ static ClfxTiffPage describe_page(TIFF *tiff, int index, guint number) {
                         .name = name     ? g_strdup(name)
                                 : number ? g_strdup_printf("Page %u", number)
                                          : g_strdup("Background"),
-                        .is_grey = short_field(tiff, TIFFTAG_PHOTOMETRIC) <= PHOTOMETRIC_MINISBLACK};
+                        .is_grey = short_field(tiff, TIFFTAG_PHOTOMETRIC) <= PHOTOMETRIC_MINISBLACK,
+                        .has_planar_tiles = has_planar_tiles(tiff)};
 }
 
 static void clear_page(void *page) {
@@ -80,6 +93,49 @@ GArray *clfx_tiff_list_pages(const char *path, ClfxHeader *header, GError **erro
     if (!TIFFReadDirectory(tiff))
       break;
   }
+  clfx_refuse(error, _("It is damaged or cut short."));
+  return NULL;
+}
+
+static void interleave(const guint8 *samples, ClfxRect tile, int plane, VipsImage *image) {
+  const size_t sample = VIPS_IMAGE_SIZEOF_ELEMENT(image);
+  const ClfxRect part = clfx_rect_intersect(tile, (ClfxRect){0, 0, image->Xsize, image->Ysize});
+  for (int y = 0; y < part.height; y++)
+    for (int x = 0; x < part.width; x++)
+      memcpy(VIPS_IMAGE_ADDR(image, tile.x + x, tile.y + y) + plane * sample,
+             samples + ((size_t)y * tile.width + x) * sample, sample);
+}
+
+static gboolean read_planes(TIFF *tiff, VipsImage *image) {
+  guint32 width = 0, height = 0;
+  TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &width);
+  TIFFGetField(tiff, TIFFTAG_TILELENGTH, &height);
+  const size_t bytes = VIPS_IMAGE_SIZEOF_ELEMENT(image) * width * height;
+  if (!clfx_check_size(width, height, VIPS_IMAGE_SIZEOF_ELEMENT(image), NULL) || !bytes ||
+      TIFFTileSize64(tiff) != bytes)
+    return FALSE;
+  g_autofree guint8 *samples = g_malloc(bytes);
+  for (int plane = 0; plane < image->Bands; plane++)
+    for (guint32 y = 0; y < (guint32)image->Ysize; y += height)
+      for (guint32 x = 0; x < (guint32)image->Xsize; x += width) {
+        if (TIFFReadTile(tiff, samples, x, y, 0, (guint16)plane) < 0)
+          return FALSE;
+        interleave(samples, (ClfxRect){(int)x, (int)y, (int)width, (int)height}, plane, image);
+        clfx_tell_alive();
+      }
+  return TRUE;
+}
+
+VipsImage *clfx_tiff_read_planar_tiles(const char *path, int index, const VipsImage *header,
+                                       GError **error) {
+  g_autoptr(TIFF) tiff = TIFFOpen(path, "r");
+  g_autoptr(VipsImage) image = vips_image_new_memory();
+  vips_image_init_fields(image, header->Xsize, header->Ysize, header->Bands, header->BandFmt,
+                         VIPS_CODING_NONE, header->Type, header->Xres, header->Yres);
+  clfx_wait_for_memory(VIPS_IMAGE_SIZEOF_IMAGE(image));
+  if (tiff && TIFFSetDirectory(tiff, (tdir_t)index) && vips_image_write_prepare(image) == 0 &&
+      read_planes(tiff, image))
+    return g_steal_pointer(&image);
   clfx_refuse(error, _("It is damaged or cut short."));
   return NULL;
 }

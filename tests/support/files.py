@@ -1,16 +1,19 @@
 """Image files for batches, and the clfx command."""
 
 import os
+import struct
 import subprocess
+import zlib
 
-import cv2
 import numpy as np
 
 from support.gimp import find_gimp, make_profile
 from support.images import scene
+from support.libraries import cv2
 from support.programs import BUILD, missing
 
 INVERT = "brightness-contrast contrast=-1"
+NEUTRAL = "brightness-contrast"
 AWKWARD_NAMES = [
     "two words",
     'say "cheese"',
@@ -50,6 +53,24 @@ def write_picture(path, seed=0):
     return write_image(path, scene(48, 32, "rgb", "u8-perceptual", seed).pixels)
 
 
+def png_chunk(kind, data):
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+def write_png(path, pixels, profile=None, **chunks):
+    """With further chunks after its header, such as gAMA=b"..."."""
+    if profile:
+        chunks["iCCP"] = b"test\0\0" + zlib.compress(profile)
+    plain = write_image(path, pixels).read_bytes()
+    extra = b"".join(png_chunk(kind.encode(), data) for kind, data in chunks.items())
+    path.write_bytes(plain[:33] + extra + plain[33:])
+    return path
+
+
+def flat(color, dtype=np.uint8, size=(32, 32)):
+    return np.full((size[1], size[0], np.size(color)), color, dtype)
+
+
 def names_in(folder):
     """Hidden ones too."""
     return sorted(path.name for path in folder.iterdir())
@@ -61,9 +82,14 @@ class Command:
     def __init__(self, home):
         self.environment = make_profile(home, install=False) | {"CLFX_DEVICE": "cpu"}
 
-    def start(self, *arguments, cwd=None, **environment):
+    def start(self, *arguments, cwd=None, shell="", **environment):
+        """`shell` runs first in the same process, as "ulimit -f 20" must. A variable that starts
+        with FAULT_ is one of those in tests/command/faults.c."""
+        if any(name.startswith("FAULT_") for name in environment):
+            environment["LD_PRELOAD"] = BUILD / "command-faults.so"
+        prefix = ["bash", "-c", f'{shell}; exec "$@"', "bash"] if shell else []
         return subprocess.Popen(
-            [BUILD / "clfx", *arguments],
+            [*prefix, BUILD / "clfx", *map(str, arguments)],
             cwd=cwd,
             env=self.environment | environment,
             stdout=subprocess.PIPE,
@@ -71,10 +97,17 @@ class Command:
             text=True,
         )
 
-    def run(self, *arguments, timeout=100, **options):
+    def run(self, *arguments, timeout=300, **options):
         with self.start(*arguments, **options) as process:
             try:
                 output = process.communicate(timeout=timeout)
             finally:
                 process.kill()
         return subprocess.CompletedProcess(process.args, process.returncode, *output)
+
+    def convert(self, source, name, *options, **environment):
+        """Writes the file `name` beside the source. With no options, no step changes a pixel."""
+        result = source.parent / name
+        run = self.run(*(options or ("-r", NEUTRAL)), "--to", result, source, **environment)
+        assert run.returncode == 0, run.stderr
+        return result

@@ -1,0 +1,74 @@
+"""--resize, --quality, --srgb and --strip."""
+
+import numpy as np
+import PIL.Image
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from support.files import flat, read_image, write_image, write_picture, write_png
+from support.images import scene
+from support.profiles import PROPHOTO
+
+ARTIST, COPYRIGHT, ORIENTATION, GPS = 0x013B, 0x8298, 0x0112, 0x8825
+
+
+@pytest.mark.parametrize(
+    "name, size, wanted",
+    [
+        ("a.png", (300, 200), (90, 60)),
+        ("a.png", (50, 30), (50, 30)),
+        ("a.png", (1, 900), (1, 90)),
+        ("a.jpg", (1001, 1503), (60, 90)),
+    ],
+)
+def test_resize_sets_the_longer_side_and_never_enlarges(command, tmp_path, name, size, wanted):
+    source = write_image(tmp_path / name, scene(*size, "rgb", "u8-perceptual").pixels)
+    result = PIL.Image.open(command.convert(source, "b.png", "--resize=90"))
+    assert result.size == wanted
+    lanczos = PIL.Image.open(source).resize(wanted, PIL.Image.LANCZOS)
+    assert abs(np.array(result, int) - np.array(lanczos)).mean() < 2
+
+
+def test_resize_comes_before_the_recipe(command, tmp_path):
+    source = write_picture(tmp_path / "a.png")
+    both = command.convert(source, "both.png", "--resize=24", "-r", "unsharp-mask")
+    small = command.convert(source, "small.png", "--resize=24")
+    assert_array_equal(
+        read_image(both), read_image(command.convert(small, "sharp.png", "-r", "unsharp-mask"))
+    )
+
+
+def test_hidden_colour_does_not_bleed_into_a_resized_picture(command, tmp_path):
+    pixels = flat((0, 255, 0, 0), size=(64, 64))
+    pixels[:, ::2] = (200, 0, 0, 255)
+    result = read_image(
+        command.convert(write_image(tmp_path / "a.png", pixels), "b.png", "--resize=16")
+    )
+    assert_allclose(result[8, 8], (200, 0, 0, 128), atol=1)
+
+
+def test_quality_is_libjpegs(command, tmp_path):
+    source = write_picture(tmp_path / "a.png")
+    PIL.Image.open(source).save(tmp_path / "peer.jpg", quality=61)
+    result = PIL.Image.open(command.convert(source, "b.jpg", "--quality=61"))
+    assert result.quantization == PIL.Image.open(tmp_path / "peer.jpg").quantization
+
+
+def test_srgb_converts_the_stored_values(command, tmp_path):
+    source = write_png(tmp_path / "a.png", flat((140, 86, 54)), PROPHOTO.icc())
+    assert_allclose(
+        read_image(command.convert(source, "b.png", "--srgb"))[0, 0], (199, 87, 61), atol=1
+    )
+
+
+@pytest.mark.parametrize("kind", ["jpg", "webp", "tif"])
+def test_strip_keeps_only_the_profile_and_the_copyright(command, tmp_path, kind):
+    exif = PIL.Image.Exif()
+    exif.update({ARTIST: "A camera", COPYRIGHT: "CC0", ORIENTATION: 6, GPS: {18: "A hiding place"}})
+    PIL.Image.new("RGB", (48, 32)).save(tmp_path / "a.jpg", exif=exif, icc_profile=PROPHOTO.icc())
+    assert b"hiding" in command.convert(tmp_path / "a.jpg", f"kept.{kind}").read_bytes()
+    path = command.convert(tmp_path / "a.jpg", f"b.{kind}", "--strip")
+    result = PIL.Image.open(path)
+    assert (result.size, result.info["icc_profile"]) == ((32, 48), PROPHOTO.icc())
+    assert result.getexif()[COPYRIGHT] == "CC0"
+    assert b"hiding" not in path.read_bytes() and b"A camera" not in path.read_bytes()

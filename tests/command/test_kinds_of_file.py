@@ -1,0 +1,211 @@
+"""Every file is right, or is a named failure. Other libraries make the inputs and read results."""
+
+import io
+import struct
+
+import numpy as np
+import PIL.Image
+import PIL.ImageCms
+import PIL.ImageSequence
+import PIL.PngImagePlugin
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from support.files import INVERT, NEUTRAL, flat, read_image, write_image, write_picture, write_png
+from support.images import scene
+from support.libraries import cv2, tifffile
+from support.profiles import PROPHOTO, Space
+
+RAMP = np.dstack(
+    [*np.meshgrid(np.arange(100) * 2, np.arange(40) * 6), np.full((40, 100), 9)]
+).astype(np.uint8)
+COLORS = [(255, 0, 0), (0, 255, 0), (0, 0, 255)]
+ARTIST, COPYRIGHT, DESCRIPTION = 0x013B, 0x8298, 0x010E
+
+
+def shown(command, path):
+    """The middle pixel in sRGB, through the file's profile. Pillow reads AVIF and HEIC only as PNG."""
+    if path.suffix in (".avif", ".heic"):
+        path = command.convert(path, path.name + ".png")
+    with PIL.Image.open(path) as image:
+        profile = image.info.get("icc_profile")
+        if profile:
+            source = PIL.ImageCms.ImageCmsProfile(io.BytesIO(profile))
+            own = image.convert("L" if image.mode == "L" else "RGB")  # A misfit raises an error.
+            image = PIL.ImageCms.profileToProfile(
+                own, source, PIL.ImageCms.createProfile("sRGB"), outputMode="RGB"
+            )
+        return image.convert("RGB").getpixel((image.width // 2, image.height // 2))
+
+
+@pytest.mark.parametrize("thumbnail_first", [False, True])
+def test_a_thumbnail_is_no_page(command, tmp_path, thumbnail_first):
+    pages = [(RAMP, 0), (flat((255, 0, 0), size=(20, 8)), 1)]
+    with tifffile.TiffWriter(tmp_path / "a.tif") as tiff:
+        for pixels, kind in pages[:: -1 if thumbnail_first else 1]:
+            tiff.write(pixels, subfiletype=kind)
+    assert_array_equal(read_image(command.convert(tmp_path / "a.tif", "b.png")), RAMP)
+
+
+@pytest.mark.parametrize("tile", [None, (16, 32)])
+@pytest.mark.parametrize("precision", ["u8", "u16", "float"])
+@pytest.mark.parametrize("layout", ["rgb", "rgba"])
+def test_planar_tiffs(command, tmp_path, layout, precision, tile):
+    pixels = scene(100, 40, layout, f"{precision}-perceptual").pixels
+    planes = np.moveaxis(pixels, 2, 0)
+    tifffile.imwrite(
+        tmp_path / "a.tif",
+        planes,
+        photometric="rgb",
+        planarconfig="separate",
+        tile=tile,
+        compression="zlib",
+        metadata=None,
+        extrasamples=[2] * (len(planes) - 3),
+    )
+    assert_array_equal(tifffile.imread(command.convert(tmp_path / "a.tif", "b.tif")), pixels)
+
+
+@pytest.mark.parametrize("kind", ["tif", "gif", "webp"])
+def test_every_page_and_frame_is_filtered(command, tmp_path, kind):
+    first, *rest = (PIL.Image.new("RGB", (32, 32), color) for color in COLORS)
+    first.save(
+        tmp_path / f"a.{kind}", save_all=True, append_images=rest, duration=70, lossless=True
+    )
+    with PIL.Image.open(
+        command.convert(tmp_path / f"a.{kind}", f"b.{kind}", "-r", INVERT)
+    ) as result:
+        found = [
+            frame.convert("RGB").getpixel((9, 9)) for frame in PIL.ImageSequence.Iterator(result)
+        ]
+        assert kind == "tif" or result.info["duration"] == 70
+    assert_array_equal(found, 255 - np.array(COLORS))
+
+
+@pytest.mark.parametrize("source, result", [("a.png", "b.png"), ("a.tif", "b.jpg")])
+def test_where_only_the_first_page_can_be_done_there_is_a_warning(
+    command, tmp_path, source, result
+):
+    first, *rest = (PIL.Image.new("RGB", (32, 32), color) for color in COLORS)
+    first.save(tmp_path / source, save_all=True, append_images=rest)
+    run = command.run("-r", INVERT, "--to", result, source, cwd=tmp_path)
+    assert run.returncode == 0 and "only the first" in run.stderr
+    assert_allclose(shown(command, tmp_path / result), (0, 255, 255), atol=1)
+
+
+def test_a_tiffs_page_can_be_a_mask(command, tmp_path):
+    with tifffile.TiffWriter(tmp_path / "a.tif") as tiff:
+        tiff.write(RAMP)
+        tiff.write(np.repeat(np.uint8([[255] * 50 + [0] * 50]), 40, 0))
+    result = read_image(
+        command.convert(tmp_path / "a.tif", "b.png", "-r", f'{INVERT} mask="Page 1"')
+    )
+    assert_array_equal(result, np.hstack([255 - RAMP[:, :50], RAMP[:, 50:]]))
+
+
+def test_a_mask_can_be_a_file_named_after_the_input(command, tmp_path):
+    for name, level in (("a", 255), ("b", 0)):
+        write_image(tmp_path / f"in/{name}.png", RAMP)
+        write_image(tmp_path / f"masks/{name}.png", flat(level, size=(100, 40)))
+    write_image(tmp_path / "in/c.png", RAMP)
+    run = command.run("-r", INVERT + " mask=masks/{name}.png", "-o", "out", "in", cwd=tmp_path)
+    assert run.returncode == 1 and "c.png" in run.stderr
+    assert_array_equal(read_image(tmp_path / "out/a.png"), 255 - RAMP)
+    assert_array_equal(read_image(tmp_path / "out/b.png"), RAMP)
+
+
+def test_an_offset_moves_nothing(command, tmp_path):
+    source = write_png(
+        tmp_path / "a.png", flat((10, 200, 30)), oFFs=struct.pack(">iiB", 100, 100, 0)
+    )
+    assert_array_equal(read_image(command.convert(source, "b.png")), flat((10, 200, 30)))
+
+
+@pytest.mark.parametrize("result", ["b.png", "b.jpg", "b.bmp"])
+@pytest.mark.parametrize("gamma, wanted", [(100000, 128), (45455, 55)])
+def test_a_pngs_gamma(command, tmp_path, gamma, wanted, result):
+    source = write_png(tmp_path / "a.png", flat((55, 55, 55)), gAMA=struct.pack(">I", gamma))
+    assert_allclose(shown(command, command.convert(source, result)), wanted, atol=1)
+
+
+@pytest.mark.parametrize("kind", ["avif", "heic", "gif", "bmp", "tga", "ppm", "jpg", "webp", "tif"])
+def test_a_wide_gamut_shows_alike_in_every_format(command, tmp_path, kind):
+    source = write_png(tmp_path / "a.png", flat((140, 86, 54), size=(64, 64)), PROPHOTO.icc())
+    assert_allclose(shown(command, command.convert(source, f"b.{kind}")), (199, 87, 61), atol=3)
+
+
+@pytest.mark.parametrize("kind", ["webp", "avif", "jpg", "gif"])
+def test_grey_gets_a_profile_that_fits(command, tmp_path, kind):
+    source = write_png(tmp_path / "a.png", flat(100), Space(gamma=1.8).icc(grey=True))
+    assert_allclose(shown(command, command.convert(source, f"b.{kind}")), 119, atol=1)
+
+
+def test_deep_linear_light_is_stored_on_a_curve_in_8_bits(command, tmp_path):
+    source = write_png(
+        tmp_path / "a.png", flat([round(0.18 * 65535)] * 3, np.uint16), Space(gamma=1).icc()
+    )
+    result = command.convert(source, "b.jpg")
+    assert read_image(result).mean() == 118
+    assert_allclose(shown(command, result), 118, atol=1)
+
+
+@pytest.mark.parametrize("kind", ["hdr", "pfm", "tif"])
+def test_radiance_keeps_its_range(command, tmp_path, kind):
+    values = np.tile(np.linspace(0.01, 4, 200, dtype=np.float32)[:, None], (32, 1, 3))
+    source = write_image(tmp_path / "a.hdr", values)
+    result = command.convert(source, f"b.{kind}", "-r", "gaussian-blur sigma-x=0 sigma-y=2")
+    assert_allclose(cv2.imread(str(result), cv2.IMREAD_UNCHANGED), values, rtol=0.02)
+
+
+@pytest.mark.parametrize("kind", ["png", "jpg", "tif", "webp", "ppm", "bmp", "gif", "tga"])
+def test_a_file_that_is_cut_short_fails(command, tmp_path, kind):
+    source = tmp_path / f"a.{kind}"
+    PIL.Image.fromarray(scene(96, 96, "rgb", "u8-perceptual").pixels).save(source)
+    source.write_bytes(source.read_bytes()[: source.stat().st_size // 2])
+    run = command.run("-r", INVERT, "--to", tmp_path / "b.png", source)
+    assert run.returncode == 1 and source.name in run.stderr
+    assert not (tmp_path / "b.png").exists()
+
+
+def test_imagemagicks_loaders_are_never_used(command, tmp_path):
+    (tmp_path / "a.mvg").write_text("push graphic-context\nviewbox 0 0 8 8\npop graphic-context\n")
+    run = command.run("-r", INVERT, "--to", "b.png", "a.mvg", cwd=tmp_path, CLFX_GIMP="/no/gimp")
+    assert run.returncode == 1 and "/no/gimp" in run.stderr
+
+
+def test_a_pngs_texts_survive(command, tmp_path):
+    texts = PIL.PngImagePlugin.PngInfo()
+    texts.add_text("Artist", "A camera")
+    texts.add_itxt("Copyright", "© 2026", zip=True)
+    PIL.Image.fromarray(RAMP).save(tmp_path / "a.png", pnginfo=texts)
+    info = PIL.Image.open(command.convert(tmp_path / "a.png", "b.png")).info
+    assert (info["Artist"], info["Copyright"]) == ("A camera", "© 2026")
+    assert (
+        PIL.Image.open(command.convert(tmp_path / "a.png", "b.jpg")).getexif()[ARTIST] == "A camera"
+    )
+
+
+@pytest.mark.parametrize("kind", ["jpg", "png", "tif", "webp", "avif", "heic"])
+def test_exif_survives_a_format_and_the_way_back(command, tmp_path, kind):
+    tags = {ARTIST: "A camera", COPYRIGHT: "CC0", DESCRIPTION: "A ramp"}
+    exif = PIL.Image.Exif()
+    exif.update(tags)
+    PIL.Image.fromarray(RAMP).save(tmp_path / "a.jpg", exif=exif)
+    result = command.convert(command.convert(tmp_path / "a.jpg", f"b.{kind}"), "c.jpg")
+    assert tags.items() <= dict(PIL.Image.open(result).getexif()).items()
+
+
+@pytest.mark.parametrize("layout", ["y", "rgb", "rgba"])
+def test_tga_needs_no_display(command, tmp_path, layout):
+    pixels = scene(48, 32, layout, "u8-perceptual").pixels
+    result = command.convert(write_image(tmp_path / "a.png", pixels), "b.tga", DISPLAY="")
+    assert_array_equal(np.atleast_3d(PIL.Image.open(result)), pixels)
+
+
+def test_gimp_converts_what_libvips_lacks_whatever_the_temporary_folder(command, tmp_path):
+    temporary = tmp_path / "a #b|c"
+    temporary.mkdir()
+    result = source = write_picture(tmp_path / "a.png")
+    for name in ("b #1.xcf", "c|.psd", 'd".bmp', "e.png"):
+        result = command.convert(result, name, "-r", NEUTRAL, TMPDIR=str(temporary))
+    assert_array_equal(read_image(result)[..., :3], read_image(source))
