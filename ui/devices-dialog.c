@@ -8,7 +8,8 @@
 
 #define TEXT_WIDTH 500
 #define LIST_HEIGHT 340
-#define RESPONSE_RETRY 1
+
+enum { RESPONSE_RETRY = 1, RESPONSE_CHECK };
 
 typedef struct {
   GtkWidget *window, *slot, *list;
@@ -127,6 +128,10 @@ static void build(Dialog *dialog) {
   gtk_widget_set_tooltip_text(retry, _("Look again, and give devices that failed another chance"));
   gtk_button_box_set_child_secondary(GTK_BUTTON_BOX(gtk_dialog_get_action_area(window)), retry,
                                      TRUE);
+  GtkWidget *check = gtk_dialog_add_button(window, _("C_heck"), RESPONSE_CHECK);
+  gtk_widget_set_tooltip_text(check, _("Try every filter on every device, and print a report"));
+  gtk_button_box_set_child_secondary(GTK_BUTTON_BOX(gtk_dialog_get_action_area(window)), check,
+                                     TRUE);
   clfx_dialog_add_verdict(dialog->window, _("_OK"));
 
   GtkWidget *body = clfx_dialog_add_body(dialog->window);
@@ -153,6 +158,8 @@ static void run_until_closed(Dialog *dialog) {
     if (response == RESPONSE_RETRY) {
       clfx_devices_retry();
       search(dialog);
+    } else if (response == RESPONSE_CHECK) {
+      clfx_check_dialog(dialog->window);
     } else if (response == GTK_RESPONSE_OK && !clfx_save_choice(dialog->choice, &error)) {
       clfx_show_error(dialog->window, error->message);
     } else {

@@ -13,4 +13,5 @@ gboolean clfx_recipe_dialog(ClfxHost *host, const ClfxFilter *filter, ClfxRecipe
 ClfxRecipe *clfx_edit_chain(GtkWidget *parent, const ClfxRecipe *recipe);
 
 void clfx_devices_dialog(const ClfxHost *host);
+void clfx_check_dialog(GtkWidget *parent);
 gboolean clfx_batch_dialog(const ClfxHost *host, ClfxBatchSettings *settings);

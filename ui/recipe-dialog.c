@@ -142,6 +142,13 @@ static void focus_param(const Dialog *dialog, int index) {
     clfx_step_editor_focus(dialog->editor, index);
 }
 
+static void show_measured(void *data) {
+  const Dialog *dialog = data;
+  if (dialog->editor && dialog->preview)
+    clfx_step_editor_show_measured(dialog->editor,
+                                   clfx_preview_measured(dialog->preview, chosen_index(dialog)));
+}
+
 static void on_step_chosen(void *data) {
   Dialog *dialog = data;
   close_editor(dialog);
@@ -160,6 +167,7 @@ static void on_step_chosen(void *data) {
   dialog->editor = clfx_step_editor_new(&context, step);
   gtk_widget_show_all(
       clfx_pack(dialog->editor_box, clfx_step_editor_widget(dialog->editor), FALSE));
+  show_measured(dialog);
 }
 
 static void on_step_added(void *data) {
@@ -272,6 +280,7 @@ static void build(Dialog *dialog, GtkWidget *parent) {
     return;
   }
   dialog->preview = clfx_preview_new(dialog->host, dialog->filter && dialog->filter->fine_detail);
+  clfx_preview_on_measured(dialog->preview, (ClfxListener){show_measured, dialog});
   clfx_pack(row, clfx_preview_widget(dialog->preview), TRUE);
   clfx_pack(row, panel_new(dialog), FALSE);
   dialog->host->adopt_window(GTK_WINDOW(dialog->window));

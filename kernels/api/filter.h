@@ -67,9 +67,10 @@ typedef struct {
   const char *at_most;           /* a parameter that this one may not exceed */
   const char *zero_label;        /* what 0 stands for, where it is special */
   ClfxGesture gesture;
-  gboolean in_pixels; /* a length: it scales with the image */
-  gboolean required;  /* a guide that must be given */
-  gboolean main;      /* a chain's row shows it */
+  gboolean in_pixels;   /* a length: it scales with the image */
+  gboolean required;    /* a guide that must be given */
+  gboolean is_measured; /* at 0 the filter measures it, and a dialog shows the figure */
+  gboolean main;        /* a chain's row shows it */
   /* The procedure has no argument for it. Any parameter added to a released filter must be so, or
    * every script that calls the procedure would break. */
   gboolean recipe_only;

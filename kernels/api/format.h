@@ -12,6 +12,11 @@ typedef struct {
   ClfxLight light;
 } ClfxFormat;
 
+/* Floats that are no colours, so that no curve is ever applied to them. */
+static inline ClfxFormat clfx_data_format(int channels) {
+  return (ClfxFormat){CLFX_FLOAT, channels > 2 ? 3 : 1, channels % 2 == 0, CLFX_LIGHT_NONE};
+}
+
 static inline int clfx_format_channels(ClfxFormat format) {
   return format.colors + (format.alpha ? 1 : 0);
 }

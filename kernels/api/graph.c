@@ -61,6 +61,14 @@ ClfxNode *clfx_graph_add(ClfxGraph *graph, const ClfxPass *pass, ClfxInput input
   return node;
 }
 
+ClfxNode *clfx_graph_add_data(ClfxGraph *graph, const ClfxPass *pass, ClfxInput input,
+                              const void *params, double cost, int channels) {
+  ClfxNode *node = clfx_graph_add(graph, pass, input, params, cost);
+  node->format = clfx_data_format(channels);
+  node->light = CLFX_LIGHT_NONE;
+  return node;
+}
+
 void clfx_node_add_input(ClfxNode *node, ClfxInput input) {
   g_assert(node->n_inputs < CLFX_MAX_INPUTS - 2);
   node->inputs[node->n_inputs++] = input;

@@ -31,8 +31,12 @@ typedef struct {
   /* Optional, for passes that move or scale: what `rect` needs of an input, before the reach.
    * It may be nothing; a device then gives that input no buffer. */
   ClfxRect (*window)(const ClfxNode *node, int input, ClfxRect rect);
-  gboolean exact; /* each result is one of the input's samples, as a float holds it */
-  gboolean whole; /* it computes the whole image at once */
+  gboolean exact;   /* each result is one of the input's samples, as a float holds it */
+  gboolean whole;   /* it computes the whole image at once; on a device it must be paced */
+  gboolean reduces; /* its result is a few figures about a whole image */
+  /* On a device it is handed a whole block, and each of its kernels is cut into launches, which is
+   * for kernels that build on each other's results. Otherwise the block is cut. */
+  gboolean paced;
 } ClfxPass;
 
 struct ClfxNode {
@@ -50,6 +54,7 @@ struct ClfxNode {
   ClfxLight light;             /* of the values that the pass computes */
   ClfxFinish finish;           /* what is done to them as they are stored */
   double cost;                 /* arithmetic operations per pixel, roughly */
+  double worst_cost;           /* set where some pictures cost far more than that */
   int tile_width, tile_height; /* what suits the pass on the CPU; 0: no preference */
   /* Set where a strip of the node would need most of an input, as under a rotation: the pixels of
    * the picture from one row of the node to the next. Its blocks then cover squares. */
@@ -58,6 +63,13 @@ struct ClfxNode {
   int launch_width, launch_height;
   size_t scratch_per_pixel; /* device bytes per pixel of the first input's window */
   size_t scratch_fixed;     /* and whatever the size */
+  /* Host bytes for each pixel of the drawable, where the pass makes the job hold on to that much.
+   */
+  double held_per_pixel;
+  /* Not 0 where its pixels depend on the step's input and guide and on this key, but on no setting.
+   * A preview then keeps all of the node while sliders move. */
+  guint64 lasting_key;
+  const float *measured; /* where the pass leaves a figure for a dialog to show, or NULL */
 };
 
 struct ClfxGraph {
@@ -82,6 +94,10 @@ ClfxNode *clfx_graph_add_source(ClfxGraph *graph, int width, int height, ClfxFor
 /* A float image of `input`'s size, with the channels and the light that the pass sees. */
 ClfxNode *clfx_graph_add(ClfxGraph *graph, const ClfxPass *pass, ClfxInput input,
                          const void *params, double cost);
+
+/* The same for a pass that gives so many channels of plain data. */
+ClfxNode *clfx_graph_add_data(ClfxGraph *graph, const ClfxPass *pass, ClfxInput input,
+                              const void *params, double cost, int channels);
 void clfx_node_add_input(ClfxNode *node, ClfxInput input);
 
 /* Completes a node whose pass computed what `input` shows: colour alone gets its alpha back,
@@ -94,6 +110,15 @@ void clfx_graph_move_newest(ClfxGraph *graph, const ClfxNode *user);
 /* The light of the values that are handed over to be stored: a blend leaves them linear. */
 static inline ClfxLight clfx_node_stored_from(const ClfxNode *node) {
   return node->blend && node->light != CLFX_LIGHT_NONE ? CLFX_LIGHT_LINEAR : node->light;
+}
+
+/* One work-item of a slow GPU takes about a tenth of a second for this. No cut of a launch helps
+ * against a pixel that needs more, and a driver's watchdog would reset the device. */
+#define CLFX_MOST_DEVICE_COST 2e7
+
+static inline gboolean clfx_node_suits_device(const ClfxNode *node) {
+  return node->pass && node->pass->device &&
+         MAX(node->cost, node->worst_cost) <= CLFX_MOST_DEVICE_COST;
 }
 
 /* All that must be there before the node is computed. */

@@ -10,15 +10,20 @@ typedef struct {
 } ClfxSurface;
 
 /* The kernel's arguments are, in order: an int4 with the rectangle, a pointer and a layout for each
- * surface, the buffers, the params, and the local memory. Those left zero are not passed. */
+ * surface, the buffers, the params, and the local memory. Those left zero are not passed.
+ * A call with an image object runs the program as built with CLFX_IMAGES. Each layout is then
+ * followed by an image, and the buffers by the volume. */
 typedef struct {
   const char *program; /* the .cl file's name, without its ending */
   const char *kernel;
   ClfxRect rect;
   const ClfxSurface *surfaces[CLFX_MAX_INPUTS + 1];
-  void *buffers[2];
+  void *buffers[4];
+  void *volume; /* from launch->volume(), or NULL */
   const void *params;
   size_t params_bytes;
+  double cost;                 /* in a paced pass: operations for each pixel of the rectangle */
+  int cell_width;              /* in a paced pass: no launch splits so many columns */
   int item_width, item_height; /* pixels for each work-item; 0 is 1 */
   gboolean wide_groups;        /* rows of work-items serve better than squares */
   /* Local memory: so many bytes for each of a work-group's pixels and of a halo round them. */
@@ -40,6 +45,12 @@ struct ClfxLaunch {
   void *(*scratch)(ClfxLaunch *launch, size_t bytes);
   /* A buffer with `data`, which the graph owns: it is uploaded once a job. */
   void *(*table)(ClfxLaunch *launch, const void *data, size_t bytes);
+  /* An input behind an image object, which kernels read as any other. Where the job uses none, the
+   * device has none or the size is past its limit, it is the input as it is. One is valid at a
+   * time. */
+  const ClfxSurface *(*image)(ClfxLaunch *launch, int input);
+  /* A cube of float4 as a 3-D image object, uploaded once a job; NULL in the same cases. */
+  void *(*volume)(ClfxLaunch *launch, const void *data, int side);
   /* Transforms `planes` squares of complex floats in place, unscaled. */
   void (*fft)(ClfxLaunch *launch, void *buffer, int side, int planes, gboolean inverse);
 };
@@ -50,12 +61,12 @@ static inline ClfxSurface clfx_launch_surface(ClfxLaunch *launch, ClfxRect rect,
                                               ClfxFormat format) {
   const gboolean single = clfx_format_channels(format) == 1;
   return (ClfxSurface){
-      launch->scratch(launch, clfx_rect_area(rect) * sizeof(float) * (single ? 1 : 4)),
-      {.x = rect.x,
-       .y = rect.y,
-       .width = rect.width,
-       .height = rect.height,
-       .type = CLFX_FLOAT,
-       .colors = single ? 1 : 3,
-       .alpha = !single}};
+      .buffer = launch->scratch(launch, clfx_rect_area(rect) * sizeof(float) * (single ? 1 : 4)),
+      .layout = {.x = rect.x,
+                 .y = rect.y,
+                 .width = rect.width,
+                 .height = rect.height,
+                 .type = CLFX_FLOAT,
+                 .colors = single ? 1 : 3,
+                 .alpha = !single}};
 }

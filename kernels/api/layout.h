@@ -44,6 +44,7 @@ typedef struct {
   int type, colors, alpha;
   int curve; /* ClfxCurve, applied on the way in or out */
   int view, edge;
+  int in_image; /* an image object holds the pixels, with the curve and the view applied */
   ClfxFinish finish;
 } ClfxLayout;
 

@@ -81,6 +81,9 @@ static const ClfxParam params[] = {
                .choices = hole_choices},
 };
 
+/* About a tenth of a second, so that progress shows. */
+#define TILE_WORK 1e10
+
 typedef struct {
   ClfxDisc disc;
   Refinement by;
@@ -122,15 +125,12 @@ static void refine_device(ClfxLaunch *launch) {
 static const ClfxPass refine_pass = {
     .name = "depth_refine", .cpu = refine_cpu, .device = refine_device};
 
-static char *describe_wide_span(double span, double step) {
+static char *object_to_wide_span(double span, double step) {
+  if (span <= step * MOST_STEPS)
+    return NULL;
   return g_strdup_printf(
       _("The depth map spans more than %d steps of %g. Choose a larger step, of %.2g or more."),
       MOST_STEPS, step, 1.1 * span / MOST_STEPS);
-}
-
-static Real known_depth(Rgba pixel, const void *holes) {
-  const Rgba depth = read_depth(pixel, pixel, *(const Holes *)holes);
-  return pick(depth.a == HOLE, splat(NAN), depth.r);
 }
 
 /* NULL where no map could span too many steps. */
@@ -139,9 +139,10 @@ static const ClfxNode *plan_check(const ClfxPlanning *step, const ClfxNode *dept
   if (clfx_sample_is_integer(step->graph->format.type) && spacing * MOST_STEPS >= 1)
     return NULL;
   /* It reads what `depths` does, which is usually on the host already. */
-  return clfx_plan_span_check(
+  const Holes *holes = depths->params;
+  return clfx_plan_span(
       step->graph, depths->inputs[0],
-      (ClfxSpanLimit){known_depth, depths->params, spacing, MOST_STEPS, describe_wide_span});
+      (ClfxSpan){clfx_node_bounds(depths), holes->black_is_hole, object_to_wide_span, spacing});
 }
 
 static const ClfxNode *plan_refinements(const ClfxPlanning *step, const ClfxNode *depths) {
@@ -157,6 +158,7 @@ static const ClfxNode *plan_refinements(const ClfxPlanning *step, const ClfxNode
   const int radius = filter.disc.radius;
   /* The cost depends on the picture. This one has a tenth of the range 0..1 in every window. */
   const double sweeps = 2 + MIN(0.1 / spacing, MOST_STEPS) / BATCH;
+  const double most_sweeps = 2 + (check ? MOST_STEPS : 1 / spacing) / BATCH;
   for (int i = 0; i < (int)values[ITERATIONS].number; i++) {
     ClfxInput input = {.node = depths, .reach_x = radius, .reach_y = radius};
     ClfxNode *node =
@@ -164,12 +166,12 @@ static const ClfxNode *plan_refinements(const ClfxPlanning *step, const ClfxNode
     input.node = step->guide;
     input.light = CLFX_LIGHT_PERCEPTUAL;
     clfx_node_add_input(node, input);
-    input.node = check;
-    if (check && i == 0)
-      clfx_node_add_input(node, input);
+    if (check && i == 0) /* only so that no work starts before the check */
+      clfx_node_add_input(node, (ClfxInput){.node = check});
+    node->worst_cost = 50 * most_sweeps * filter.disc.count;
     node->scratch_per_pixel = 32;
     node->tile_width = 256;
-    node->tile_height = 64;
+    node->tile_height = (int)CLAMP(TILE_WORK / (node->cost * node->tile_width), 1, 64);
     depths = node;
   }
   return depths;

@@ -1,3 +1,4 @@
+#include "kernels/passes/depth-pixel.h"
 #include "kernels/passes/disc.h"
 #include "kernels/passes/point.h"
 
@@ -20,12 +21,8 @@ typedef struct {
 } Refinement;
 
 INLINE Rgba read_depth(Rgba pixel, UNUSED Rgba same, Holes holes) {
-  /* Written so that grey stays exactly itself. */
-  const Real depth = pixel.r + ((pixel.g - pixel.r) + (pixel.b - pixel.r)) * (1.0f / 3);
-  Mask known = is_finite(depth) & is_finite(pixel.a) & (pixel.a > 0.0f);
-  if (holes.black_is_hole)
-    known = known & (depth != 0.0f);
-  const Real value = pick(known, depth, splat(0));
+  const Mask known = has_depth(pixel, holes.black_is_hole);
+  const Real value = pick(known, depth_of(pixel), splat(0));
   return (Rgba){value, value, value, pick(known, splat(UNTOUCHED), splat(HOLE))};
 }
 

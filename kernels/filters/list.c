@@ -13,6 +13,9 @@
   X(surface_blur) \
   X(median) \
   X(unsharp_mask) \
+  X(deconvolve) \
+  X(denoise) \
+  X(local_contrast) \
   X(brightness_contrast) \
   X(adjust) \
   X(lut) \

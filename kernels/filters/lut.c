@@ -91,13 +91,17 @@ static size_t entry_bytes(const ClfxLut *table) {
 
 static void look_device(ClfxLaunch *launch) {
   const Look *look = launch->node->params;
-  launch->run(launch, &(ClfxKernelCall){.program = "lut",
-                                        .kernel = "look_up",
-                                        .rect = launch->rect,
-                                        .surfaces = {&launch->output, &launch->inputs[0]},
-                                        .buffers = {launch->table(launch, look->table->entries,
-                                                                  entry_bytes(look->table))},
-                                        CLFX_PARAMS(&look->by)});
+  launch->run(
+      launch,
+      &(ClfxKernelCall){
+          .program = "lut",
+          .kernel = "look_up",
+          .rect = launch->rect,
+          .surfaces = {&launch->output, &launch->inputs[0]},
+          .buffers = {launch->table(launch, look->table->entries, entry_bytes(look->table))},
+          .volume = launch->volume(launch, look->table->entries + look->table->shaper.size,
+                                   look->table->cube.size),
+          CLFX_PARAMS(&look->by)});
 }
 
 static const ClfxPass look_pass = {.name = "look_up", .cpu = look_cpu, .device = look_device};

@@ -70,17 +70,27 @@ INLINE Rgba after_cube(Rgba pixel, Lookup by) {
 #ifdef __OPENCL_VERSION__
 #include "kernels/pixel/surface.cl"
 
-__kernel void look_up(RECT, OUTPUT(out), INPUT(in), __global const float4 *restrict entries,
-                      const Lookup by) {
+#ifdef CLFX_IMAGES
+#define AND_VOLUME , __read_only image3d_t volume
+#define ENTRY(index)                                                                               \
+  read_imagef(volume, nearest,                                                                     \
+              (int4)((index) % side, (index) / side % side, (index) / (side * side), 0))
+#else
+#define AND_VOLUME
+#define ENTRY(index) entries[(by.shaper.last ? by.shaper.last + 1 : 0) + (index)]
+#endif
+
+__kernel void look_up(RECT, OUTPUT(out), INPUT(in),
+                      __global const float4 *restrict entries AND_VOLUME, const Lookup by) {
   const int2 at = item_corner(rect, 1);
   if (!inside(rect, at))
     return;
   Rgba pixel = before_cube(as_rgba(load(SURFACE(in), at)), (__global const float *)entries, by);
   if (by.cube.last) {
-    __global const float4 *cube = entries + (by.shaper.last ? by.shaper.last + 1 : 0);
+    const int side = by.cube.last + 1;
     const Tetrahedron t = locate(pixel, by.cube);
-    const float4 sum = t.weights[0] * cube[t.corners[0]] + t.weights[1] * cube[t.corners[1]] +
-                       t.weights[2] * cube[t.corners[2]] + t.weights[3] * cube[t.corners[3]];
+    const float4 sum = t.weights[0] * ENTRY(t.corners[0]) + t.weights[1] * ENTRY(t.corners[1]) +
+                       t.weights[2] * ENTRY(t.corners[2]) + t.weights[3] * ENTRY(t.corners[3]);
     pixel = (Rgba){sum.x, sum.y, sum.z, pixel.a};
   }
   store(SURFACE(out), at, from_rgba(after_cube(pixel, by)));

@@ -4,7 +4,7 @@
 #include "kernels/api/tile.h"
 #include "kernels/pixel/real.h"
 
-enum { SPAN = 4 * LANES, ITEMS_PER_ROW = 4096 };
+enum { SPAN = 4 * LANES };
 
 typedef guint8 Marks __attribute__((vector_size(SPAN), aligned(1)));
 
@@ -16,6 +16,7 @@ typedef struct {
   ClfxBlock image;
   Point *stack;
   size_t capacity;
+  ClfxScratch *scratch;
 } Flood;
 
 static guint8 *mark_at(const Flood *flood, int x, int y) {
@@ -29,7 +30,8 @@ static void flood_from(Flood *flood, Point at) {
   for (size_t depth = 0;; at = flood->stack[--depth]) {
     if (depth + 8 > flood->capacity) {
       flood->capacity = 2 * depth + 1024;
-      flood->stack = g_renew(Point, flood->stack, flood->capacity);
+      Point *larger = CLFX_TAKE(flood->scratch, Point, flood->capacity);
+      flood->stack = depth ? memcpy(larger, flood->stack, depth * sizeof *larger) : larger;
     }
     for (int y = MAX(at.y - 1, 0); y <= MIN(at.y + 1, bottom); y++)
       for (int x = MAX(at.x - 1, 0); x <= MIN(at.x + 1, right); x++)
@@ -77,10 +79,10 @@ static void scan_row(Flood *flood, int y) {
 void clfx_hysteresis_within(const ClfxTile *tile) {
   const ClfxRect rect = tile->rect;
   Flood flood = {
-      .image = {rect, clfx_block_at(&tile->output, rect.x, rect.y, 1), tile->output.stride}};
+      .image = {rect, clfx_block_at(&tile->output, rect.x, rect.y, 1), tile->output.stride},
+      .scratch = tile->scratch};
   for (int y = 0; y < rect.height && !g_atomic_int_get(tile->stop); y++)
     scan_row(&flood, y);
-  g_free(flood.stack);
 }
 
 static void hysteresis_cpu(ClfxTile *tile) {
@@ -96,6 +98,7 @@ static void hysteresis_device(ClfxLaunch *launch) {
                          .rect = {0, 0, ITEMS_PER_ROW, (int)((pixels + per_row - 1) / per_row)},
                          .surfaces = {&launch->output, &launch->inputs[0]},
                          .buffers = {launch->scratch(launch, (pixels + 1) * sizeof(guint32))},
+                         .cost = 100 * MARKS_PER_ITEM,
                          .wide_groups = TRUE};
   call.kernel = "hysteresis_seed";
   launch->run(launch, &call);
@@ -105,13 +108,17 @@ static void hysteresis_device(ClfxLaunch *launch) {
   launch->run(launch, &call);
 }
 
-static const ClfxPass hysteresis_pass = {
-    .name = "hysteresis", .cpu = hysteresis_cpu, .device = hysteresis_device, .whole = TRUE};
+static const ClfxPass hysteresis_pass = {.name = "hysteresis",
+                                         .cpu = hysteresis_cpu,
+                                         .device = hysteresis_device,
+                                         .whole = TRUE,
+                                         .paced = TRUE};
 
 const ClfxNode *clfx_plan_hysteresis(ClfxGraph *graph, const ClfxNode *marks) {
   ClfxNode *node = clfx_graph_add(graph, &hysteresis_pass, (ClfxInput){.node = marks}, NULL, 40);
   node->format = marks->format;
   node->scratch_per_pixel = sizeof(guint32);
+  node->held_per_pixel = 5; /* the marks before and after, and the paths still to follow */
   node->scratch_fixed = sizeof(guint32);
   return node;
 }

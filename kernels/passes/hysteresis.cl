@@ -2,6 +2,7 @@
 #define MARK_STRONG 255 /* the only odd mark */
 
 /* A work-item takes this many pixels, counted along the rows as if they were one. */
+#define ITEMS_PER_ROW 4096
 #define MARKS_PER_ITEM 4
 
 #ifdef __OPENCL_VERSION__
@@ -36,7 +37,8 @@ INLINE void unite(volatile __global uint *parents, uint a, uint b) {
 }
 
 INLINE uint first_pixel(RECT) {
-  return (get_global_id(1) * rect.z + get_global_id(0)) * MARKS_PER_ITEM;
+  const uint2 item = convert_uint2(item_corner(rect, 1));
+  return (item.y * ITEMS_PER_ROW + item.x) * MARKS_PER_ITEM;
 }
 
 INLINE uint pixel_count(const ClfxLayout layout) {

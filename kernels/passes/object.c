@@ -7,6 +7,9 @@ G_STATIC_ASSERT(MOST_SAMPLES > CLFX_MAX_COLORS);
 /* A colour to catch with less saturation has no hue to go by. */
 #define LEAST_SATURATION 0.01f
 
+/* Of the surroundings, what tells a soft edge from an object. */
+#define FRINGE_SHARE 0.25
+
 /* Björn Ottosson's Oklab, from linear sRGB. */
 static const ClfxColorMatrix srgb_to_cones = {{0.4122214708f, 0.5363325363f, 0.0514459929f,
                                                0.2119034982f, 0.6806995451f, 0.1073969566f,
@@ -70,17 +73,25 @@ static void mark_and_follow(ClfxTile *tile) {
 static const ClfxPass mark_pass = {
     .name = "object_mark", .cpu = mark_and_follow, .device = object_mark_device};
 
-static const ClfxNode *plan_sparing(ClfxGraph *graph, ClfxInput image, const ClfxNode *votes,
-                                    const Object *by, double cost) {
+static const ClfxNode *plan_pair(ClfxGraph *graph, const ClfxPass *pass, const ClfxNode *first,
+                                 const ClfxNode *last) {
   static const NoParams none;
-  ClfxNode *marks = clfx_graph_add(graph, &mark_pass, image, by, cost);
-  clfx_node_add_input(marks, (ClfxInput){.node = votes});
+  ClfxNode *node = clfx_graph_add(graph, pass, (ClfxInput){.node = first}, &none, 10);
+  clfx_node_add_input(node, (ClfxInput){.node = last});
+  return node;
+}
+
+static const ClfxNode *plan_sparing(ClfxGraph *graph, const ClfxNode *votes, const ClfxNode *around,
+                                    double surroundings) {
+  ClfxNode *marks = clfx_graph_add(graph, &mark_pass, votes->inputs[0], votes->params, votes->cost);
+  clfx_node_add_input(marks, (ClfxInput){.node = around});
   marks->format = (ClfxFormat){CLFX_U8, 1, FALSE, CLFX_LIGHT_NONE};
   const ClfxNode *followed = clfx_plan_hysteresis(graph, marks);
-  ClfxNode *joined =
-      clfx_graph_add(graph, &object_join_pass, (ClfxInput){.node = votes}, &none, 10);
-  clfx_node_add_input(joined, (ClfxInput){.node = followed});
-  return joined;
+  const ClfxInput own = {.node = plan_pair(graph, &object_join_pass, votes, followed)};
+  const double narrow = FRINGE_SHARE * surroundings;
+  const ClfxNode *close = clfx_plan_gaussian(graph, own, narrow, narrow, vote_accuracy);
+  return plan_pair(graph, &object_fringe_pass,
+                   plan_pair(graph, &object_join_pass, around, followed), close);
 }
 
 ClfxNode *clfx_plan_object_match(ClfxGraph *graph, const ClfxNode *input,
@@ -93,7 +104,7 @@ ClfxNode *clfx_plan_object_match(ClfxGraph *graph, const ClfxNode *input,
   const ClfxNode *around = clfx_plan_gaussian(
       graph, (ClfxInput){.node = votes}, match->surroundings, match->surroundings, vote_accuracy);
   if (by->n_spared)
-    around = plan_sparing(graph, image, around, by, cost);
+    around = plan_sparing(graph, votes, around, match->surroundings);
   ClfxNode *node = clfx_graph_add(graph, &object_paint_pass, image, by, cost + 150);
   clfx_node_add_input(node, (ClfxInput){.node = around});
   /* A mask shows the weight itself, as with the other ways of matching. */

@@ -110,6 +110,15 @@ INLINE Rgba join(Rgba votes, Rgba marks, UNUSED NoParams none) {
   return (Rgba){votes.r, votes.r, votes.r, pick(marks.r > 0.75f, splat(1), splat(0))};
 }
 
+/* A spared area's soft edge may have the object's very colour. It is a thin line beside that area,
+ * where the object's own edge has the object on one side. `close` is join() of narrow surroundings.
+ */
+INLINE Rgba spare_fringe(Rgba around, Rgba close, UNUSED NoParams none) {
+  const Real fringe = ramp_between(close.a, 0.05f, 0.2f) * ramp_between(close.r, 0.35f, 0.25f);
+  const Real votes = around.r * (1.0f - fringe);
+  return (Rgba){votes, votes, votes, around.a};
+}
+
 /* `from` becomes `to`, and every other shade keeps its place between it and black, white and grey.
  */
 INLINE Rgba repaint(Shade shade, const Object *by) {
@@ -148,4 +157,5 @@ INLINE Rgba paint_object(Rgba pixel, Rgba around, Object by) {
 POINT_PASS("object", object_vote, Object, vote)
 POINT_PASS("object", object_mark, Object, mark_spared)
 POINT_PASS("object", object_join, NoParams, join)
+POINT_PASS("object", object_fringe, NoParams, spare_fringe)
 POINT_PASS("object", object_paint, Object, paint_object)

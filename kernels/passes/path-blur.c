@@ -187,7 +187,7 @@ static void unwrap_device(ClfxLaunch *launch) {
               &(ClfxKernelCall){.program = "path-blur",
                                 .kernel = "path_unwrap",
                                 .rect = launch->rect,
-                                .surfaces = {&launch->output, &launch->inputs[0]},
+                                .surfaces = {&launch->output, launch->image(launch, 0)},
                                 CLFX_PARAMS(&((const PathGrid *)launch->node->params)->path)});
 }
 
@@ -235,7 +235,7 @@ static void wrap_cpu(ClfxTile *tile) {
 
 static void wrap_device(ClfxLaunch *launch) {
   const Path *path = launch->node->params;
-  const ClfxSurface *grid = &launch->inputs[grid_input(path)];
+  const ClfxSurface *grid = launch->image(launch, grid_input(path));
   const ClfxSurface *inner = launch->inputs[0].buffer ? &launch->inputs[0] : grid;
   launch->run(launch,
               &(ClfxKernelCall){.program = "path-blur",

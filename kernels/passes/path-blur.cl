@@ -102,7 +102,7 @@ typedef struct {
   Real reach, falloff;
 } Walk;
 
-INLINE Rgba mean_of_walk(const Sampler *image, const Path *path, Walk walk) {
+INLINE Rgba mean_of_walk(SAMPLER(image), const Path *path, Walk walk) {
   const Point start = {walk.middle.x + path->origin_x, walk.middle.y + path->origin_y};
   Samples samples = {0};
   Real total = splat(0);
@@ -117,7 +117,7 @@ INLINE Rgba mean_of_walk(const Sampler *image, const Path *path, Walk walk) {
         step = plus(step, times(step, grow));
       }
       const Real weight = vclamp((walk.reach - (float)k) * walk.falloff, 0, 1);
-      samples_add(&samples, image, plus(start, offset), weight);
+      samples_add(&samples, SAMPLED(image), plus(start, offset), weight);
       total += weight;
     }
   }
@@ -131,7 +131,7 @@ INLINE Point rate_along(const Path *path, Real amount) {
 }
 
 /* A tent over two cells, sampled once a pixel. */
-INLINE Rgba path_unwrap_at(const Sampler *image, const Path *path, Point cell) {
+INLINE Rgba path_unwrap_at(SAMPLER(image), const Path *path, Point cell) {
   Walk walk = {.reach = splat(path->cell)};
   if (path->shape == PATH_LINE) {
     const Real steps = cell.y * path->cell, aside = cell.x + steps * path->slope;
@@ -147,11 +147,11 @@ INLINE Rgba path_unwrap_at(const Sampler *image, const Path *path, Point cell) {
     walk.rate = rate_along(path, path->cell / walk.reach);
   }
   walk.falloff = 1.0f / walk.reach;
-  return mean_of_walk(image, path, walk);
+  return mean_of_walk(SAMPLED(image), path, walk);
 }
 
 /* The definition itself, sampled twice a pixel and at least every 0.4 of the span's unit. */
-INLINE Rgba along_short_path(const Sampler *image, const Path *path, Point p, Real length) {
+INLINE Rgba along_short_path(SAMPLER(image), const Path *path, Point p, Real length) {
   const Real steps = vmax(length, splat(path->span > 0.8f ? path->span / 0.8f : 1));
   const Walk walk = {.middle = path->shape == PATH_ARC
                                    ? p
@@ -159,7 +159,7 @@ INLINE Rgba along_short_path(const Sampler *image, const Path *path, Point p, Re
                      .rate = rate_along(path, 0.5f * path->span / steps),
                      .reach = steps + 0.5f,
                      .falloff = splat(1)};
-  return mean_of_walk(image, path, walk);
+  return mean_of_walk(SAMPLED(image), path, walk);
 }
 
 /* Where the grid has the middle of the path of `p`. An angle may be negative: the grid wraps. */
@@ -176,14 +176,14 @@ INLINE Point grid_position(const Path *path, Point p, Real radius) {
   return (Point){angle, (middle - path->first_radius) / path->cell};
 }
 
-INLINE Rgba sample_at(const Sampler *from, Point at) {
+INLINE Rgba sample_at(SAMPLER(from), Point at) {
   Samples samples = {0};
-  samples_add(&samples, from, at, splat(1));
+  samples_add(&samples, SAMPLED(from), at, splat(1));
   return samples_sum(&samples);
 }
 
 /* `inner` is the image or the inner ring's result, as path->within says. */
-INLINE Rgba path_wrap_at(const Sampler *inner, const Sampler *grid, const Path *path, Point at) {
+INLINE Rgba path_wrap_at(SAMPLER(inner), SAMPLER(grid), const Path *path, Point at) {
   const Point p = {at.x - path->origin_x, at.y - path->origin_y};
   const Real radius = vsqrt(p.x * p.x + p.y * p.y);
   Real share = splat(path->has_grid ? 1 : 0);
@@ -191,13 +191,13 @@ INLINE Rgba path_wrap_at(const Sampler *inner, const Sampler *grid, const Path *
     share = vclamp((radius - path->fade_start) * (1 / (path->fade_end - path->fade_start)), 0, 1);
   Rgba far = {splat(0), splat(0), splat(0), splat(0)};
   if (any_lane(share > 0.0f))
-    far = sample_at(grid, grid_position(path, p, radius));
+    far = sample_at(SAMPLED(grid), grid_position(path, p, radius));
   if (!any_lane(share < 1.0f))
     return far;
   const Rgba own =
       path->within == PATH_INNER_RING
-          ? sample_at(inner, at)
-          : along_short_path(inner, path, p, vmin(radius * path->span, splat(PATH_LONG)));
+          ? sample_at(SAMPLED(inner), at)
+          : along_short_path(SAMPLED(inner), path, p, vmin(radius * path->span, splat(PATH_LONG)));
   const Real rest = 1.0f - share;
   return (Rgba){share * far.r + rest * own.r, share * far.g + rest * own.g,
                 share * far.b + rest * own.b, share * far.a + rest * own.a};
@@ -208,8 +208,7 @@ __kernel void path_unwrap(RECT, OUTPUT(out), INPUT(in), const Path path) {
   const int2 at = item_corner(rect, 1);
   if (!inside(rect, at))
     return;
-  const Sampler image = {SURFACE(in)};
-  store(SURFACE(out), at, from_rgba(path_unwrap_at(&image, &path, (Point){at.x, at.y})));
+  store(SURFACE(out), at, from_rgba(path_unwrap_at(SURFACE(in), &path, (Point){at.x, at.y})));
 }
 
 __kernel void path_wrap(RECT, OUTPUT(out), INPUT(in), INPUT(cells), INPUT(original),
@@ -217,8 +216,7 @@ __kernel void path_wrap(RECT, OUTPUT(out), INPUT(in), INPUT(cells), INPUT(origin
   const int2 at = item_corner(rect, 1);
   if (!inside(rect, at))
     return;
-  const Sampler inner = {SURFACE(in)}, grid = {SURFACE(cells)};
-  const Rgba pixel = path_wrap_at(&inner, &grid, &path, (Point){at.x, at.y});
+  const Rgba pixel = path_wrap_at(SURFACE(in), SURFACE(cells), &path, (Point){at.x, at.y});
   store_finished(SURFACE(out), SURFACE(original), at, from_rgba(pixel));
 }
 #endif

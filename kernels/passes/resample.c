@@ -163,7 +163,7 @@ static void resample_device(ClfxLaunch *launch) {
   launch_axis(launch,
               (ClfxKernelCall){.kernel = "resample_first",
                                .rect = between,
-                               .surfaces = {&sums, &launch->inputs[0]}},
+                               .surfaces = {&sums, launch->image(launch, 0)}},
               down_first);
   launch_axis(launch,
               (ClfxKernelCall){.kernel = "resample_second",

@@ -107,7 +107,7 @@ static void separable_device(ClfxLaunch *launch) {
               &(ClfxKernelCall){.program = "separable",
                                 .kernel = "separable_across",
                                 .rect = tall,
-                                .surfaces = {&sums, &launch->inputs[0]},
+                                .surfaces = {&sums, launch->image(launch, 0)},
                                 .buffers = {launch->table(launch, params->across,
                                                           params->taps_across * sizeof(float))},
                                 CLFX_PARAMS(&params->taps_across),

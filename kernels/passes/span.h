@@ -1,17 +1,16 @@
-/* Refuses a job whose values span too wide a range. */
+/* The least and the greatest depth of a map. */
 #pragma once
 
 #include "kernels/api/graph.h"
-#include "kernels/pixel/real.h"
 
 typedef struct {
-  Real (*value_of)(Rgba pixel, const void *data); /* NaN for a pixel that does not count */
-  const void *data;
+  ClfxRect area;
+  gboolean black_is_hole;
+  /* Optional: a message that refuses the job, or NULL if this span is fine. */
+  char *(*object)(double span, double step);
   double step;
-  int most_steps;
-  char *(*describe)(double span, double step); /* the message */
-} ClfxSpanLimit;
+} ClfxSpan;
 
-/* Returns a blank image, each block of which comes only once the host has seen that the values so
- * far are within the limit. A pass that must wait for the check takes it as an input. */
-const ClfxNode *clfx_plan_span_check(ClfxGraph *graph, ClfxInput input, ClfxSpanLimit limit);
+/* One pixel: the least depth, with the greatest as alpha. Without any depth, the least is the
+ * greater. `input` has the raw view. */
+const ClfxNode *clfx_plan_span(ClfxGraph *graph, ClfxInput input, ClfxSpan span);

@@ -6,6 +6,16 @@
 #define THREE_TO_FOUR 0, 1, 2, -1, 3, 4, 5, -1, 6, 7, 8, -1, 9, 10, 11, -1
 #define FOUR_TO_THREE 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1
 
+#ifdef NEON
+/* For one, two and three channels. A table lookup gives 0 for -1. */
+static const int8x16_t spread_bytes[] = {
+    {0, -1, -1, -1, 1, -1, -1, -1, 2, -1, -1, -1, 3, -1, -1, -1},
+    {0, 1, -1, -1, 2, 3, -1, -1, 4, 5, -1, -1, 6, 7, -1, -1},
+    {THREE_TO_FOUR}};
+static const int8x16_t gather_bytes[] = {
+    {0, 4, 8, 12}, {0, 1, 4, 5, 8, 9, 12, 13}, {FOUR_TO_THREE}};
+#endif
+
 /* Both touch exactly LANES pixels. */
 INLINE Words load_bytes(const guint8 *from, int channels) {
   Words pixels = {0};
@@ -29,6 +39,12 @@ INLINE Words load_bytes(const guint8 *from, int channels) {
     return (Words)_mm256_shuffle_epi8(
         _mm256_loadu2_m128i((const void *)(from + 8), (const void *)from),
         _mm256_setr_epi8(THREE_TO_FOUR, 4, 5, 6, -1, 7, 8, 9, -1, 10, 11, 12, -1, 13, 14, 15, -1));
+#elif defined NEON
+  if (channels < 4) {
+    uint8x16_t bytes = {0};
+    memcpy(&bytes, from, (size_t)LANES * channels);
+    return (Words)vqtbl1q_u8(bytes, (uint8x16_t)spread_bytes[channels - 1]);
+  }
 #endif
   if (channels == 4 && G_BYTE_ORDER == G_LITTLE_ENDIAN) {
     memcpy(&pixels, from, sizeof pixels);
@@ -75,6 +91,9 @@ INLINE void store_bytes(guint8 *to, Words pixels, int channels) {
     _mm_storeu_si128((void *)to, pairs);
   else
     _mm_storel_epi64((void *)to, _mm_packus_epi16(pairs, pairs));
+#elif defined NEON
+  const uint8x16_t bytes = vqtbl1q_u8((uint8x16_t)pixels, (uint8x16_t)gather_bytes[channels - 1]);
+  memcpy(to, &bytes, (size_t)LANES * channels);
 #else
   for (int lane = 0; lane < LANES; lane++)
     for (int channel = 0; channel < channels; channel++)

@@ -27,6 +27,16 @@ INLINE Real interpolate(GLOBAL const float *table, int stride, Real at, int last
   return vgather(table, index) * (1.0f - fraction) + vgather(table + stride, index) * fraction;
 }
 
+/* Added to linear light before it is multiplied, so that a black's stray colour is not. */
+#define BLACK_LEVEL 0.002f
+
+/* Adds this share of the pixel's light, which keeps its hue and its saturation. */
+INLINE Rgba brighten(Rgba pixel, Real share) {
+  return (Rgba){pixel.r + share * (pixel.r + BLACK_LEVEL),
+                pixel.g + share * (pixel.g + BLACK_LEVEL),
+                pixel.b + share * (pixel.b + BLACK_LEVEL), pixel.a};
+}
+
 /* CIELAB's cube root. L* is 116 times that of Y, less 16; a* and b* are multiples of the
  * differences between those of X and Y, and of Y and Z. */
 INLINE Real lab_root(Real value) {
@@ -37,6 +47,11 @@ INLINE Real lab_root(Real value) {
 
 INLINE Real lab_cube(Real root) {
   return pick(root > 6.0f / 29, root * root * root, (root - 4.0f / 29) * (108.0f / 841));
+}
+
+/* L* / 100, from the root of Y. */
+INLINE Real lightness_of(Real root) {
+  return root * 1.16f - 0.16f;
 }
 
 /* From linear light to the roots of X, Y and Z, in r, g and b; and back. */

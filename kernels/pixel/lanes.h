@@ -24,3 +24,15 @@ INLINE Real even_lanes(Real a, Real b) {
 INLINE Real odd_lanes(Real a, Real b) {
   return __builtin_shufflevector(a, b, ALL_LANES(1, 2));
 }
+
+/* The first halves of `a` and `b` in turns, and their second halves. */
+#if LANES == 16
+#define ZIP_LOW 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23
+#define ZIP_HIGH 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31
+#elif LANES == 8
+#define ZIP_LOW 0, 8, 1, 9, 2, 10, 3, 11
+#define ZIP_HIGH 4, 12, 5, 13, 6, 14, 7, 15
+#else
+#define ZIP_LOW 0, 4, 1, 5
+#define ZIP_HIGH 2, 6, 3, 7
+#endif

@@ -32,6 +32,9 @@ typedef int Mask;
 #include <math.h>
 #ifdef __SSE2__
 #include <immintrin.h>
+#elif defined __aarch64__ && G_BYTE_ORDER == G_LITTLE_ENDIAN
+#include <arm_neon.h>
+#define NEON
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
@@ -98,6 +101,8 @@ INLINE gboolean any_lane(Mask mask) {
   return _mm512_test_epi32_mask((__m512i)mask, (__m512i)mask) != 0;
 #elif defined X86
   return X86(movemask_ps)((Real)mask) != 0;
+#elif defined NEON
+  return vmaxvq_u32((uint32x4_t)mask) != 0;
 #else
   return (mask[0] | mask[1] | mask[2] | mask[3]) != 0;
 #endif
@@ -118,7 +123,11 @@ INLINE Real vmax(Real a, Real b) {
 }
 
 INLINE Real vsqrt(Real value) {
+#ifdef NEON
+  return vsqrtq_f32(value);
+#else
   return (Real){sqrtf(value[0]), sqrtf(value[1]), sqrtf(value[2]), sqrtf(value[3])};
+#endif
 }
 #endif
 
@@ -162,6 +171,10 @@ INLINE Real vgather(const float *table, Ints index) {
 typedef struct {
   Real r, g, b, a;
 } Rgba;
+
+INLINE Rgba grey_pixel(Real value) {
+  return (Rgba){value, value, value, splat(1)};
+}
 
 INLINE Real vclamp(Real value, float low, float high) {
   return vmin(vmax(value, splat(low)), splat(high));

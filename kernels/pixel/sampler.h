@@ -12,22 +12,21 @@ typedef struct {
 #ifdef __OPENCL_VERSION__
 #include "kernels/pixel/surface.cl"
 
-typedef struct {
-  __global const uchar *pixels;
-  ClfxLayout layout;
-} Sampler;
+/* The first declares a function's parameter, and the second passes it on. */
+#define SAMPLER INPUT
+#define SAMPLED SURFACE
 
 typedef struct {
   float4 sum;
 } Samples;
 
-INLINE void samples_add(Samples *samples, const Sampler *from, Point at, Real weight) {
+INLINE void samples_add(Samples *samples, SAMPLER(from), Point at, Real weight) {
   const float2 position = (float2)(at.x, at.y), whole = floor(position), part = position - whole;
   const int2 corner = convert_int2(whole);
 #pragma unroll 1
   for (int row = 0; row < 2; row++) {
-    const float4 left = load(from->pixels, from->layout, corner + (int2)(0, row));
-    const float4 right = load(from->pixels, from->layout, corner + (int2)(1, row));
+    const float4 left = load(SURFACE(from), corner + (int2)(0, row));
+    const float4 right = load(SURFACE(from), corner + (int2)(1, row));
     samples->sum += weight * (row ? part.y : 1 - part.y) * ((1 - part.x) * left + part.x * right);
   }
 }
@@ -48,6 +47,9 @@ typedef struct {
   int stride;               /* in floats */
   float period_x, period_y; /* under edge=wrap, a position this far from the window is in it */
 } Sampler;
+
+#define SAMPLER(name) const Sampler *name
+#define SAMPLED(name) name
 
 /* Reads the tile's window on an input, which must be at least two pixels each way. */
 Sampler clfx_sampler_new(ClfxTile *tile, int input);
@@ -89,7 +91,7 @@ INLINE Ints place_in_window(Real whole, int start, int size, float period) {
   return to_ints(vclamp(pick((place < 0.0f) | (place > last), place + outside, place), 0, last));
 }
 
-INLINE void samples_add(Samples *samples, const Sampler *from, Point at, Real weight) {
+INLINE void samples_add(Samples *samples, SAMPLER(from), Point at, Real weight) {
   const ClfxRect window = from->window;
   /* The fractions are taken in the image's coordinates, where they are the same for every tile. */
   const Real whole_x = vfloor(at.x), whole_y = vfloor(at.y);

@@ -5,9 +5,21 @@
 #include "kernels/pixel/samples.cl"
 
 #define RECT const int4 rect
-#define INPUT(name) __global const uchar *restrict name, const ClfxLayout name##_layout
-#define OUTPUT(name) __global uchar *restrict name, const ClfxLayout name##_layout
+
+#ifdef CLFX_IMAGES
+#define AND_IMAGE(name) , __read_only image2d_t name##_image
+#define SURFACE(name) name, name##_layout, name##_image
+/* The hardware's own interpolation has weights of 8 bits, which is too coarse for any filter. */
+__constant sampler_t nearest =
+    CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+#else
+#define AND_IMAGE(name)
 #define SURFACE(name) name, name##_layout
+#endif
+
+#define INPUT(name)                                                                                \
+  __global const uchar *restrict name, const ClfxLayout name##_layout AND_IMAGE(name)
+#define OUTPUT(name) __global uchar *restrict name, const ClfxLayout name##_layout AND_IMAGE(name)
 
 /* The first pixel of this work-item, and of its group, where each item has `size` pixels. */
 INLINE int2 item_corner(RECT, int2 size) {
@@ -70,9 +82,13 @@ INLINE float4 load(INPUT(image), int2 at) {
     at.x = clfx_edge_position(at.x, layout.image_width, layout.edge);
     at.y = clfx_edge_position(at.y, layout.image_height, layout.edge);
   }
-  const uint index =
-      held_position(at.y, layout.y, layout.height, layout.image_height) * layout.width +
-      held_position(at.x, layout.x, layout.width, layout.image_width);
+  const int2 held = (int2)(held_position(at.x, layout.x, layout.width, layout.image_width),
+                           held_position(at.y, layout.y, layout.height, layout.image_height));
+#ifdef CLFX_IMAGES
+  if (layout.in_image)
+    return read_imagef(image_image, nearest, held);
+#endif
+  const uint index = (uint)held.y * layout.width + held.x;
   return apply_view(layout, load_pixel(image, layout.type, layout.colors, layout.alpha, index));
 }
 

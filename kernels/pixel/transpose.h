@@ -1,17 +1,17 @@
 /* Transposes a square of LANES vectors in place. */
 #pragma once
 
-#include "kernels/pixel/real.h"
+#include "kernels/pixel/lanes.h"
 
-#if LANES == 8
+#if LANES >= 8
 /* AVX2 shuffles are cheap only within halves, or of whole halves. */
-INLINE void transpose(Real rows[LANES]) {
-  Real pairs[LANES], quads[LANES];
-  for (int i = 0; i < LANES; i += 2) {
+INLINE void transpose_eight(__m256 rows[8]) {
+  __m256 pairs[8], quads[8];
+  for (int i = 0; i < 8; i += 2) {
     pairs[i] = _mm256_unpacklo_ps(rows[i], rows[i + 1]);
     pairs[i + 1] = _mm256_unpackhi_ps(rows[i], rows[i + 1]);
   }
-  for (int half = 0; half < LANES; half += 4)
+  for (int half = 0; half < 8; half += 4)
     for (int i = 0; i < 2; i++) {
       quads[half + 2 * i] = _mm256_shuffle_ps(pairs[half + i], pairs[half + i + 2], 0x44);
       quads[half + 2 * i + 1] = _mm256_shuffle_ps(pairs[half + i], pairs[half + i + 2], 0xee);
@@ -21,15 +21,11 @@ INLINE void transpose(Real rows[LANES]) {
     rows[i + 4] = _mm256_permute2f128_ps(quads[i], quads[i + 4], 0x31);
   }
 }
-#else
-#if LANES == 16
-#define ZIP_LOW 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23
-#define ZIP_HIGH 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31
-#else
-#define ZIP_LOW 0, 4, 1, 5
-#define ZIP_HIGH 2, 6, 3, 7
 #endif
 
+#if LANES == 8
+#define transpose transpose_eight
+#else
 INLINE void transpose(Real rows[LANES]) {
   for (int round = 1; round < LANES; round *= 2) {
     Real zipped[LANES];

@@ -1,14 +1,20 @@
 #include "plugin/base/scratch.h"
+#include "plugin/base/memory.h"
 
 enum { ALIGNMENT = 64, LEAST_SIZE = 256 * 1024 };
 
 void *clfx_scratch_take(ClfxScratch *scratch, size_t bytes) {
   bytes = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
   if (scratch->used + bytes > scratch->size) {
+    const size_t size = MAX(LEAST_SIZE, scratch->size + 2 * bytes);
+    const gboolean has_room = clfx_memory_check_headroom(size + CLFX_MEMORY_LEFT_FREE, NULL);
+    guint8 *memory = has_room ? g_try_malloc0(size + ALIGNMENT) : NULL;
+    if (!memory)
+      longjmp(*scratch->no_room, 1);
     if (scratch->memory)
       scratch->outgrown = g_slist_prepend(scratch->outgrown, scratch->memory);
-    scratch->size = MAX(LEAST_SIZE, scratch->size + 2 * bytes);
-    scratch->memory = g_malloc0(scratch->size + ALIGNMENT);
+    scratch->size = size;
+    scratch->memory = memory;
     scratch->used = 0;
   }
   guint8 *piece = scratch->memory + (-(guintptr)scratch->memory % ALIGNMENT) + scratch->used;

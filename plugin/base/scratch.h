@@ -2,11 +2,13 @@
 #pragma once
 
 #include <glib.h>
+#include <setjmp.h>
 
 typedef struct {
   guint8 *memory;
   size_t size, used;
   GSList *outgrown;
+  jmp_buf *no_room; /* where to go if there is no memory, so that no pass has to check */
 } ClfxScratch;
 
 /* Aligned to 64 bytes. Its content is left over from earlier use. */

@@ -9,47 +9,14 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define HUGE_PAGE ((size_t)2 << 20)
 
 int clfx_usable_processors(void) {
   cpu_set_t allowed;
   return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
                                                              : (int)g_get_num_processors();
-}
-
-size_t clfx_memory_total(void) {
-  return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-}
-
-/* The bytes on a line such as "MemAvailable: 123 kB". */
-static size_t kernel_figure(const char *path, const char *key, size_t otherwise) {
-  g_autofree char *text = NULL;
-  const char *line = g_file_get_contents(path, &text, NULL, NULL) ? strstr(text, key) : NULL;
-  return line ? (size_t)g_ascii_strtoull(line + strlen(key), NULL, 10) * 1024 : otherwise;
-}
-
-size_t clfx_memory_available(void) {
-  const size_t available = kernel_figure("/proc/meminfo", "MemAvailable:", clfx_memory_total());
-  struct rlimit limit;
-  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
-    return available;
-  const size_t used = kernel_figure("/proc/self/status", "VmSize:", 0);
-  return MIN(available, limit.rlim_cur - MIN(used, limit.rlim_cur));
-}
-
-/* Huge pages save most of the page faults, which otherwise take as long as a cheap filter. */
-void *clfx_memory_allocate(size_t bytes) {
-  void *memory = NULL;
-  if (posix_memalign(&memory, bytes >= HUGE_PAGE ? HUGE_PAGE : 64, bytes) != 0)
-    return NULL;
-  if (bytes >= HUGE_PAGE)
-    madvise(memory, bytes, MADV_HUGEPAGE);
-  return memory;
 }
 
 int clfx_shared_memory_new(size_t bytes) {

@@ -1,4 +1,4 @@
-/* Every call that only Linux has. A port to another system starts here. */
+/* With memory.h, every call that only Linux has. A port to another system starts there. */
 #pragma once
 
 #include <glib.h>
@@ -6,14 +6,6 @@
 
 /* The processors that this process may run on. GLib's count includes the forbidden ones. */
 int clfx_usable_processors(void);
-
-size_t clfx_memory_total(void);
-
-/* What this process could still take without swapping or passing its own limit. */
-size_t clfx_memory_available(void);
-
-/* Aligned to 64 bytes, in huge pages where it is large. NULL if there is no room. free() it. */
-void *clfx_memory_allocate(size_t bytes);
 
 /* A descriptor of `bytes` zeroed bytes that another process can map too, or -1. */
 int clfx_shared_memory_new(size_t bytes);

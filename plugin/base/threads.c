@@ -1,4 +1,5 @@
 #include "plugin/base/threads.h"
+#include "plugin/base/memory.h"
 
 /* Longer than the pauses between a user's moves of a slider. */
 #define IDLE_MICROSECONDS (30 * G_TIME_SPAN_SECOND)
@@ -37,10 +38,12 @@ static void *serve(void *data) {
   return NULL;
 }
 
-static ClfxThread *thread_new(GError **error) {
+static ClfxThread *thread_new(void) {
+  if (!clfx_memory_check_headroom(2 * CLFX_MEMORY_LEFT_FREE, NULL)) /* its stack takes some */
+    return NULL;
   ClfxThread *thread = g_new0(ClfxThread, 1);
   g_cond_init(&thread->changed);
-  GThread *handle = g_thread_try_new("clfx", serve, thread, error);
+  GThread *handle = g_thread_try_new("clfx", serve, thread, NULL);
   if (handle) {
     g_thread_unref(handle);
     return thread;
@@ -50,9 +53,9 @@ static ClfxThread *thread_new(GError **error) {
   return NULL;
 }
 
-ClfxThread *clfx_thread_start(void (*function)(void *data), void *data, GError **error) {
+ClfxThread *clfx_thread_start(void (*function)(void *data), void *data) {
   g_mutex_lock(&mutex);
-  ClfxThread *thread = idle.length ? g_queue_pop_head(&idle) : thread_new(error);
+  ClfxThread *thread = idle.length ? g_queue_pop_head(&idle) : thread_new();
   if (thread) {
     thread->function = function;
     thread->data = data;

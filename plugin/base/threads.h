@@ -8,7 +8,7 @@
 typedef struct ClfxThread ClfxThread;
 
 /* Runs `function` on an idle thread, or on a new one. NULL if the system has none to give. */
-ClfxThread *clfx_thread_start(void (*function)(void *data), void *data, GError **error);
+ClfxThread *clfx_thread_start(void (*function)(void *data), void *data);
 
 /* Waits for the function to return, and gives the thread back. */
 void clfx_thread_finish(ClfxThread *thread);

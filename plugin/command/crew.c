@@ -1,6 +1,7 @@
 #include "plugin/command/crew.h"
 
 #include "plugin/base/i18n.h"
+#include "plugin/base/memory.h"
 #include "plugin/base/system.h"
 #include "plugin/command/files/headless-gimp.h"
 #include "plugin/command/history.h"
@@ -177,7 +178,8 @@ static void listen_to(Crew *crew, Worker *worker) {
 static void wait_for_news(Crew *crew) {
   struct pollfd sockets[CLFX_MAX_JOBS + 1];
   for (int i = 0; i < crew->n_workers; i++)
-    sockets[i] = (struct pollfd){crew->workers[i].process ? crew->workers[i].socket : -1, POLLIN, 0};
+    sockets[i] =
+        (struct pollfd){crew->workers[i].process ? crew->workers[i].socket : -1, POLLIN, 0};
   /* The plug-in says nothing more, so news from it means that it was cancelled. */
   sockets[crew->n_workers] = (struct pollfd){crew->batch->plug_in, POLLIN, 0};
   if (poll(sockets, (nfds_t)crew->n_workers + 1, TICK_MILLISECONDS) < 0)

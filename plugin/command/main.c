@@ -8,6 +8,7 @@
 #include "plugin/recipe/input-error.h"
 #include "plugin/recipe/preset.h"
 #include "plugin/recipe/recipe-text.h"
+#include "plugin/runner/policy/check.h"
 #include "plugin/runner/policy/devices.h"
 
 #include <locale.h>
@@ -22,7 +23,7 @@ typedef struct {
   ClfxBatch batch;
   char *to;
   GStrv files;
-  gboolean devices, presets, version;
+  gboolean devices, check, presets, version;
 } Options;
 
 static ClfxBatch new_batch(void) {
@@ -106,6 +107,8 @@ static gboolean parse_options(int argc, char **argv, Options *options, GError **
       {"verbose", 'v', 0, G_OPTION_ARG_NONE, &batch->verbose,
        _("Print all that the codecs and GIMP say too"), NULL},
       {"devices", 0, 0, G_OPTION_ARG_NONE, &options->devices, _("List the devices"), NULL},
+      {"check", 0, 0, G_OPTION_ARG_NONE, &options->check,
+       _("Try every filter on every device, and print a report"), NULL},
       {"presets", 0, 0, G_OPTION_ARG_NONE, &options->presets, _("List the presets"), NULL},
       {"version", 0, 0, G_OPTION_ARG_NONE, &options->version, _("Print the version"), NULL},
       {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->files, NULL,
@@ -130,6 +133,10 @@ static void list_devices(void) {
   g_autoptr(ClfxDeviceReport) report = clfx_devices_report(NULL);
   g_autofree char *text = clfx_device_report_to_text(report);
   g_print("%s\n", g_strchomp(text));
+}
+
+static void print_line(G_GNUC_UNUSED void *data, const char *line) {
+  g_print("%s\n", line);
 }
 
 static void list_presets(void) {
@@ -241,6 +248,8 @@ int main(int argc, char **argv) {
   g_autoptr(GError) error = NULL;
   if (!parse_options(argc, argv, &options, &error))
     return refuse(error->message);
+  if (options.check)
+    return clfx_check_devices(print_line, NULL, NULL) ? CLFX_EXIT_SUCCESS : CLFX_EXIT_FAILURE;
   if (options.version)
     g_print("clfx %s\n", CLFX_VERSION);
   else if (options.devices)

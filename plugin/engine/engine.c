@@ -1,8 +1,7 @@
 #include "plugin/engine/engine.h"
 
 #include "kernels/api/variants.h"
-#include "plugin/base/error.h"
-#include "plugin/base/i18n.h"
+#include "plugin/base/memory.h"
 #include "plugin/base/system.h"
 #include "plugin/engine/execute.h"
 #include "plugin/opencl/transfer.h"
@@ -26,8 +25,7 @@ static void *allocate_on_host(void *data, size_t bytes, GError **error) {
   void *memory = allocator->allocate ? allocator->allocate(allocator->data, bytes)
                                      : clfx_memory_allocate(bytes);
   if (!memory)
-    g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_TOO_LARGE,
-                        _("The computer ran out of memory. Close other programs and try again."));
+    clfx_memory_refuse(error);
   return memory;
 }
 
@@ -54,8 +52,9 @@ ClfxEngine *clfx_engine_new(const ClfxEngineOptions *given) {
   engine->scratches = g_new0(ClfxScratch, clfx_most_workers(options));
   if (options->device) {
     const ClfxDeviceInfo *info = clfx_device_info(options->device);
-    options->device_memory =
-        options->device_memory ? MIN(options->device_memory, info->memory) : info->memory / 2;
+    options->device_memory = options->device_memory
+                                 ? MIN(options->device_memory, info->memory)
+                                 : MIN(info->memory / 2, clfx_memory_total() / 4);
     engine->pools[CLFX_ON_DEVICE] = clfx_pool_new(clfx_device_supply(options->device));
     engine->name = g_strdup_printf("opencl (%s)", info->name);
   } else {
@@ -94,8 +93,13 @@ static void prepare_memory(ClfxEngine *engine, const ClfxFit *fit) {
 }
 
 static void count(const ClfxEngine *engine, const ClfxFit *fit, ClfxStatistics *statistics) {
-  for (guint i = 0; i < fit->stages->stages->len; i++)
-    statistics->passes_run += clfx_stage_computes(fit->stages->stages->pdata[i]);
+  for (guint i = 0; i < fit->stages->stages->len; i++) {
+    const ClfxStage *stage = fit->stages->stages->pdata[i];
+    statistics->passes_run += clfx_stage_computes(stage);
+    if (clfx_stage_computes(stage) && stage->node->measured)
+      statistics->measured[clfx_plan_facts(fit->stages->plan, stage->node->index)->step] =
+          *stage->node->measured;
+  }
   for (guint i = 0; i < fit->schedule->tasks->len; i++) {
     const ClfxTask *task = fit->schedule->tasks->pdata[i];
     const ClfxWork work = task->stage->work;
@@ -119,7 +123,7 @@ gboolean clfx_engine_run(ClfxEngine *engine, const ClfxJob *job, GCancellable *c
   g_autoptr(ClfxPlan) plan = clfx_plan_new(job, engine->variant, options->device != NULL, error);
   if (!plan || clfx_rect_is_empty(job->region))
     return plan != NULL;
-  const ClfxLimits limits = {options->device_memory,
+  const ClfxLimits limits = {options->device_memory - clfx_image_bytes(options),
                              options->device ? clfx_device_largest_buffer(options->device) : 0,
                              options->threads, options->block_size, engine->cache};
   g_auto(ClfxFit) fit = {0};

@@ -24,22 +24,24 @@ typedef struct {
   size_t device_memory; /* bytes that a job may use there; half of the device's */
   int block_size;       /* for tests: cuts the job into blocks of at most this many pixels a side */
   gboolean least_launches; /* for tests: cuts launches as on a device that has just stalled */
+  gboolean images; /* passes that can read through image objects do, where the device has them */
   /* Above 1, so many of a job's reads and writes may run at once, on any thread. */
   int transfers_at_once;
   ClfxAllocator allocator;
-  /* Called, on any thread, whenever a piece of a job is done: the device is not hung. */
-  void (*heartbeat)(void *data);
-  void *heartbeat_data;
+  ClfxWatch watch;
 } ClfxEngineOptions;
 
 typedef struct {
   int passes_run; /* those not answered from what `keep` holds */
   int blocks;
+  int image_reads; /* kernel calls that read an image object */
   guint64 bytes_read, bytes_uploaded, bytes_downloaded;
   size_t host_peak, device_peak; /* bytes of pixel buffers */
-  /* Time for which at least one transfer, or one kernel, was under way. They overlap. */
+  /* Time for which at least one transfer, or one kernel, was under way. They overlap.
+   * Builds do not count. */
   double transfer_seconds, kernel_seconds;
   double longest_launch_seconds;
+  float measured[CLFX_MAX_STEPS]; /* by step: the figure for its dialog, if this job measured it */
 } ClfxStatistics;
 
 typedef struct ClfxEngine ClfxEngine;

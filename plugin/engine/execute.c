@@ -2,7 +2,7 @@
  * when run one task at a time, so the oldest can always go on. */
 #include "plugin/engine/execute.h"
 
-#include "plugin/base/error.h"
+#include "plugin/base/memory.h"
 #include "plugin/base/threads.h"
 #include "plugin/engine/task.h"
 
@@ -166,9 +166,11 @@ static void do_part(const Worker *worker, ClfxTask *task) {
 
   const ClfxThreadContext place = {run->fit->stages->plan, worker->scratch, options->device,
                                    run->compute, &run->stop};
+  const gboolean on_host = task->stage->work == CLFX_WORK_CPU;
+  if (on_host)
+    clfx_watch_tell(options->watch, CLFX_SIGN_HOST_WORK_BEGINS);
   const gboolean done = clfx_task_run_part(task, part, &place, &error);
-  if (options->heartbeat)
-    options->heartbeat(options->heartbeat_data);
+  clfx_watch_tell(options->watch, on_host ? CLFX_SIGN_HOST_WORK_ENDS : CLFX_SIGN_PIECE_DONE);
 
   g_mutex_lock(&run->mutex);
   if (--lane->busy == 0)
@@ -235,11 +237,12 @@ static void run_workers(Run *run) {
   g_autoptr(GArray) chosen = choose_workers(run);
   Worker *workers = (Worker *)(void *)chosen->data;
   for (guint i = 1; i < chosen->len; i++) {
-    g_autoptr(GError) error = NULL;
-    workers[i].thread = clfx_thread_start(work, &workers[i], &error);
+    workers[i].thread = clfx_thread_start(work, &workers[i]);
     if (!workers[i].thread && workers[i].lane != workers[i - 1].lane) {
+      GError *error = NULL;
+      clfx_memory_refuse(&error);
       g_mutex_lock(&run->mutex);
-      stop_run(run, g_error_new_literal(CLFX_ERROR, CLFX_ERROR_TOO_LARGE, error->message));
+      stop_run(run, error);
       g_mutex_unlock(&run->mutex);
     }
   }
@@ -272,7 +275,7 @@ gboolean clfx_execute(const ClfxFit *fit, const ClfxResources *resources, GCance
   if (options->device)
     run.compute = clfx_compute_new(
         (ClfxComputeSetup){options->device, resources->pools[CLFX_ON_DEVICE], &run.stop,
-                           options->heartbeat, options->heartbeat_data, options->least_launches});
+                           options->watch, options->least_launches, clfx_image_bytes(options)});
   advance(&run);
 
   const gulong handler =
@@ -284,7 +287,10 @@ gboolean clfx_execute(const ClfxFit *fit, const ClfxResources *resources, GCance
   statistics->kernel_seconds =
       (double)run.lanes[options->device ? KERNELS : PROCESSORS].busy_microseconds / G_USEC_PER_SEC;
   if (run.compute) {
-    statistics->longest_launch_seconds = clfx_compute_longest_launch(run.compute);
+    const ClfxComputeTally tally = clfx_compute_tally(run.compute);
+    statistics->longest_launch_seconds = tally.longest_launch;
+    statistics->image_reads = tally.image_reads;
+    statistics->kernel_seconds -= tally.build_seconds;
     clfx_compute_free(run.compute);
   }
   for (int lane = 0; lane < LANES; lane++)

@@ -16,6 +16,11 @@ static inline int clfx_most_workers(const ClfxEngineOptions *options) {
   return options->transfers_at_once + options->threads + 1 + CLFX_MOST_BUS_THREADS;
 }
 
+/* The part of the device's memory that is set aside for image objects. */
+static inline size_t clfx_image_bytes(const ClfxEngineOptions *options) {
+  return options->images ? options->device_memory / 4 : 0;
+}
+
 /* Stores that outlast the job have their memory afterwards, if it succeeds. Nothing else does. */
 gboolean clfx_execute(const ClfxFit *fit, const ClfxResources *resources, GCancellable *cancellable,
                       ClfxStatistics *statistics, GError **error);

@@ -2,7 +2,7 @@
 
 #include "plugin/base/error.h"
 #include "plugin/base/i18n.h"
-#include "plugin/base/system.h"
+#include "plugin/base/memory.h"
 
 #include <math.h>
 
@@ -12,7 +12,7 @@
  * threads' scratch and the programs themselves. */
 #define HOST_BASE_BYTES (128 * MIB)
 #define MOST_OVERLAP_BYTES (96 * MIB)
-#define WHOLE_PASS_BYTES_PER_PIXEL 5
+#define SURELY_FREE_BYTES (16 * MIB)
 
 /* Making blocks again may multiply the work by this much. */
 #define MOST_REWORK 16.0
@@ -41,13 +41,11 @@ void clfx_fit_clear(ClfxFit *fit) {
 
 static size_t host_budget(const ClfxPlan *plan) {
   const size_t area = clfx_rect_area(clfx_node_bounds(plan->result));
-  gboolean any_whole = FALSE;
-  for (guint i = 0; i < plan->graph->nodes->len; i++) {
-    const ClfxPass *pass = ((const ClfxNode *)plan->graph->nodes->pdata[i])->pass;
-    any_whole |= pass && pass->whole;
-  }
+  double held = 0;
+  for (guint i = 0; i < plan->graph->nodes->len; i++)
+    held += ((const ClfxNode *)plan->graph->nodes->pdata[i])->held_per_pixel;
   return HOST_BASE_BYTES + area * clfx_pixel_bytes(plan->graph->format) * 3 / 2 +
-         (any_whole ? area * WHOLE_PASS_BYTES_PER_PIXEL : 0);
+         (size_t)((double)area * held);
 }
 
 static gboolean cache_holds(const ClfxFit *fit, const ClfxLimits *limits) {
@@ -67,13 +65,26 @@ static gboolean transport_sets_pace(const ClfxFit *fit, const ClfxLimits *limits
   return limits->device_bytes && clfx_job_is_streamed(fit->stages->plan->job);
 }
 
+/* An integrated GPU's memory is the computer's, and not every driver says which GPUs are. So both
+ * sides come out of what the process may still have, and each gets half of what is over. */
+static gboolean share_available(const ClfxSchedule *schedule, size_t *room) {
+  const size_t least =
+      schedule->peak[CLFX_ON_HOST] + schedule->peak[CLFX_ON_DEVICE] + schedule->scratch;
+  if (least <= SURELY_FREE_BYTES)
+    return TRUE;
+  const size_t available = clfx_memory_available();
+  for (int side = 0; side < CLFX_SIDES && least <= available; side++)
+    room[side] = MIN(room[side], schedule->peak[side] + (available - least) / CLFX_SIDES);
+  return least <= available;
+}
+
 /* Returns the side that is short of memory, or CLFX_SIDES. */
 static ClfxSide share_out(ClfxFit *fit, const ClfxLimits *limits, const size_t *budgets) {
   const ClfxSchedule *schedule = fit->schedule;
   size_t room[] = {budgets[CLFX_ON_HOST],
                    budgets[CLFX_ON_DEVICE] - MIN(schedule->scratch, budgets[CLFX_ON_DEVICE])};
-  if (schedule->peak[CLFX_ON_HOST] > 16 * MIB)
-    room[CLFX_ON_HOST] = MIN(room[CLFX_ON_HOST], clfx_memory_available());
+  if (!share_available(schedule, room))
+    return CLFX_ON_HOST;
   if (schedule->largest > limits->largest_buffer)
     return CLFX_ON_DEVICE;
   const size_t rounds = 3 + (transport_sets_pace(fit, limits) ? 0 : (size_t)limits->threads / 4);

@@ -13,6 +13,7 @@ static void survey_stages(const ClfxPlan *plan, ClfxForecast *forecast) {
     if (!clfx_stage_computes(stage))
       continue;
     forecast->whole |= stage->node->pass->whole;
+    forecast->reduces |= stage->node->pass->reduces;
     forecast->cpu_seconds +=
         clfx_stage_cost(stage) * (double)clfx_rect_area(stage->extent) / OPERATIONS_PER_SECOND;
   }
@@ -34,9 +35,9 @@ char *clfx_job_device_passes(const ClfxJob *job) {
     return NULL;
   GString *names = g_string_new(NULL);
   for (guint i = 0; i < plan->graph->nodes->len; i++) {
-    const ClfxPass *pass = ((const ClfxNode *)plan->graph->nodes->pdata[i])->pass;
-    if (pass && pass->device)
-      g_string_append_printf(names, "%s%s", names->len ? " " : "", pass->name);
+    const ClfxNode *node = plan->graph->nodes->pdata[i];
+    if (clfx_node_suits_device(node))
+      g_string_append_printf(names, "%s%s", names->len ? " " : "", node->pass->name);
   }
   return g_string_free(names, FALSE);
 }

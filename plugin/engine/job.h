@@ -72,6 +72,7 @@ typedef struct {
   double cpu_seconds; /* a rough figure for one core, transport aside */
   ClfxRect needed;    /* the part of the source that the region's result depends on */
   gboolean whole;     /* some pass works on the whole image at once, whatever the region */
+  gboolean reduces;   /* all of the source is needed, but only to be measured */
 } ClfxForecast;
 
 /* Plans the job without touching a pixel or a device. Fails as running it would on bad input. */

@@ -2,8 +2,13 @@
 
 #include "kernels/api/filters.h"
 #include "plugin/base/hash.h"
+#include "plugin/base/memory.h"
 #include "plugin/engine/profile.h"
 #include "plugin/recipe/input-error.h"
+
+/* More than any one step's tables take, or a job's lists of blocks. GLib and FFTW, which allocate
+ * them, would abort the process if they found no room. */
+#define PLANNING_BYTES ((size_t)64 << 20)
 
 ClfxFormat clfx_job_result_format(const ClfxJob *job) {
   ClfxFormat format = job->source.format;
@@ -139,8 +144,25 @@ static gboolean is_invisible(const ClfxStep *step) {
          !(step->filter->adds_alpha && step->filter->adds_alpha(step->values));
 }
 
-static gboolean add_step(ClfxPlan *plan, const ClfxVariant *variant, const ClfxStep *step,
-                         GError **error) {
+/* Describes the nodes that a filter has added. `inputs` is the signature of its input and guide. */
+static void note_step_nodes(ClfxPlan *plan, int index, guint64 inputs, const ClfxNode *mask) {
+  const ClfxStep *step = plan->job->recipe->steps->pdata[index];
+  const guint first = plan->facts->len;
+  note_new_nodes(
+      plan,
+      plan->job->keep ? add_settings(clfx_hash_add(inputs, signature_of(plan, mask)), step) : 0,
+      NULL);
+  for (guint i = first; i < plan->facts->len; i++) {
+    ClfxNodeFacts *facts = &g_array_index(plan->facts, ClfxNodeFacts, i);
+    const guint64 key = node_at(plan, (int)i)->lasting_key;
+    facts->step = index;
+    if (key)
+      facts->signature = clfx_hash_add(clfx_hash_add(inputs, (guintptr)step->filter), key);
+  }
+}
+
+static gboolean add_step(ClfxPlan *plan, const ClfxVariant *variant, int index, GError **error) {
+  const ClfxStep *step = plan->job->recipe->steps->pdata[index];
   ClfxPlanning planning = {plan->graph, step->values, plan->result, NULL};
   if (!clfx_step_check(step, error) || !find_guide(plan, variant, step, &planning.guide, error))
     return FALSE;
@@ -158,11 +180,10 @@ static gboolean add_step(ClfxPlan *plan, const ClfxVariant *variant, const ClfxS
     convert_inputs(plan, variant);
     plan->result = blended;
   }
-  const guint64 inputs[] = {signature_of(plan, planning.input), signature_of(plan, planning.guide),
-                            signature_of(plan, mask)};
-  note_new_nodes(
-      plan, plan->job->keep ? add_settings(clfx_hash_add_bytes(0, inputs, sizeof inputs), step) : 0,
-      NULL);
+  note_step_nodes(plan, index,
+                  clfx_hash_add(clfx_hash_add(0, signature_of(plan, planning.input)),
+                                signature_of(plan, planning.guide)),
+                  mask);
   if (plan->result != planning.input)
     g_array_index(plan->facts, ClfxNodeFacts, plan->result->index).ends_step = TRUE;
   return TRUE;
@@ -198,6 +219,8 @@ ClfxPlan *clfx_plan_new(const ClfxJob *job, const ClfxVariant *variant, gboolean
     clfx_refuse(error, _("A mask or a channel cannot be made transparent. Choose a layer."));
     return NULL;
   }
+  if (!clfx_memory_check_headroom(PLANNING_BYTES, error))
+    return NULL;
   g_autoptr(ClfxPlan) plan = g_new(ClfxPlan, 1);
   *plan = (ClfxPlan){.job = job,
                      .graph = graph_for(&job->source, for_device),
@@ -206,7 +229,8 @@ ClfxPlan *clfx_plan_new(const ClfxJob *job, const ClfxVariant *variant, gboolean
   g_assert(clfx_rect_contains(clfx_node_bounds(source), job->region));
   for (guint i = 0; i < job->recipe->steps->len; i++) {
     const ClfxStep *step = job->recipe->steps->pdata[i];
-    if (step->enabled && !add_step(plan, variant, step, error))
+    if (step->enabled && !(add_step(plan, variant, (int)i, error) &&
+                           clfx_memory_check_headroom(PLANNING_BYTES, error)))
       return NULL;
   }
   if (plan->result != source)

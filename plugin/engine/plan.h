@@ -9,6 +9,7 @@ typedef struct {
   const ClfxSource *source; /* where it has no pass */
   guint64 signature;        /* under `keep`: nodes with equal ones hold equal pixels */
   gboolean ends_step;
+  int step; /* in the recipe; set where the node has a figure to show */
 } ClfxNodeFacts;
 
 typedef struct {

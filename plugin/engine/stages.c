@@ -28,7 +28,7 @@ ClfxFootprint clfx_stage_footprint(const ClfxStage *stage, int input, ClfxRect r
 
 static ClfxSide home_of(const Builder *builder, const ClfxNode *node) {
   const size_t room = builder->placing.device_bytes;
-  if (!room || !node->pass || !node->pass->device)
+  if (!room || !clfx_node_suits_device(node))
     return CLFX_ON_HOST;
   /* Its output, its input in blocks and in one piece, and its scratch. */
   const size_t whole_bytes = clfx_rect_area(clfx_node_bounds(node)) *
@@ -74,7 +74,8 @@ static gboolean is_worth_keeping(const Builder *builder, const ClfxStage *stage)
   if (!node->pass)
     return builder->placing.keeping >= CLFX_KEEP_SOURCES && feeds_a_pass(builder, stage);
   return builder->placing.keeping == CLFX_KEEP_ALL && clfx_stage_computes(stage) &&
-         (node->pass->whole || clfx_plan_facts(builder->result->plan, node->index)->ends_step);
+         (node->pass->whole || node->lasting_key ||
+          clfx_plan_facts(builder->result->plan, node->index)->ends_step);
 }
 
 static void keep(Builder *builder, ClfxStage *stage) {
@@ -94,8 +95,10 @@ static void keep(Builder *builder, ClfxStage *stage) {
     has_margin |= later->store && later->store->signature && feeds_a_pass(builder, later);
   }
   const int margin = !node->pass ? SOURCE_MARGIN : has_margin ? 0 : STEP_MARGIN;
-  stage->extent =
-      clfx_rect_intersect(clfx_rect_grow(stage->extent, margin, margin), clfx_node_bounds(node));
+  stage->extent = node->lasting_key
+                      ? clfx_node_bounds(node)
+                      : clfx_rect_intersect(clfx_rect_grow(stage->extent, margin, margin),
+                                            clfx_node_bounds(node));
   const size_t bytes =
       clfx_pool_size(clfx_rect_area(stage->extent) * clfx_pixel_bytes(node->format));
   give_store(

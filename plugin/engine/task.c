@@ -1,10 +1,8 @@
 #include "plugin/engine/task.h"
 
+#include "plugin/base/memory.h"
+#include "plugin/base/subnormals.h"
 #include "plugin/opencl/transfer.h"
-
-#ifdef __SSE2__
-#include <xmmintrin.h>
-#endif
 
 /* Wide enough for the prefetcher, and narrow enough that a few rows stay in the first-level cache.
  */
@@ -66,18 +64,6 @@ static ClfxDeviceBlocks device_blocks(const ClfxTask *task, int input, ClfxScrat
   return (ClfxDeviceBlocks){blocks, (int)stores->len};
 }
 
-/* Subnormal numbers are 0 on a device, and very slow on x86. */
-static void run_without_subnormals(ClfxTile *tile) {
-#ifdef __SSE2__
-  const unsigned before = _mm_getcsr(), flush_results_and_inputs = 0x8040;
-  _mm_setcsr(before | flush_results_and_inputs);
-  tile->node->pass->cpu(tile);
-  _mm_setcsr(before);
-#else
-  tile->node->pass->cpu(tile);
-#endif
-}
-
 static gboolean compute_on_cpu(const ClfxTask *task, ClfxRect rect, const ClfxThreadContext *place,
                                GError **error) {
   const ClfxNode *node = task->stage->node;
@@ -88,7 +74,8 @@ static gboolean compute_on_cpu(const ClfxTask *task, ClfxRect rect, const ClfxTh
                    .stop = place->stop};
   for (int i = 0; i < clfx_node_count_reads(node); i++)
     tile.inputs[i] = host_blocks(task, i, place->scratch);
-  run_without_subnormals(&tile);
+  clfx_subnormals_flush();
+  node->pass->cpu(&tile);
   if (tile.error)
     g_propagate_error(error, tile.error);
   return !tile.error;
@@ -124,8 +111,8 @@ static gboolean write_result(const ClfxTask *task, const ClfxThreadContext *plac
   return TRUE;
 }
 
-gboolean clfx_task_run_part(const ClfxTask *task, int part, const ClfxThreadContext *place,
-                            GError **error) {
+static gboolean run_part(const ClfxTask *task, int part, const ClfxThreadContext *place,
+                         GError **error) {
   const ClfxNode *node = task->stage->node;
   const ClfxSource *source = clfx_plan_facts(place->plan, node->index)->source;
   const ClfxRect rect = part_rect(task, part);
@@ -148,4 +135,19 @@ gboolean clfx_task_run_part(const ClfxTask *task, int part, const ClfxThreadCont
     return clfx_download(place->device, &output, device_blocks(task, 0, place->scratch), rect,
                          pixel_bytes, error);
   }
+}
+
+gboolean clfx_task_run_part(const ClfxTask *task, int part, const ClfxThreadContext *place,
+                            GError **error) {
+  const ClfxFloatMode mode = clfx_float_mode();
+  jmp_buf no_room;
+  place->scratch->no_room = &no_room;
+  gboolean done;
+  if (setjmp(no_room) == 0)
+    done = run_part(task, part, place, error);
+  else
+    done = clfx_memory_refuse(error);
+  place->scratch->no_room = NULL;
+  clfx_float_mode_set(mode);
+  return done;
 }

@@ -13,6 +13,9 @@
 /* A chunk that needs wide margins grows to this many of them, so that most of its work is new. */
 #define MARGINS_PER_CHUNK 4
 
+/* Each chunk of a filter that measures the whole image pays for that again. */
+#define LEAST_MEASURING_SIDE 2048
+
 /* A buffer as the engine sees it, with the image's corner at the origin. */
 typedef struct {
   GeglBuffer *buffer;
@@ -152,6 +155,11 @@ GeglRectangle clfx_rendering_worthwhile_area(const ClfxRendering *rendering, Geg
   if (rendering->of_all.whole)
     return to_gegl(&rendering->input, bounds);
   ClfxRect region = from_gegl(rendering, area);
+  if (rendering->of_all.reduces) {
+    region.width = MAX(region.width, LEAST_MEASURING_SIDE);
+    region.height = MAX(region.height, LEAST_MEASURING_SIDE);
+    return to_gegl(&rendering->input, clfx_rect_intersect(region, bounds));
+  }
   const ClfxRect needs = needs_of(rendering, region);
   region.width = worthwhile_side(region.width, needs.width);
   region.height = worthwhile_side(region.height, needs.height);

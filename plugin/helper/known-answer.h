@@ -11,7 +11,7 @@ typedef enum {
   CLFX_ANSWER_FAILED, /* sets the error */
 } ClfxAnswer;
 
-/* Runs the job's recipe over a small pattern, on `engine` and on the CPU, and compares them. The
+/* Runs the job's recipe over a small pattern, on the device and on the CPU, and compares them. The
  * pattern is large enough to take the job's own `passes`, where a small one can. */
-ClfxAnswer clfx_known_answer_check(ClfxEngine *engine, const ClfxJob *job, const char *passes,
-                                   GError **error);
+ClfxAnswer clfx_known_answer_check(ClfxDevice *device, ClfxWatch watch, const ClfxJob *job,
+                                   const char *passes, GError **error);

@@ -50,7 +50,8 @@ static double processor_seconds(int who) {
          (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / G_USEC_PER_SEC;
 }
 
-/* A kernel build gives no heartbeat and may take long on a slow machine, but it uses a processor.
+/* A kernel build gives no sign of life and may take long on a slow machine, but it uses a
+ * processor.
  */
 static gboolean is_compiling(Helper *helper) {
   const double before = helper->processor_seconds;

@@ -25,6 +25,7 @@ struct ClfxSession {
   GMutex mutex;
   ClfxPhase phase;
   int index;
+  int builds, host_works; /* under way */
   gboolean alive, used, ended;
   double timeout, silence, excused;
 };
@@ -46,10 +47,12 @@ static void leave(ClfxSession *session) {
   session->phase = CLFX_PHASE_NONE;
 }
 
-static void heartbeat(void *data) {
+static void take_sign(void *data, ClfxSign sign) {
   ClfxSession *session = data;
   g_mutex_lock(&session->mutex);
   session->alive = TRUE;
+  session->builds += (sign == CLFX_SIGN_BUILD_BEGINS) - (sign == CLFX_SIGN_BUILD_ENDS);
+  session->host_works += (sign == CLFX_SIGN_HOST_WORK_BEGINS) - (sign == CLFX_SIGN_HOST_WORK_ENDS);
   g_mutex_unlock(&session->mutex);
   clfx_relay_notice_cancel(session->relay);
 }
@@ -66,7 +69,7 @@ static void serve_job(ClfxSession *session, GVariant *body, ClfxReply *reply) {
     return;
   begin_request(session, request.terms.timeout);
   ClfxDevice *device = clfx_warm_device_prepare(
-      session->warm, &request, (ClfxObserver){enter, heartbeat, session}, &reply->failure);
+      session->warm, &request, (ClfxObserver){enter, take_sign, session}, &reply->failure);
   const gboolean abandoned = clfx_wait_for(session->socket, POLLIN, CLFX_NOT_AT_ALL);
   if (!device || abandoned)
     return;
@@ -74,7 +77,7 @@ static void serve_job(ClfxSession *session, GVariant *body, ClfxReply *reply) {
   enter(session, CLFX_PHASE_RUNNING, clfx_device_info(device)->index);
   if (!session->workspace)
     session->workspace =
-        clfx_workspace_take(session->spare, (ClfxObserver){enter, heartbeat, session});
+        clfx_workspace_take(session->spare, (ClfxObserver){enter, take_sign, session});
   clfx_workspace_equip(session->workspace, device, request.terms.device_memory);
   ClfxEngine *engine = session->workspace->engine;
   GCancellable *cancellable = clfx_relay_begin(session->relay, &request, session->workspace->arena);
@@ -93,7 +96,7 @@ static void serve_listing(ClfxSession *session, GVariant *body, ClfxReply *reply
     return;
   begin_request(session, timeout);
   const ClfxListing *listing = clfx_warm_device_list(
-      session->warm, (ClfxObserver){enter, heartbeat, session}, &reply->failure);
+      session->warm, (ClfxObserver){enter, take_sign, session}, &reply->failure);
   if (listing)
     clfx_relay_post(session->relay, CLFX_MESSAGE_DEVICES, clfx_listing_encode(listing), -1);
 }
@@ -154,9 +157,9 @@ ClfxSession *clfx_session_start(int socket, const ClfxHelperContext *context, Cl
 }
 
 /* Time is counted in ticks, so that a process which was frozen for a while blames nobody. While
- * the client is in a callback, silence is not the driver's. */
+ * the client is in a callback, or a pass runs on the host, silence is not the driver's. */
 static gboolean count_silence(ClfxSession *session, gboolean compiling) {
-  if (session->alive || clfx_relay_is_waiting(session->relay)) {
+  if (session->alive || session->host_works || clfx_relay_is_waiting(session->relay)) {
     session->silence = session->excused = 0;
     session->alive = FALSE;
     return FALSE;
@@ -188,7 +191,7 @@ ClfxSessionState clfx_session_tick(ClfxSession *session, gboolean compiling) {
 
 ClfxPhase clfx_session_phase(ClfxSession *session) {
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&session->mutex);
-  return session->phase;
+  return session->builds ? CLFX_PHASE_BUILDING : session->phase;
 }
 
 void clfx_session_free(ClfxSession *session) {

@@ -3,6 +3,7 @@
 #include "plugin/base/error.h"
 #include "plugin/base/i18n.h"
 #include "plugin/helper/known-answer.h"
+#include "plugin/helper/ranking.h"
 #include "plugin/runner/wire/device-log.h"
 
 /* How far a kernel has come. One that is only built is checked again with its next job. */
@@ -35,7 +36,7 @@ gboolean clfx_warm_device_is_open(ClfxWarmDevice *warm) {
   return current_device(warm) != NULL;
 }
 
-static gboolean list_devices(ClfxWarmDevice *warm, ClfxFailure *failure) {
+static gboolean list_devices(ClfxWarmDevice *warm, ClfxObserver observer, ClfxFailure *failure) {
   g_autoptr(GError) error = NULL;
   g_autofree char *why_none = NULL;
   GPtrArray *devices = clfx_device_list(&why_none, &error);
@@ -43,6 +44,12 @@ static gboolean list_devices(ClfxWarmDevice *warm, ClfxFailure *failure) {
     return clfx_failure_set(failure, CLFX_FAILURE_ERROR, CLFX_PHASE_LISTING, CLFX_ANY_DEVICE,
                             error->message);
   warm->listing = (ClfxListing){devices, g_steal_pointer(&why_none)};
+  if (clfx_has_rival_gpus(devices)) {
+    /* Whoever names one GPU may be avoiding another. */
+    if (warm->place->index != CLFX_ANY_DEVICE)
+      return TRUE;
+    clfx_rank_gpus(devices, warm->place->log_path, observer);
+  }
   const ClfxDeviceInfo *best = clfx_device_best(warm->listing.devices);
   clfx_device_log_note_listing(warm->place->log_path, best ? best->index : CLFX_ANY_DEVICE,
                                best && best->kind != CLFX_DEVICE_CPU);
@@ -55,7 +62,7 @@ const ClfxListing *clfx_warm_device_list(ClfxWarmDevice *warm, ClfxObserver obse
     return &warm->listing;
   observer.enter(observer.data, CLFX_PHASE_LISTING, CLFX_ANY_DEVICE);
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&warm->preparing);
-  return warm->listing.devices || list_devices(warm, failure) ? &warm->listing : NULL;
+  return warm->listing.devices || list_devices(warm, observer, failure) ? &warm->listing : NULL;
 }
 
 static char *explain_absence(const ClfxListing *listing, int index) {
@@ -137,9 +144,8 @@ static gboolean check_kernels(ClfxWarmDevice *warm, const ClfxRequest *request, 
     return TRUE;
 
   g_autoptr(GError) error = NULL;
-  g_autoptr(ClfxEngine) engine = clfx_engine_new(&(ClfxEngineOptions){
-      .device = device, .heartbeat = observer.heartbeat, .heartbeat_data = observer.data});
-  const ClfxAnswer answer = clfx_known_answer_check(engine, &request->job, passes, &error);
+  const ClfxAnswer answer = clfx_known_answer_check(
+      device, (ClfxWatch){observer.tell, observer.data}, &request->job, passes, &error);
   switch (answer) {
   case CLFX_ANSWER_WRONG:
     return clfx_failure_set(failure, CLFX_FAILURE_WRONG_PIXELS, CLFX_PHASE_BUILDING, info->index,

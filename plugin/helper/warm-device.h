@@ -10,7 +10,7 @@ typedef struct ClfxWarmDevice ClfxWarmDevice;
 /* Hears of each step that may be slow, before it starts, and of each sign of life. */
 typedef struct {
   void (*enter)(void *data, ClfxPhase phase, int index);
-  void (*heartbeat)(void *data);
+  void (*tell)(void *data, ClfxSign sign);
   void *data;
 } ClfxObserver;
 

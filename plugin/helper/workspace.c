@@ -12,9 +12,9 @@ ClfxWorkspace *clfx_workspace_take(ClfxSpareWorkspace *spare, ClfxObserver obser
   return workspace;
 }
 
-static void heartbeat(void *data) {
+static void tell(void *data, ClfxSign sign) {
   const ClfxWorkspace *workspace = data;
-  workspace->observer.heartbeat(workspace->observer.data);
+  workspace->observer.tell(workspace->observer.data, sign);
 }
 
 void clfx_workspace_equip(ClfxWorkspace *workspace, ClfxDevice *device, size_t device_memory) {
@@ -27,8 +27,7 @@ void clfx_workspace_equip(ClfxWorkspace *workspace, ClfxDevice *device, size_t d
                                            .device_memory = device_memory,
                                            .transfers_at_once = CLFX_TRANSFERS_IN_FLIGHT,
                                            .allocator = clfx_arena_allocator(workspace->arena),
-                                           .heartbeat = heartbeat,
-                                           .heartbeat_data = workspace});
+                                           .watch = {tell, workspace}});
 }
 
 void clfx_workspace_give_back(ClfxSpareWorkspace *spare, ClfxWorkspace *workspace) {

@@ -8,6 +8,7 @@
 /* clang-format off */
 #define CLFX_OPENCL_FUNCTIONS(X) \
   X(BuildProgram) X(CreateBuffer) X(CreateCommandQueue) X(CreateContext) X(CreateKernel) \
+  X(CreateImage) \
   X(CreateProgramWithBinary) X(CreateProgramWithSource) X(EnqueueCopyBufferRect) \
   X(EnqueueMapBuffer) X(EnqueueNDRangeKernel) X(EnqueueReadBuffer) X(EnqueueReadBufferRect) \
   X(EnqueueUnmapMemObject) X(EnqueueWriteBuffer) X(EnqueueWriteBufferRect) X(Finish) \

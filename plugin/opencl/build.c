@@ -8,19 +8,19 @@
 
 static const char *source_of(const char *name) {
   const ClfxProgramSource *source = clfx_program_sources;
-  while (!g_str_equal(source->name, name))
+  while (!g_str_equal(source->name, name + (name[0] == CLFX_WITH_IMAGES[0])))
     source++;
   return source->text;
 }
 
-static cl_program from_binary(const ClfxDevice *device, GBytes *binary) {
+static cl_program from_binary(const ClfxDevice *device, GBytes *binary, const char *options) {
   const ClfxOpenCl *cl = clfx_opencl();
   size_t size;
   const unsigned char *data = g_bytes_get_data(binary, &size);
   cl_program program = cl->CreateProgramWithBinary(device->context, 1, &device->listed->id, &size,
                                                    &data, NULL, NULL);
   if (program &&
-      cl->BuildProgram(program, 1, &device->listed->id, OPTIONS, NULL, NULL) != CL_SUCCESS)
+      cl->BuildProgram(program, 1, &device->listed->id, options, NULL, NULL) != CL_SUCCESS)
     g_clear_pointer(&program, cl->ReleaseProgram);
   return program;
 }
@@ -34,13 +34,14 @@ static void log_build(const ClfxDevice *device, cl_program program) {
   g_debug("%s", log);
 }
 
-static cl_program from_source(const ClfxDevice *device, const char *source, GError **error) {
+static cl_program from_source(const ClfxDevice *device, const char *source, const char *options,
+                              GError **error) {
   cl_int status;
   cl_program program =
       clfx_opencl()->CreateProgramWithSource(device->context, 1, &source, NULL, &status);
   if (!clfx_opencl_check(status, "clCreateProgramWithSource", error))
     return NULL;
-  if (CLFX_CL(error, BuildProgram, program, 1, &device->listed->id, OPTIONS, NULL, NULL))
+  if (CLFX_CL(error, BuildProgram, program, 1, &device->listed->id, options, NULL, NULL))
     return program;
   log_build(device, program);
   clfx_opencl()->ReleaseProgram(program);
@@ -58,19 +59,19 @@ static void save(const char *key, cl_program program) {
     clfx_binary_cache_save(key, binary);
 }
 
-static cl_program build(const ClfxDevice *device, const char *name, GError **error) {
+cl_program clfx_build_source(const ClfxDevice *device, const char *source, const char *options,
+                             GError **error) {
   const ClfxDeviceInfo *info = &device->listed->info;
-  const char *source = source_of(name);
   char platform_version[1024] = "";
   clfx_opencl()->GetPlatformInfo(device->listed->platform, CL_PLATFORM_VERSION,
                                  sizeof platform_version - 1, platform_version, NULL);
   g_autofree char *key = g_strjoin("\n", info->platform, platform_version, info->name, info->driver,
-                                   OPTIONS, source, NULL);
+                                   options, source, NULL);
   g_autoptr(GBytes) binary = clfx_binary_cache_load(key);
-  cl_program program = binary ? from_binary(device, binary) : NULL;
+  cl_program program = binary ? from_binary(device, binary, options) : NULL;
   if (program)
     return program;
-  program = from_source(device, source, error);
+  program = from_source(device, source, options, error);
   if (program)
     save(key, program);
   return program;
@@ -86,12 +87,20 @@ static cl_program build_once(ClfxDevice *device, const char *name, GError **erro
   cl_program program = find_built(device, name);
   if (program)
     return program;
-  program = build(device, name, error);
+  program =
+      clfx_build_source(device, source_of(name),
+                        name[0] == CLFX_WITH_IMAGES[0] ? OPTIONS " -DCLFX_IMAGES" : OPTIONS, error);
   g_mutex_lock(&device->mutex);
   if (program)
     g_hash_table_insert(device->programs, g_strdup(name), program);
   g_mutex_unlock(&device->mutex);
   return program;
+}
+
+gboolean clfx_channel_has_kernel(const ClfxChannel *channel, const char *program,
+                                 const char *name) {
+  g_autofree char *key = g_strconcat(program, "/", name, NULL);
+  return g_hash_table_contains(channel->kernels, key);
 }
 
 cl_kernel clfx_channel_kernel(ClfxDevice *device, ClfxChannel *channel, const char *program,

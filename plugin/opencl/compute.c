@@ -4,6 +4,7 @@
 #include "plugin/opencl/build.h"
 #include "plugin/opencl/enqueue.h"
 #include "plugin/opencl/fft.h"
+#include "plugin/opencl/images.h"
 #include "plugin/opencl/launch-size.h"
 
 typedef struct {
@@ -17,8 +18,10 @@ struct ClfxCompute {
   ClfxComputeSetup setup;
   ClfxChannel *channel;
   GArray *tables, *gathered, *scratch; /* of Loan: for the job, the rectangle and the launch */
-  gint64 launch_start;                 /* moved on by the time that builds take */
-  double longest_launch;
+  ClfxImages images;
+  ClfxSurface in_image;
+  gint64 build_start; /* not 0 from the start of a build to the end of the launch that needed it */
+  ClfxComputeTally tally;
   GError *error;
 };
 
@@ -55,28 +58,149 @@ static void *launch_table(ClfxLaunch *launch, const void *data, size_t bytes) {
   return buffer;
 }
 
+static double seconds_since(gint64 start) {
+  return (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+}
+
+static gboolean goes_on(const ClfxCompute *compute) {
+  return !compute->error && !g_atomic_int_get(compute->setup.stop);
+}
+
+/* Some drivers compile a kernel only when it is first launched, so that launch counts as a build.
+ */
+static void begin_build(ClfxCompute *compute) {
+  if (compute->build_start)
+    return;
+  compute->build_start = g_get_monotonic_time();
+  clfx_watch_tell(compute->setup.watch, CLFX_SIGN_BUILD_BEGINS);
+}
+
+typedef struct {
+  ClfxLaunchKind kind;
+  const ClfxKernelCall *call; /* NULL: all of the pass */
+} Work;
+
+static void enqueue_call(ClfxCompute *compute, const ClfxKernelCall *call) {
+  gboolean with_images = call->volume != NULL;
+  for (size_t i = 0; i < G_N_ELEMENTS(call->surfaces) && call->surfaces[i]; i++)
+    with_images |= call->surfaces[i]->layout.in_image;
+  compute->tally.image_reads += with_images;
+  g_autofree char *program = g_strconcat(with_images ? CLFX_WITH_IMAGES : "", call->program, NULL);
+  if (!clfx_channel_has_kernel(compute->channel, program, call->kernel))
+    begin_build(compute);
+  cl_kernel kernel = clfx_channel_kernel(compute->setup.device, compute->channel, program,
+                                         call->kernel, &compute->error);
+  if (kernel)
+    clfx_enqueue(compute->setup.device, compute->channel, kernel, call,
+                 with_images ? compute->images.plane : NULL, &compute->error);
+}
+
+/* The queue is emptied even after a failure: it may still be reading the graph's tables. */
+static void finish_queue(ClfxCompute *compute) {
+  CLFX_CL(compute->error ? NULL : &compute->error, Finish, compute->channel->queue);
+}
+
+static void launch_part(ClfxCompute *compute, const Work *work, ClfxRect rect) {
+  const gint64 start = g_get_monotonic_time();
+  if (work->call) {
+    ClfxKernelCall part = *work->call;
+    part.rect = rect;
+    enqueue_call(compute, &part);
+  } else {
+    compute->launch.rect = rect;
+    compute->launch.node->pass->device(&compute->launch);
+  }
+  finish_queue(compute);
+  if (!work->call)
+    repay(compute, compute->scratch);
+  if (compute->build_start) {
+    compute->tally.build_seconds += seconds_since(compute->build_start);
+    compute->build_start = 0;
+    clfx_watch_tell(compute->setup.watch, CLFX_SIGN_BUILD_ENDS);
+    return;
+  }
+  const double seconds = seconds_since(start);
+  compute->tally.longest_launch = MAX(compute->tally.longest_launch, seconds);
+  clfx_launch_size_learn(compute->setup.device, &work->kind, rect, seconds);
+  clfx_watch_tell(compute->setup.watch, CLFX_SIGN_PIECE_DONE);
+}
+
+static ClfxRect next_part(const ClfxCompute *compute, const Work *work, ClfxRect rest) {
+  const double pixels = compute->setup.least_launches
+                            ? 0
+                            : clfx_launch_size_pixels(compute->setup.device, &work->kind);
+  return clfx_launch_size_cut(&work->kind, pixels, rest);
+}
+
+static void launch_in_parts(ClfxCompute *compute, const Work *work, ClfxRect rest) {
+  while (rest.height > 0 && goes_on(compute)) {
+    ClfxRect band = rest;
+    band.height = next_part(compute, work, rest).height;
+    /* The device may slow down within a band, and then its parts are cut in turn. */
+    for (ClfxRect part = band; band.width > 0 && goes_on(compute);
+         band.x += part.width, band.width -= part.width) {
+      part = next_part(compute, work, band);
+      if (part.height == band.height)
+        launch_part(compute, work, part);
+      else
+        launch_in_parts(compute, work, (ClfxRect){part.x, part.y, part.width, band.height});
+    }
+    rest.y += band.height;
+    rest.height -= band.height;
+  }
+}
+
 static void launch_run(ClfxLaunch *launch, const ClfxKernelCall *call) {
   ClfxCompute *compute = (ClfxCompute *)launch;
-  if (compute->error)
-    return;
-  const gint64 before = g_get_monotonic_time();
-  cl_kernel kernel = clfx_channel_kernel(compute->setup.device, compute->channel, call->program,
-                                         call->kernel, &compute->error);
-  compute->launch_start += g_get_monotonic_time() - before;
-  if (kernel)
-    clfx_enqueue(compute->setup.device, compute->channel, kernel, call, &compute->error);
+  const Work work = {{call->kernel, call->cost, .cell_width = call->cell_width}, call};
+  if (launch->node->pass->paced)
+    launch_in_parts(compute, &work, call->rect);
+  else if (!compute->error)
+    enqueue_call(compute, call);
 }
 
 static void launch_fft(ClfxLaunch *launch, void *buffer, int side, int planes, gboolean inverse) {
   ClfxCompute *compute = (ClfxCompute *)launch;
   if (compute->error)
     return;
-  const gint64 before = g_get_monotonic_time();
-  const gboolean ready =
-      clfx_fft_prepare(compute->setup.device, compute->channel, side, planes, &compute->error);
-  compute->launch_start += g_get_monotonic_time() - before;
-  if (ready)
-    clfx_fft_enqueue(compute->channel, buffer, inverse, &compute->error);
+  ClfxFft *fft = clfx_fft_find(compute->channel, side, planes);
+  if (!fft) {
+    begin_build(compute);
+    fft = clfx_fft_plan(compute->setup.device, compute->channel, side, planes, &compute->error);
+  }
+  if (fft)
+    clfx_fft_enqueue(fft, compute->channel, buffer, inverse, &compute->error);
+}
+
+static const ClfxSurface *launch_image(ClfxLaunch *launch, int input) {
+  ClfxCompute *compute = (ClfxCompute *)launch;
+  const ClfxSurface *stored = &launch->inputs[input];
+  const ClfxRect rect = clfx_footprint(launch->node, input, launch->rect).rect;
+  cl_mem image =
+      compute->error || clfx_rect_is_empty(rect)
+          ? NULL
+          : clfx_images_plane(&compute->images, rect.width, rect.height, &compute->error);
+  if (!image)
+    return stored;
+  launch_run(launch, &(ClfxKernelCall){.program = "image",
+                                       .kernel = "image_fill",
+                                       .rect = rect,
+                                       .surfaces = {stored},
+                                       .buffers = {image}});
+  compute->in_image = *stored;
+  ClfxLayout *layout = &compute->in_image.layout;
+  layout->x = rect.x;
+  layout->y = rect.y;
+  layout->width = rect.width;
+  layout->height = rect.height;
+  layout->type = CLFX_FLOAT;
+  layout->in_image = TRUE;
+  return &compute->in_image;
+}
+
+static void *launch_volume(ClfxLaunch *launch, const void *data, int side) {
+  ClfxCompute *compute = (ClfxCompute *)launch;
+  return compute->error ? NULL : clfx_images_volume(&compute->images, data, side, &compute->error);
 }
 
 ClfxCompute *clfx_compute_new(ClfxComputeSetup setup) {
@@ -84,7 +208,10 @@ ClfxCompute *clfx_compute_new(ClfxComputeSetup setup) {
   *compute = (ClfxCompute){.launch = {.run = launch_run,
                                       .scratch = launch_scratch,
                                       .table = launch_table,
+                                      .image = launch_image,
+                                      .volume = launch_volume,
                                       .fft = launch_fft},
+                           .images = {.device = setup.device, .room = setup.image_bytes},
                            .setup = setup,
                            .tables = g_array_new(FALSE, FALSE, sizeof(Loan)),
                            .gathered = g_array_new(FALSE, FALSE, sizeof(Loan)),
@@ -94,6 +221,7 @@ ClfxCompute *clfx_compute_new(ClfxComputeSetup setup) {
 
 void clfx_compute_free(ClfxCompute *compute) {
   repay(compute, compute->tables);
+  clfx_images_clear(&compute->images);
   if (compute->channel)
     clfx_channel_give_back(compute->setup.device, CLFX_FOR_KERNELS, compute->channel);
   g_array_unref(compute->tables);
@@ -102,8 +230,8 @@ void clfx_compute_free(ClfxCompute *compute) {
   g_free(compute);
 }
 
-double clfx_compute_longest_launch(const ClfxCompute *compute) {
-  return compute->longest_launch;
+ClfxComputeTally clfx_compute_tally(const ClfxCompute *compute) {
+  return compute->tally;
 }
 
 /* Kernels read one buffer for each input. */
@@ -133,60 +261,31 @@ static ClfxDeviceBlock gather(ClfxCompute *compute, const ClfxNode *node, int in
 }
 
 static ClfxSurface surface_of(const ClfxNode *node, ClfxDeviceBlock block, ClfxCurve curve) {
-  return (ClfxSurface){block.buffer,
-                       {.x = block.rect.x,
-                        .y = block.rect.y,
-                        .width = block.rect.width,
-                        .height = block.rect.height,
-                        .image_width = node->width,
-                        .image_height = node->height,
-                        .type = node->format.type,
-                        .colors = node->format.colors,
-                        .alpha = node->format.alpha,
-                        .curve = curve}};
+  return (ClfxSurface){.buffer = block.buffer,
+                       .layout = {.x = block.rect.x,
+                                  .y = block.rect.y,
+                                  .width = block.rect.width,
+                                  .height = block.rect.height,
+                                  .image_width = node->width,
+                                  .image_height = node->height,
+                                  .type = node->format.type,
+                                  .colors = node->format.colors,
+                                  .alpha = node->format.alpha,
+                                  .curve = curve}};
 }
 
-/* The queue is emptied even after a failure: it may still be reading the graph's tables. */
-static void launch_part(ClfxCompute *compute, ClfxRect rect) {
-  ClfxLaunch *launch = &compute->launch;
-  launch->rect = rect;
-  compute->launch_start = g_get_monotonic_time();
-  launch->node->pass->device(launch);
-  CLFX_CL(compute->error ? NULL : &compute->error, Finish, compute->channel->queue);
-  const double seconds = (double)(g_get_monotonic_time() - compute->launch_start) / G_USEC_PER_SEC;
-  compute->longest_launch = MAX(compute->longest_launch, seconds);
-  clfx_launch_size_learn(compute->setup.device, launch->node, rect, seconds);
-  repay(compute, compute->scratch);
-  if (compute->setup.heartbeat)
-    compute->setup.heartbeat(compute->setup.heartbeat_data);
-}
-
-static gboolean goes_on(const ClfxCompute *compute) {
-  return !compute->error && !g_atomic_int_get(compute->setup.stop);
-}
-
-static ClfxRect next_part(const ClfxCompute *compute, ClfxRect rest) {
+static void launch_node(ClfxCompute *compute, ClfxRect rect) {
   const ClfxNode *node = compute->launch.node;
-  const double pixels =
-      compute->setup.least_launches ? 0 : clfx_launch_size_pixels(compute->setup.device, node);
-  return clfx_launch_size_cut(node, pixels, rest);
-}
-
-static void launch_in_parts(ClfxCompute *compute, ClfxRect rest) {
-  do {
-    ClfxRect part = next_part(compute, rest);
-    launch_part(compute, part);
-    const ClfxRect band = {rest.x, rest.y, rest.width, part.height};
-    while (part.x + part.width < band.x + band.width && goes_on(compute)) {
-      /* Bands that are cut across are never taller than the least launch. */
-      part = next_part(compute,
-                       clfx_rect_intersect(
-                           (ClfxRect){part.x + part.width, band.y, band.width, band.height}, band));
-      launch_part(compute, part);
-    }
-    rest.y += band.height;
-    rest.height -= band.height;
-  } while (rest.height > 0 && goes_on(compute));
+  const Work work = {.kind = {node->pass->name, node->cost, node->worst_cost, node->launch_width,
+                              node->launch_height}};
+  compute->launch.rect = rect;
+  if (node->pass->paced)
+    node->pass->device(&compute->launch);
+  else
+    launch_in_parts(compute, &work, rect);
+  if (node->pass->paced || !goes_on(compute))
+    finish_queue(compute);
+  repay(compute, compute->scratch);
 }
 
 gboolean clfx_compute_run(ClfxCompute *compute, const ClfxNode *node, ClfxRect rect,
@@ -195,6 +294,12 @@ gboolean clfx_compute_run(ClfxCompute *compute, const ClfxNode *node, ClfxRect r
     compute->channel = clfx_channel_take(compute->setup.device, CLFX_FOR_KERNELS, error);
   if (!compute->channel)
     return FALSE;
+  g_autoptr(GPtrArray) read = g_ptr_array_new();
+  for (int i = 0; i < clfx_node_count_reads(node); i++)
+    for (int j = 0; j < inputs[i].count; j++)
+      g_ptr_array_add(read, inputs[i].blocks[j].buffer);
+  const ClfxBufferUse use = {output.buffer, read->pdata, read->len};
+  clfx_buffers_claim(compute->setup.device, &use);
   ClfxLaunch *launch = &compute->launch;
   launch->node = node;
   launch->output = surface_of(node, output, clfx_curve_between(node->light, node->format.light));
@@ -207,7 +312,8 @@ gboolean clfx_compute_run(ClfxCompute *compute, const ClfxNode *node, ClfxRect r
     launch->inputs[i].layout.edge = input->edge;
   }
   launch->original = &launch->inputs[node->n_inputs - 1];
-  launch_in_parts(compute, rect);
+  launch_node(compute, rect);
+  clfx_buffers_release(compute->setup.device, &use);
   repay(compute, compute->gathered);
   if (!compute->error)
     return TRUE;

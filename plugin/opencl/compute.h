@@ -8,10 +8,10 @@ typedef struct ClfxCompute ClfxCompute;
 typedef struct {
   ClfxDevice *device;
   ClfxPool *pool;
-  const int *stop;               /* atomic; once it is set, no further launch starts */
-  void (*heartbeat)(void *data); /* optional; called after each launch */
-  void *heartbeat_data;
+  const int *stop; /* atomic; once it is set, no further launch starts */
+  ClfxWatch watch;
   gboolean least_launches; /* see ClfxEngineOptions */
+  size_t image_bytes;      /* for image objects; 0: buffers only */
 } ClfxComputeSetup;
 
 ClfxCompute *clfx_compute_new(ClfxComputeSetup setup);
@@ -22,4 +22,9 @@ void clfx_compute_free(ClfxCompute *compute);
 gboolean clfx_compute_run(ClfxCompute *compute, const ClfxNode *node, ClfxRect rect,
                           ClfxDeviceBlock output, const ClfxDeviceBlocks *inputs, GError **error);
 
-double clfx_compute_longest_launch(const ClfxCompute *compute);
+typedef struct {
+  double longest_launch, build_seconds;
+  int image_reads; /* kernel calls that read an image object */
+} ClfxComputeTally;
+
+ClfxComputeTally clfx_compute_tally(const ClfxCompute *compute);

@@ -36,6 +36,32 @@ void clfx_channel_give_back(ClfxDevice *device, ClfxChannelUse use, ClfxChannel 
   g_mutex_unlock(&device->mutex);
 }
 
+static gboolean disturbs(const ClfxBufferUse *writer, const ClfxBufferUse *other) {
+  gboolean found = other->written == writer->written;
+  for (guint i = 0; i < other->n_read; i++)
+    found |= other->read[i] == writer->written;
+  return writer->written && found;
+}
+
+static gboolean are_in_conflict(const void *a, const void *b) {
+  return disturbs(a, b) || disturbs(b, a);
+}
+
+void clfx_buffers_claim(ClfxDevice *device, const ClfxBufferUse *use) {
+  g_mutex_lock(&device->mutex);
+  while (g_ptr_array_find_with_equal_func(device->uses, use, are_in_conflict, NULL))
+    g_cond_wait(&device->use_ended, &device->mutex);
+  g_ptr_array_add(device->uses, (void *)use);
+  g_mutex_unlock(&device->mutex);
+}
+
+void clfx_buffers_release(ClfxDevice *device, const ClfxBufferUse *use) {
+  g_mutex_lock(&device->mutex);
+  g_ptr_array_remove_fast(device->uses, (void *)use);
+  g_cond_broadcast(&device->use_ended);
+  g_mutex_unlock(&device->mutex);
+}
+
 static void channel_free(void *data) {
   ClfxChannel *channel = data;
   const ClfxOpenCl *cl = clfx_opencl();
@@ -44,7 +70,7 @@ static void channel_free(void *data) {
     cl->Finish(channel->queue);
   if (channel->pinned)
     cl->ReleaseMemObject(channel->pinned);
-  g_clear_pointer(&channel->fft, clfx_fft_free);
+  g_queue_clear_full(&channel->ffts, (GDestroyNotify)clfx_fft_free);
   g_hash_table_unref(channel->kernels);
   cl->ReleaseCommandQueue(channel->queue);
   g_free(channel);
@@ -71,10 +97,12 @@ ClfxDevice *clfx_device_open(int index, GError **error) {
   *device = (ClfxDevice){
       .listed = g_ptr_array_steal_index(devices, (guint)index),
       .context = context,
+      .uses = g_ptr_array_new(),
       .programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_program),
       .safe_works = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
   g_mutex_init(&device->building);
   g_mutex_init(&device->mutex);
+  g_cond_init(&device->use_ended);
   return device;
 }
 
@@ -87,6 +115,8 @@ void clfx_device_close(ClfxDevice *device) {
   clfx_device_info_free(&device->listed->info);
   g_mutex_clear(&device->building);
   g_mutex_clear(&device->mutex);
+  g_cond_clear(&device->use_ended);
+  g_ptr_array_unref(device->uses);
   g_free(device);
 }
 

@@ -3,14 +3,12 @@
 
 #include "plugin/opencl/listing.h"
 
-typedef struct ClfxFft ClfxFft;
-
 /* A queue with what belongs to it. One thread uses it at a time, and leaves it with nothing queued.
  */
 typedef struct {
   cl_command_queue queue;
   GHashTable *kernels; /* by program and name; two threads may not set one's arguments */
-  ClfxFft *fft;
+  GQueue ffts;         /* of ClfxFft, the last used first */
   cl_mem pinned;
   guint8 *staging; /* `pinned`, mapped */
 } ClfxChannel;
@@ -24,8 +22,22 @@ struct ClfxDevice {
   GMutex mutex;           /* for the rest */
   GHashTable *programs;   /* by name */
   GHashTable *safe_works; /* by a pass's name: see launch-size.h */
+  GPtrArray *uses;        /* the ClfxBufferUses that are claimed */
+  GCond use_ended;
   GQueue idle[CLFX_CHANNEL_USES];
 };
 
 ClfxChannel *clfx_channel_take(ClfxDevice *device, ClfxChannelUse use, GError **error);
 void clfx_channel_give_back(ClfxDevice *device, ClfxChannelUse use, ClfxChannel *channel);
+
+/* The buffers that one queue is about to use. OpenCL leaves it undefined what happens if one queue
+ * writes a buffer while another uses it, even in another part (appendix A of its specification). */
+typedef struct {
+  void *written; /* may be NULL */
+  void *const *read;
+  guint n_read;
+} ClfxBufferUse;
+
+/* Waits until no other claim conflicts. Release it once the queue has finished. */
+void clfx_buffers_claim(ClfxDevice *device, const ClfxBufferUse *use);
+void clfx_buffers_release(ClfxDevice *device, const ClfxBufferUse *use);

@@ -32,21 +32,25 @@ static gboolean choose_group(const ClfxDevice *device, cl_kernel kernel, const C
   return TRUE;
 }
 
-static gboolean set_arguments(cl_kernel kernel, const ClfxKernelCall *call, size_t local_bytes,
-                              GError **error) {
+static gboolean set_arguments(cl_kernel kernel, const ClfxKernelCall *call, cl_mem image,
+                              size_t local_bytes, GError **error) {
   struct {
     size_t bytes;
     const void *value;
-  } arguments[2 * G_N_ELEMENTS(call->surfaces) + G_N_ELEMENTS(call->buffers) + 3];
+  } arguments[3 * G_N_ELEMENTS(call->surfaces) + G_N_ELEMENTS(call->buffers) + 4];
   cl_uint count = 0;
 #define ADD(size, pointer) (arguments[count].bytes = (size), arguments[count++].value = (pointer))
   ADD(sizeof call->rect, &call->rect);
   for (size_t i = 0; i < G_N_ELEMENTS(call->surfaces) && call->surfaces[i]; i++) {
     ADD(sizeof(cl_mem), &call->surfaces[i]->buffer);
     ADD(sizeof(ClfxLayout), &call->surfaces[i]->layout);
+    if (image)
+      ADD(sizeof(cl_mem), &image);
   }
   for (size_t i = 0; i < G_N_ELEMENTS(call->buffers) && call->buffers[i]; i++)
     ADD(sizeof(cl_mem), &call->buffers[i]);
+  if (call->volume)
+    ADD(sizeof(cl_mem), &call->volume);
   if (call->params)
     ADD(call->params_bytes, call->params);
   if (local_bytes)
@@ -58,10 +62,10 @@ static gboolean set_arguments(cl_kernel kernel, const ClfxKernelCall *call, size
 }
 
 gboolean clfx_enqueue(const ClfxDevice *device, const ClfxChannel *channel, cl_kernel kernel,
-                      const ClfxKernelCall *call, GError **error) {
+                      const ClfxKernelCall *call, cl_mem image, GError **error) {
   Group group;
   if (!choose_group(device, kernel, call, &group, error) ||
-      !set_arguments(kernel, call, group.local_bytes, error))
+      !set_arguments(kernel, call, image, group.local_bytes, error))
     return FALSE;
   const size_t all[] = {
       (size_t)clfx_round_up(clfx_divide_up(call->rect.width, MAX(call->item_width, 1)),

@@ -2,16 +2,30 @@
 
 #include "plugin/base/error.h"
 #include "plugin/base/i18n.h"
+#include "plugin/opencl/build.h"
 
 #include <locale.h>
 
+/* Grey and colour, at each side that a dialog's matrix may pass through. */
+#define MOST_PLANS 16
+
+static _Thread_local const ClfxDevice *planning_for;
+
+/* VkFFT's programs go through the cache of binaries too, and so come back built. */
+static cl_program create_built(const char **source, cl_int *status) {
+  cl_program program = clfx_build_source(planning_for, *source, "", NULL);
+  *status = program ? CL_SUCCESS : CL_BUILD_PROGRAM_FAILURE;
+  return program;
+}
+
 /* VkFFT is a header that calls OpenCL by name. */
-#define clBuildProgram clfx_opencl()->BuildProgram
+#define clBuildProgram(...) CL_SUCCESS
 #define clCreateBuffer clfx_opencl()->CreateBuffer
 #define clCreateCommandQueue clfx_opencl()->CreateCommandQueue
 #define clCreateKernel clfx_opencl()->CreateKernel
 #define clCreateProgramWithBinary clfx_opencl()->CreateProgramWithBinary
-#define clCreateProgramWithSource clfx_opencl()->CreateProgramWithSource
+#define clCreateProgramWithSource(context, count, source, length, status)                          \
+  create_built(source, status)
 #define clEnqueueNDRangeKernel clfx_opencl()->EnqueueNDRangeKernel
 #define clEnqueueReadBuffer clfx_opencl()->EnqueueReadBuffer
 #define clEnqueueWriteBuffer clfx_opencl()->EnqueueWriteBuffer
@@ -52,11 +66,23 @@ static gboolean check(VkFFTResult result, GError **error) {
   return result == VKFFT_SUCCESS;
 }
 
-gboolean clfx_fft_prepare(ClfxDevice *device, ClfxChannel *channel, int side, int planes,
-                          GError **error) {
-  if (channel->fft && channel->fft->side == side && channel->fft->planes == planes)
-    return TRUE;
-  g_clear_pointer(&channel->fft, clfx_fft_free);
+ClfxFft *clfx_fft_find(ClfxChannel *channel, int side, int planes) {
+  for (const GList *link = channel->ffts.head; link; link = link->next) {
+    ClfxFft *fft = link->data;
+    if (fft->side == side && fft->planes == planes) {
+      g_queue_remove(&channel->ffts, fft);
+      g_queue_push_head(&channel->ffts, fft);
+      return fft;
+    }
+  }
+  return NULL;
+}
+
+ClfxFft *clfx_fft_plan(ClfxDevice *device, ClfxChannel *channel, int side, int planes,
+                       GError **error) {
+  if (channel->ffts.length == MOST_PLANS)
+    clfx_fft_free(g_queue_pop_tail(&channel->ffts));
+  planning_for = device;
   g_autofree ClfxFft *fft = g_new0(ClfxFft, 1);
   fft->side = side;
   fft->planes = planes;
@@ -75,13 +101,15 @@ gboolean clfx_fft_prepare(ClfxDevice *device, ClfxChannel *channel, int side, in
   const VkFFTResult result = initializeVkFFT(&fft->application, configuration);
   uselocale(before);
   freelocale(plain);
-  if (check(result, error))
-    channel->fft = g_steal_pointer(&fft);
-  return channel->fft != NULL;
+  if (!check(result, error))
+    return NULL;
+  g_queue_push_head(&channel->ffts, fft);
+  return g_steal_pointer(&fft);
 }
 
-gboolean clfx_fft_enqueue(ClfxChannel *channel, cl_mem buffer, gboolean inverse, GError **error) {
-  channel->fft->buffer = buffer;
-  VkFFTLaunchParams params = {.commandQueue = &channel->queue, .buffer = &channel->fft->buffer};
-  return check(VkFFTAppend(&channel->fft->application, inverse ? 1 : -1, &params), error);
+gboolean clfx_fft_enqueue(ClfxFft *fft, ClfxChannel *channel, cl_mem buffer, gboolean inverse,
+                          GError **error) {
+  fft->buffer = buffer;
+  VkFFTLaunchParams params = {.commandQueue = &channel->queue, .buffer = &fft->buffer};
+  return check(VkFFTAppend(&fft->application, inverse ? 1 : -1, &params), error);
 }

@@ -3,8 +3,15 @@
 
 #include "plugin/opencl/context.h"
 
-/* Makes the channel ready for this shape. It builds kernels when the shape changes. */
-gboolean clfx_fft_prepare(ClfxDevice *device, ClfxChannel *channel, int side, int planes,
+/* A plan for one shape, which its channel keeps. */
+typedef struct ClfxFft ClfxFft;
+
+ClfxFft *clfx_fft_find(ClfxChannel *channel, int side, int planes);
+
+/* Builds kernels, or loads their binaries. */
+ClfxFft *clfx_fft_plan(ClfxDevice *device, ClfxChannel *channel, int side, int planes,
+                       GError **error);
+
+gboolean clfx_fft_enqueue(ClfxFft *fft, ClfxChannel *channel, cl_mem buffer, gboolean inverse,
                           GError **error);
-gboolean clfx_fft_enqueue(ClfxChannel *channel, cl_mem buffer, gboolean inverse, GError **error);
 void clfx_fft_free(ClfxFft *fft);

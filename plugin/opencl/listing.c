@@ -7,6 +7,9 @@
 
 enum { MOST_PLATFORMS = 32, MOST_DEVICES = 64, MOST_TEXT = 1024, NO_PLATFORM_FOUND = -1001 };
 
+/* Of any compute unit. Some drivers give no clock. */
+enum { LEAST_LANES = 8, LEAST_MEGAHERTZ = 300 };
+
 #define ASK(id, what, answer, error)                                                               \
   CLFX_CL(error, GetDeviceInfo, id, what, sizeof(answer), &(answer), NULL)
 
@@ -27,7 +30,7 @@ typedef struct {
   cl_device_type type;
   cl_ulong memory;
   cl_uint units, megahertz;
-  cl_bool available, compiles, little_endian, shares_memory;
+  cl_bool available, compiles, little_endian, has_images;
   size_t most_items[8];
 } Answers;
 
@@ -43,10 +46,22 @@ static gboolean interview(ClfxListedDevice *device, Answers *answers, GError **e
          ASK(id, CL_DEVICE_AVAILABLE, answers->available, error) &&
          ASK(id, CL_DEVICE_COMPILER_AVAILABLE, answers->compiles, error) &&
          ASK(id, CL_DEVICE_ENDIAN_LITTLE, answers->little_endian, error) &&
-         ASK(id, CL_DEVICE_HOST_UNIFIED_MEMORY, answers->shares_memory, error) &&
          ASK(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, answers->most_items, error) &&
+         ASK(id, CL_DEVICE_IMAGE_SUPPORT, answers->has_images, error) &&
          ASK(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->largest_buffer, error) &&
          ASK(id, CL_DEVICE_LOCAL_MEM_SIZE, device->local_bytes, error);
+}
+
+static gboolean ask_image_limits(ClfxListedDevice *device, GError **error) {
+  size_t sides[3] = {0};
+  cl_device_id id = device->id;
+  const gboolean answered = ASK(id, CL_DEVICE_IMAGE2D_MAX_WIDTH, device->most_image[0], error) &&
+                            ASK(id, CL_DEVICE_IMAGE2D_MAX_HEIGHT, device->most_image[1], error) &&
+                            ASK(id, CL_DEVICE_IMAGE3D_MAX_WIDTH, sides[0], error) &&
+                            ASK(id, CL_DEVICE_IMAGE3D_MAX_HEIGHT, sides[1], error) &&
+                            ASK(id, CL_DEVICE_IMAGE3D_MAX_DEPTH, sides[2], error);
+  device->most_volume = MIN(MIN(sides[0], sides[1]), sides[2]);
+  return answered;
 }
 
 static const char *find_problem(const Answers *answers) {
@@ -62,9 +77,14 @@ static const char *find_problem(const Answers *answers) {
   return NULL;
 }
 
+double clfx_device_rank(ClfxDeviceKind kind, double speed) {
+  return 1000.0 * (CLFX_DEVICE_CPU - kind) + log2(1 + speed);
+}
+
 static gboolean describe(ClfxListedDevice *device, GError **error) {
   Answers answers = {0};
-  if (!interview(device, &answers, error))
+  if (!interview(device, &answers, error) ||
+      (answers.has_images && !ask_image_limits(device, error)))
     return FALSE;
   ClfxDeviceInfo *info = &device->info;
   info->name = tidy(answers.name);
@@ -74,9 +94,10 @@ static gboolean describe(ClfxListedDevice *device, GError **error) {
   info->kind = answers.type & CL_DEVICE_TYPE_GPU   ? CLFX_DEVICE_GPU
                : answers.type & CL_DEVICE_TYPE_CPU ? CLFX_DEVICE_CPU
                                                    : CLFX_DEVICE_ACCELERATOR;
-  /* Makers count units differently, so the kind and memory of its own come first. */
-  info->rank = 1000.0 * (CLFX_DEVICE_CPU - info->kind) + (answers.shares_memory ? 0 : 100) +
-               log2(1 + (double)answers.units * answers.megahertz);
+  /* Makers count units differently, so between GPUs this is only a guess until they are timed. */
+  const double cycles = 1e6 * MAX(answers.units, 1) * MAX(answers.megahertz, LEAST_MEGAHERTZ);
+  info->rank = clfx_device_rank(info->kind, cycles);
+  device->operations_per_second = LEAST_LANES * cycles;
   memcpy(device->most_items, answers.most_items, sizeof device->most_items);
   return TRUE;
 }

@@ -10,5 +10,7 @@ typedef struct {
   cl_platform_id platform;
   cl_device_id id;
   cl_ulong largest_buffer, local_bytes;
-  size_t most_items[2]; /* in a work-group, across and down */
+  double operations_per_second;      /* the least that its units and its clock promise */
+  size_t most_image[2], most_volume; /* pixels a side; 0 without image objects */
+  size_t most_items[2];              /* in a work-group, across and down */
 } ClfxListedDevice;

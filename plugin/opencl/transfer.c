@@ -65,9 +65,12 @@ gboolean clfx_upload(ClfxDevice *device, ClfxDeviceBlock to, ClfxBlocks from, Cl
   const ClfxBlock staged = staged_block(channel, rect, pixel_bytes);
   for (int i = 0; done && i < from.count; i++)
     clfx_block_copy(&staged, &from.blocks[i], rect, pixel_bytes);
+  const ClfxBufferUse use = {.written = to.buffer};
+  clfx_buffers_claim(device, &use);
   /* A blocking write promises only that the host's memory is free again. */
   done = done && MOVE(error, EnqueueWriteBuffer, channel, to, staged, pixel_bytes) &&
          CLFX_CL(error, Finish, channel->queue);
+  clfx_buffers_release(device, &use);
   clfx_channel_give_back(device, CLFX_FOR_TRANSFERS, channel);
   return done;
 }
@@ -84,7 +87,10 @@ gboolean clfx_download(ClfxDevice *device, const ClfxBlock *to, ClfxDeviceBlocks
         staged_block(channel, clfx_rect_intersect(rect, block->rect), pixel_bytes);
     if (clfx_rect_is_empty(staged.rect))
       continue;
+    const ClfxBufferUse use = {.read = &block->buffer, .n_read = 1};
+    clfx_buffers_claim(device, &use);
     done = MOVE(error, EnqueueReadBuffer, channel, *block, staged, pixel_bytes);
+    clfx_buffers_release(device, &use);
     clfx_block_copy(to, &staged, staged.rect, pixel_bytes);
   }
   clfx_channel_give_back(device, CLFX_FOR_TRANSFERS, channel);

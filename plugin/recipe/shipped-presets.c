@@ -19,6 +19,17 @@ const ClfxShippedPreset *clfx_shipped_presets(void) {
       {N_("Painted"), "surface-blur sigma-space=6 sigma-color=0.25 "
                       "surface-blur sigma-space=6 sigma-color=0.15 "
                       "unsharp-mask sigma=2 amount=0.8 light=perceptual"},
+      {N_("Portrait"),
+       "surface-blur sigma-space=4 sigma-color=0.12 opacity=0.7 mask=Skin "
+       "unsharp-mask sigma=1.2 amount=0.7 threshold=0.01 light=perceptual apply=lightness "
+       "lut file=warm-film opacity=0.8"},
+      {N_("Sharpen lightness"),
+       "unsharp-mask sigma=0.8 amount=0.9 light=perceptual apply=lightness"},
+      {N_("High ISO"),
+       "denoise chroma=1.5 opacity=0.9 deconvolve sigma=0.7 iterations=8 threshold=0.02"},
+      {N_("Capture sharpening"), "deconvolve sigma=0.7"},
+      {N_("Clarity"), "local-contrast amount=0.6 shadows=0.3 highlights=-0.3"},
+      {N_("Warm film"), "adjust exposure=0.1 lut file=warm-film"},
       {NULL, NULL},
   };
   return presets;

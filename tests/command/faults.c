@@ -1,8 +1,8 @@
-/* Preloaded into the clfx command, to give it faults at exact places.
+/* Preloaded into the clfx command or a driver, to give it faults at exact places.
  *
  * FAULT_JPEG=crash    reading any JPEG crashes the process
  * FAULT_JPEG=PATH     reading any JPEG makes the file PATH.PID, and waits until PATH exists
- * FAULT_MEMINFO=PATH  this file is read in place of /proc/meminfo
+ * FAULT_ROOT=FOLDER   what this folder has is read in place of the same paths in /proc and /sys
  * FAULT_NO_XATTR=1    the file system has no extended attributes */
 #include <dlfcn.h>
 #include <errno.h>
@@ -38,8 +38,11 @@ int open64(const char *file, int oflag, ...) {
   va_start(arguments, oflag);
   const int mode = oflag & O_CREAT ? va_arg(arguments, int) : 0;
   va_end(arguments);
-  const char *other = strcmp(file, "/proc/meminfo") == 0 ? getenv("FAULT_MEMINFO") : NULL;
-  return openat(AT_FDCWD, other ? other : file, oflag, mode);
+  const char *root = getenv("FAULT_ROOT");
+  char other[PATH_MAX] = "";
+  if (root && (strncmp(file, "/proc/", 6) == 0 || strncmp(file, "/sys/", 5) == 0))
+    snprintf(other, sizeof other, "%s%s", root, file);
+  return openat(AT_FDCWD, access(other, F_OK) == 0 ? other : file, oflag, mode);
 }
 
 int setxattr(const char *path, const char *name, const void *value, size_t size, int flags) {

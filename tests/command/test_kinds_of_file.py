@@ -24,7 +24,7 @@ ARTIST, COPYRIGHT, DESCRIPTION = 0x013B, 0x8298, 0x010E
 
 
 def shown(command, path):
-    """The middle pixel in sRGB, through the file's profile. Pillow reads AVIF and HEIC only as PNG."""
+    """The middle pixel in sRGB, through the file's profile. Pillow reads no AVIF or HEIC."""
     if path.suffix in (".avif", ".heic"):
         path = command.convert(path, path.name + ".png")
     with PIL.Image.open(path) as image:

@@ -44,8 +44,9 @@ def test_what_gimp_saves_wrongly_does_not_count(command, folder):
     """This GIMP is the real one, but is asked to invert each picture as it saves it."""
     liar = folder / "gimp"
     liar.write_text(
-        "#!/bin/sh\nsed -u 's/(clfx-save (clfx-load source) destination)/(let ((i (clfx-load source)))"
-        " (gimp-drawable-invert (car (clfx-layers i)) FALSE) (clfx-save i destination))/' |"
+        "#!/bin/sh\nsed -u 's/(clfx-save (clfx-load source) destination)/"
+        "(let ((i (clfx-load source))) (gimp-drawable-invert (car (clfx-layers i)) FALSE)"
+        " (clfx-save i destination))/' |"
         ' gimp-console "$@"\n'
     )
     liar.chmod(0o755)
@@ -63,11 +64,12 @@ def test_jobs_never_outgrow_the_memory(command, tmp_path, mebibytes, at_once):
     write_image(tmp_path / "in/0.jpg", flat((9, 9, 9), size=(4000, 3000)))
     for number in (1, 2, 3):
         (tmp_path / f"in/{number}.jpg").write_bytes((tmp_path / "in/0.jpg").read_bytes())
-    (tmp_path / "meminfo").write_text(f"MemAvailable: {mebibytes * 1024} kB\n")
-    faults = {"FAULT_JPEG": str(tmp_path / "gate"), "FAULT_MEMINFO": str(tmp_path / "meminfo")}
+    (tmp_path / "proc").mkdir()
+    (tmp_path / "proc/meminfo").write_text(f"MemAvailable: {mebibytes * 1024} kB\n")
+    faults = {"FAULT_JPEG": str(tmp_path / "gate"), "FAULT_ROOT": str(tmp_path)}
 
     def all_wait():
-        """Those that are not at the gate have mapped their file, and sleep until it is their turn."""
+        """Each has mapped its file, and sleeps at the gate or until it is its turn."""
         workers = [Path("/proc", each) for each in workers_of(process)]
         return len(workers) == 4 and all(
             ".jpg" in (each / "maps").read_text() and (each / "stat").read_text().split()[2] == "S"

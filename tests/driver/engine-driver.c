@@ -28,6 +28,7 @@ static gboolean replace_engine(Driver *driver, char ***words, GString *answer, G
       {"device-memory", 0, 0, G_OPTION_ARG_INT64, &device_memory, "Device memory", "BYTES"},
       {"least-launches", 0, 0, G_OPTION_ARG_NONE, &options.least_launches, "As after a stall",
        NULL},
+      {"images", 0, 0, G_OPTION_ARG_NONE, &options.images, "Use image objects", NULL},
       {"rivals", 0, 0, G_OPTION_ARG_INT, &driver->rivals, "Engines that run beside it", "N"},
       G_OPTION_ENTRY_NULL};
   g_autoptr(GOptionContext) context = g_option_context_new(NULL);

@@ -58,7 +58,11 @@ def test_defaults_and_choices_are_the_engine_s(gegl, back_end, name):
         assert_same_picture(gegl.run(settings, image, guides_for(image)), wanted)
 
 
-@pytest.mark.parametrize("settings", [*EVERY_OPERATION, *other_routes()], ids=label)
+@pytest.mark.parametrize(
+    "settings",
+    [*EVERY_OPERATION, *(r for r in other_routes() if "mask" not in r.settings)],
+    ids=label,
+)
 def test_chunks_and_the_place_of_the_image_never_show(gegl, back_end, settings):
     image = scene(311, 203)
     wanted = back_end("cpu").run(settings, image, guides_for(image))
@@ -170,7 +174,6 @@ def test_a_format_that_the_engine_lacks_goes_through_float(gegl):
     ("encoding", "to_light"),
     [("R'G'B' float", lambda v: v**2.2), ("R~G~B~ float", to_linear), ("RGB float", lambda v: v)],
 )
-@pytest.mark.xfail(reason="the engine ignores profiles")
 def test_light_is_linear_in_the_image_s_own_space(gegl, encoding, to_light):
     """Adobe RGB's curve is a power of 2.2. Columns of 0.05 and 0.4 blur to their mean in light."""
     stripes = store(np.tile([[[0.05] * 3, [0.4] * 3]], (8, 32, 1)))

@@ -81,7 +81,7 @@ def test_a_filters_own_procedure(gimp, arguments, settings):
 
 
 def test_every_declared_filter_has_a_procedure(cpu_gimp):
-    assert cpu_gimp.procedures() == {*declarations(), "chain", "batch", "devices"}
+    assert cpu_gimp.procedures() == {*declarations(), "chain", "batch", "export", "devices"}
 
 
 def test_choices_are_documented_in_gimps_way(cpu_gimp):

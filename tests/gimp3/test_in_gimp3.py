@@ -110,7 +110,6 @@ def test_a_bad_recipe_changes_nothing_and_says_why(gimp):
     assert " ".join(["clfx:recipe:", *properties["error"].splitlines()]) in gimp.messages()
 
 
-@pytest.mark.xfail(reason="the engine ignores profiles")
 def test_light_is_linear_in_the_image_s_profile(gimp):
     """Adobe RGB's curve is a power of 2.2. Columns of 13 and 102 blur to their mean in light."""
     stripes = Image(np.tile(np.array([[[13] * 3, [102] * 3]], np.uint8), (8, 32, 1)))

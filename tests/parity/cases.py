@@ -26,6 +26,8 @@ _BUSY = {
     "lens-blur": {"radius": 4},
     "median": {"radius": 2},
     "depth-refine": {"sigma_space": 1.5},
+    "deconvolve": {"iterations": 4},
+    "local-contrast": {"shadows": 0.5, "highlights": -0.3},
 }
 
 
@@ -97,6 +99,7 @@ def other_routes():
         step("lens-blur", radius=19, blades=5, rotation=10, highlights=0.1, edge="wrap"),
         step("lens-blur", radius=2, guide="photo", focus=0.4),
         step("median", radius=7, percentile=30),
+        step("denoise", noise=0.05, chroma=2),
     ]
 
 

@@ -88,7 +88,7 @@ def test_the_host_does_not_hold_a_float_image_while_a_device_works_on_all_of_it(
 
 def test_a_chain_crosses_the_bus_once_each_way(back_end):
     image = noise(256, 256, "rgb", "u8-perceptual")
-    chain = [busy(name) for name in NAMES if name not in ("canny", "depth-refine")]
+    chain = [busy(name) for name in NAMES if name not in ("canny", "depth-refine", "denoise")]
     statistics = back_end("opencl").run(chain, image).statistics
     assert statistics["bytes_downloaded"] == image.pixels.nbytes
     assert image.pixels.nbytes <= statistics["bytes_uploaded"] < 1.1 * image.pixels.nbytes

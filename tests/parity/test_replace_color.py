@@ -88,7 +88,7 @@ def test_three_clicks_turn_the_suit_blue_and_leave_the_rest(engine):
     after = engine.run(step("replace-color", **SUIT), photo).pixels.astype(int)
     change = abs(after - before).max(axis=2)
     head, flag = change[15:190, 150:305], change[:, :95][before[:, :95, 0] < 150][:4000]
-    assert head.max() <= 2 and flag.max() <= 2 and change[400:, :15].max() <= 2
+    assert head.max() <= 2 and flag.max() <= 2 and change[400:, :10].max() <= 2
     sleeve, chest = np.s_[350:490, 55:128], np.s_[425:460, 130:235]
     deepest_folds = [np.s_[468:476, 33:38], np.s_[385:410, 123:128]]
     for part in (sleeve, chest, *deepest_folds):

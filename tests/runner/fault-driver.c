@@ -3,10 +3,9 @@
  * $OCL_FAULT_FOLDER/fault, read on every call, holds "CALL SKIP ACTION NUMBER": let SKIP calls of
  * that name pass, then crash, exit, hang, spin (for NUMBER seconds), skip (do nothing, with
  * success), error (NUMBER, once) or lose (NUMBER, from every call from then on).
- * Each call is logged in $OCL_FAULT_FOLDER/calls, and with $OCL_FAULT_GPU set the device is a GPU.
+ * Each call is logged in $OCL_FAULT_FOLDER/calls. poses.h has more.
  */
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl_icd.h>
+#include "tests/runner/poses.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -29,7 +28,7 @@
   X(clEnqueueReadBufferRect, -1) X(clEnqueueWriteBufferRect, -1) X(clEnqueueCopyBufferRect, -1) \
   X(clEnqueueMapBuffer, 9) X(clEnqueueUnmapMemObject, -1) X(clFinish, -1) \
   X(clReleaseMemObject, -1) X(clReleaseKernel, -1) X(clReleaseProgram, -1) \
-  X(clReleaseCommandQueue, -1)
+  X(clReleaseCommandQueue, -1) X(clCreateImage, 5)
 /* clang-format on */
 
 /* No OpenCL call has more than 14 arguments, or any but integers and pointers, so on the platforms
@@ -48,7 +47,7 @@ static int open_in_folder(const char *name, int flags) {
   return open(path, flags | O_CLOEXEC, 0600);
 }
 
-static void log_call(const char *call) {
+void log_call(const char *call) {
   const int fd = open_in_folder("calls", O_WRONLY | O_APPEND);
   if (fd >= 0) {
     dprintf(fd, "%s\n", call);
@@ -126,16 +125,6 @@ static intptr_t forward(const char *call, AnyCall real, int code_at, PARAMETERS)
   }
 CALLS(DEFINE_WRAPPER)
 
-static cl_int pose_as_gpu(cl_device_id device, cl_device_info name, size_t size, void *value,
-                          size_t *size_out) {
-  cl_int code = CL_SUCCESS;
-  if (!intercept("clGetDeviceInfo", &code))
-    code = pocl.clGetDeviceInfo(device, name, size, value, size_out);
-  if (code == CL_SUCCESS && name == CL_DEVICE_TYPE && value)
-    *(cl_device_type *)value = CL_DEVICE_TYPE_GPU;
-  return code;
-}
-
 /* Every PoCL object points to one table, so changing that catches calls on all of them. */
 static void install_wrappers(cl_icd_dispatch *table) {
   const size_t into_page = (uintptr_t)table % (size_t)sysconf(_SC_PAGESIZE);
@@ -143,8 +132,8 @@ static void install_wrappers(cl_icd_dispatch *table) {
   pocl = *table;
 #define INSTALL(call, code_at) table->call = (__typeof__(table->call))(GCallback)wrap_##call;
   CALLS(INSTALL)
-  if (g_getenv("OCL_FAULT_GPU"))
-    table->clGetDeviceInfo = pose_as_gpu;
+  pose_as_gpu(table);
+  watch_queues(table);
 }
 
 static void *find_in_pocl(const char *name) {

@@ -127,9 +127,13 @@ class Machine:
                 stack.callback(client.close)
 
 
+def status_kib(pid, field):
+    return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
+
+
 def resident_kib(pid, kind):
     """`kind` is "Anon" or "Shmem"."""
-    return int(re.search(rf"Rss{kind}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
+    return status_kib(pid, f"Rss{kind}")
 
 
 def count(pid, things):

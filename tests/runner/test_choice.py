@@ -1,5 +1,7 @@
 """Which device a job gets: the variables, the saved choice, and `auto`."""
 
+import re
+
 import pytest
 
 from support import images, reference
@@ -11,6 +13,10 @@ from tests.runner.harness import BLUR, ON_DEVICE, SMALL, assert_fell_back
 HEAVY = step("surface-blur", sigma_space=8)
 LARGE = images.noise(640, 480, "rgb", "u8-perceptual")
 AS_GPU = {"CLFX_DEVICE": "auto", "OCL_FAULT_GPU": "1"}
+
+
+def log_of(machine):
+    return next(path for path in (machine.cache / "clfx/devices").iterdir() if "." not in path.name)
 
 
 def run_heavy(client, new_runner=True, **options):
@@ -138,13 +144,36 @@ def test_auto_notices_a_new_driver_and_uses_it_once_warm(machine):
     assert client.call() == ("cpu", "")
 
 
-def test_auto_leaves_a_device_that_proved_slower(machine):
-    client = machine.client(**AS_GPU, POCL_MAX_PTHREAD_COUNT="1")
+def test_auto_leaves_a_device_that_proves_slower_several_times_at_one_size_and_forgets(machine):
+    client = machine.client(**AS_GPU | {"OCL_FAULT_GPU": "slow:0"})
+    devices = []
     wait_for("the device is used", lambda: run_heavy(client) == ON_DEVICE)
-    wait_for("the device is left", lambda: run_heavy(client) == ("cpu", ""))
+    wait_for(
+        "the device is left",
+        lambda: (
+            devices.append(run_heavy(client))
+            or "3" in log_of(machine).read_text().partition("readings=")[2][:1]
+        ),
+    )
+    assert devices.count(ON_DEVICE) == 2
     machine.forget_calls()
     assert run_heavy(client) == ("cpu", "")
     assert "clEnqueueNDRangeKernel" not in machine.calls()
+
+    region = (0, 0, 640, 400)  # in the size below
+    wait_for("another size is tried", lambda: run_heavy(client, region=region) == ON_DEVICE)
+    log_of(machine).write_text(re.sub(r"time=\d+", "time=1", log_of(machine).read_text()))
+    wait_for("it is tried again", lambda: run_heavy(client) == ON_DEVICE)
+
+
+@pytest.mark.parametrize("slow, fast", [(0, 1), (1, 0)])
+def test_of_two_gpus_the_one_that_measures_faster_is_chosen(machine, slow, fast):
+    client = machine.client(OCL_FAULT_GPU=f"slow:{slow}", POCL_DEVICES="pthread pthread")
+    for _ in range(2):
+        machine.stop_helpers()
+        machine.forget_calls()
+        assert re.findall(r"(\S+): .*\[auto\]", client.ask("devices")["text"]) == [f"opencl:{fast}"]
+    assert "clCreateContext" not in machine.calls()  # The speeds were kept.
 
 
 @pytest.mark.parametrize("call", ["clGetPlatformIDs", "clBuildProgram"])

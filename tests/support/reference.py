@@ -13,14 +13,35 @@ from support.reference_color import blend
 from support.reference_filters import Picture, matrix_and_divisor
 from support.reference_lens import lens_blur, median
 from support.reference_paths import motion_blur, spin_blur, zoom_blur
+from support.reference_restoration import deconvolve, denoise, local_contrast
 
 FILTERS = reference_filters.FILTERS | {
     formula.__name__.replace("_", "-"): formula
-    for formula in (lens_blur, motion_blur, spin_blur, zoom_blur, median)
+    for formula in (
+        lens_blur,
+        motion_blur,
+        spin_blur,
+        zoom_blur,
+        median,
+        denoise,
+        deconvolve,
+        local_contrast,
+    )
 }
 
 GAUSSIAN_LEVELS, OTHER_LEVELS = 0.5, 0.05
-BLURS = {"gaussian-blur", "unsharp-mask", "lens-blur", "motion-blur", "spin-blur", "zoom-blur"}
+BLURS = {
+    "gaussian-blur",
+    "unsharp-mask",
+    "lens-blur",
+    "motion-blur",
+    "spin-blur",
+    "zoom-blur",
+    "deconvolve",
+    "local-contrast",
+}
+# Rounding may put another block into one of denoise's groups.
+DENOISE_DECIBELS = 55
 DECIDING_FILTERS, MAY_DIFFER = {"canny", "depth-refine"}, 0.001
 
 _results = {}  # Every back end asks for the same ones.
@@ -31,7 +52,7 @@ def picture_of(image):
     values = np.where(finite, image.values, 0)
     alpha = values[..., -1:] if image.has_alpha else None
     holes = ~finite.all(axis=-1, keepdims=True)
-    return Picture(values[..., : image.colors], alpha, image.light, holes)
+    return Picture(values[..., : image.colors], alpha, image.light, holes, image.is_integer)
 
 
 def aligned(guide, image):
@@ -62,7 +83,7 @@ def _stored(picture, image):
     if not image.is_integer:
         return picture
     alpha = None if picture.alpha is None else picture.alpha.clip(0, 1)
-    return replace(picture, color=picture.color.clip(0, 1), alpha=alpha)
+    return replace(picture, color=picture.color.clip(0, 1), alpha=alpha, is_clipped=True)
 
 
 def _compute(steps, image, guides):
@@ -152,9 +173,28 @@ def assert_close(got, wanted, levels, may_differ=0.0, label=""):
         )
 
 
+def assert_close_on_average(got, wanted, levels, label):
+    __tracebackhide__ = True
+    assert got.pixels.shape == wanted.pixels.shape, label
+    with np.errstate(invalid="ignore"):
+        distance = errors(got, wanted)
+    mean = np.sqrt(np.mean(distance[..., : got.pixels.shape[2]] ** 2))
+    assert mean <= levels, (
+        f"{label[:200]}: on average {mean:.3g} levels off; {_worst(distance, got, wanted)}"
+    )
+
+
 def assert_within_accuracy(got, wanted, steps, image):
     """Holds `got` to the accuracy that these steps promise on this source image."""
     __tracebackhide__ = True
+    if any(step.filter == "denoise" for step in as_list(steps)):
+        assert_close_on_average(
+            got,
+            wanted,
+            255 / 10 ** (DENOISE_DECIBELS / 20) * max(map(gain, as_list(steps))),
+            recipe_text(steps),
+        )
+        return
     decides = any(
         step.filter in DECIDING_FILTERS or "spare" in step.settings for step in as_list(steps)
     )

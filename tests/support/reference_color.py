@@ -171,11 +171,9 @@ def object_weight(picture, caught, spared, tolerance, softness, saturation, surr
         ]
         return np.linalg.norm(terms, axis=1).min(axis=0)
 
-    def around(votes):
-        present = 1 if picture.alpha is None else picture.alpha[..., 0].clip(0, 1)
-        return ndimage.gaussian_filter(
-            votes * present, surroundings * min(votes.shape), mode="nearest", truncate=8
-        )
+    def around(votes, share=1):
+        sigma = share * surroundings * min(votes.shape)
+        return ndimage.gaussian_filter(votes, sigma, mode="nearest", truncate=8)
 
     outer = tolerance + softness
     sure = likeness((tolerance, outer), (0.75 * saturation, 1.25 * saturation))
@@ -183,13 +181,14 @@ def object_weight(picture, caught, spared, tolerance, softness, saturation, surr
     lean = np.ones_like(sure)
     if spared:
         lean = (distance(spared) - distance(caught)) / (distance(spared) + distance(caught) + 0.01)
-    yes, no = (
-        around(sure * smoothstep(-0.1, 0.3, lean)),
-        around(possible * smoothstep(0, 0.3, -lean)),
-    )
+    present = 1 if picture.alpha is None else picture.alpha[..., 0].clip(0, 1)
+    votes = present * sure * smoothstep(-0.1, 0.3, lean)
+    yes, no = around(votes), around(present * possible * smoothstep(0, 0.3, -lean))
     weak = (lean < 0.05) & (possible > 0.02)
     areas, _ = ndimage.label(weak, np.ones((3, 3)))
     joined = np.isin(areas, areas[weak & (no > 2 * yes + 0.02)])
+    beside = smoothstep(0.05, 0.2, around(1.0 * joined, 0.25))
+    yes *= 1 - beside * (1 - smoothstep(0.25, 0.35, around(votes, 0.25)))
     weight = np.maximum(sure * smoothstep(0.1, 0.22, yes), possible * smoothstep(0.2, 0.45, yes))
     return (weight * (1 - joined * smoothstep(-0.05, 0.1, -lean)))[..., None]
 

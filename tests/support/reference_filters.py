@@ -20,6 +20,7 @@ class Picture:
     alpha: np.ndarray | None  # height x width x 1
     light: str
     holes: np.ndarray | bool = False  # pixels that had a NaN or an Inf
+    is_clipped: bool = False  # stored as integers
 
     def values(self, light="perceptual"):
         return relight(self.color, self.light, light)

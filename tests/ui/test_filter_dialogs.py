@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
+from support.degrading import white_noise
 from tests.ui.session import HANDLE_PIXELS, WITH_LAST_VALUES, sample
 
 GUIDE = 'the "photo" \\ é'
@@ -16,7 +17,7 @@ CHANGES = {
     "convolve": ([("m", ["Down"]), ("f", "0.5")], "matrix=shadow offset=0.5"),
     "sobel": ([("d", ["Down"]), ("s", "3")], "direction=horizontal amount=3"),
     "canny": ([("f", "0.3")], "low=0.3 high=0.3"),
-    "replace-color": ([("l", "0.3"), ("u", ["Down"])], "tolerance=0.3 output=mask"),
+    "replace-color": ([("l", "0.3"), ("u", ["Down"])], "match=object tolerance=0.3 output=mask"),
     "surface-blur": ([("s", "2"), ("g", ["End"])], "sigma-space=2 guide=photo"),
     "depth-refine": ([("s", "2"), ("u", "2")], "sigma-space=2 iterations=2 guide=photo"),
     "unsharp-mask": ([("t", "3")], "amount=3 light=perceptual"),
@@ -25,10 +26,19 @@ CHANGES = {
     "spin-blur": ([("a", "5"), ("x", "0.25")], "angle=5 center-x=0.25"),
     "zoom-blur": ([("a", "0.1"), ("y", "0.75")], "amount=0.1 center-y=0.75"),
     "median": ([("a", "2"), ("t", "80")], "radius=2 percentile=80"),
+    "adjust": ([("e", "0.5"), ("s", "1.4")], "exposure=0.5 saturation=1.4"),
+    "lut": ([("m", ["Down"]), ("l", ["Down"])], "file=cool-film space=image"),
+    "denoise": ([("s", "2"), ("l", "1.5")], "amount=2 chroma=1.5"),
+    "deconvolve": ([("s", "2"), ("u", "5")], "sigma=2 iterations=5"),
+    "local-contrast": ([("l", "1"), ("s", "0.4")], "amount=1 shadows=0.4"),
 }
 WITH_HANDLES = ("motion-blur", "spin-blur", "zoom-blur")
 # Where a fresh dialog differs from the recipe's defaults.
-AT_FIRST = {"depth-refine": "guide=photo", "unsharp-mask": "light=perceptual"}
+AT_FIRST = {
+    "depth-refine": "guide=photo",
+    "unsharp-mask": "light=perceptual",
+    "replace-color": "match=object",
+}
 
 
 @pytest.fixture
@@ -48,7 +58,7 @@ def change(dialog, actions):
 
 
 def test_every_filter_is_covered(gimp):
-    assert gimp.procedures() - {"chain", "batch", "devices"} == set(CHANGES)
+    assert gimp.procedures() - {"chain", "batch", "export", "devices"} == set(CHANGES)
 
 
 @pytest.mark.parametrize("name", CHANGES)
@@ -116,8 +126,8 @@ def test_a_slider_reset_and_help(gimp, layer):
 
 def test_a_click_picks_the_colour_to_replace(gimp, layer):
     color = bytes(sample()[150, 40]).hex()
-    default = gimp.result_of(layer, "replace-color")
-    expected = gimp.result_of(layer, f"replace-color from=#{color}")
+    default = gimp.result_of(layer, "replace-color match=object")
+    expected = gimp.result_of(layer, f"replace-color match=object from=#{color}")
     assert (default != expected).any()
     dialog = gimp.open("replace-color", layer)
     x, y = dialog.wait_for_picture(default)
@@ -174,3 +184,10 @@ def test_ok_waits_for_a_required_guide(gimp):
     assert not gimp.wait_for_widget("OK").sensitive
     gimp.cancel(dialog)
     assert_array_equal(gimp.read(layer), sample())
+
+
+def test_denoise_shows_the_noise_that_it_has_measured(gimp):
+    _, layer = gimp.new_image(white_noise(np.full((200, 280, 3), 128), 10))
+    dialog = gimp.open("denoise", layer)
+    gimp.wait_for_widget(r"Measured.*: 0\.0(38|39|40)\d, or (9\.\d|10\.\d) of 255 levels")
+    gimp.cancel(dialog)

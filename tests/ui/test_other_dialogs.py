@@ -3,6 +3,7 @@
 from numpy.testing import assert_array_equal
 
 from support.files import read_image, write_image
+from support.programs import wait_for
 from tests.ui.session import Session, sample
 
 BLUR, SOBEL = "gaussian-blur sigma=3", "sobel amount=4"
@@ -96,3 +97,18 @@ def test_the_batch_dialog_has_help_and_the_chain_editor(gimp, desktop, tmp_path)
     assert gimp.leave(dialog, "alt+s") == [1, 0, "", 0]
     expected = gimp.result_of(gimp.new_image(sample())[1], SOBEL)
     assert_array_equal(read_image(tmp_path / "out/a.png"), expected)
+
+
+def test_devices_has_a_check_whose_report_can_be_copied(desktop, tmp_path):
+    (tmp_path / "no-drivers").mkdir()
+    with Session(desktop, tmp_path, {"OCL_ICD_VENDORS": str(tmp_path / "no-drivers")}) as gimp:
+        dialog = gimp.open("devices")
+        dialog.keys("alt+h")
+        report = desktop.window("Device Check")
+        wait_for(
+            "the whole report", lambda: report.keys("alt+p") or "Failures: 0." in desktop.paste()
+        )
+        report.keys("Escape")
+        report.wait_until_closed()
+        dialog.focus()
+        gimp.cancel(dialog)

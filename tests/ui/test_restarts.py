@@ -5,6 +5,7 @@ import re
 from numpy.testing import assert_array_equal
 
 from support.programs import wait_for
+from support.recipes import declarations
 from tests.ui.session import Session, sample
 
 
@@ -93,7 +94,7 @@ def test_the_menu_has_groups_and_sets_the_tools_apart(desktop, tmp_path):
     with Session(desktop, tmp_path) as gimp:
         show(gimp, gimp.new_image(sample())[1])
         entries = [w.text.split("/")[3:] for w in gimp.shown("/Filters/OpenCL/.*", "Entry", "gimp")]
-        filters = len(gimp.procedures()) - 3
+        filters = len(declarations())
     tools = [f"{name} (clfx)..." for name in ("Batch", "Devices", "Filter Chain")]
     groups = ["Blur", "Colour", "Edges", "Enhance", "Other"]
     assert [path[0] for path in entries if len(path) == 1] == [*groups, "-", *tools]

@@ -8,6 +8,7 @@ struct ClfxStepEditor {
   ClfxStep *step;
   GtkWidget *widget;
   GtkWidget *expander, *summary; /* of the blend settings */
+  GtkWidget *measured;           /* NULL unless the filter measures a parameter */
   ClfxFieldGroup group;
   ClfxGestures gestures;
   ClfxField *fields;  /* one per parameter; a blend setting has no row until it is unfolded */
@@ -41,8 +42,10 @@ static void show_summary(const ClfxStepEditor *editor) {
   gtk_widget_set_visible(editor->summary, *text && !*editor->context.shows_blend);
 }
 
-static void pack_field(const ClfxStepEditor *editor, GtkWidget *box, int index) {
+static void pack_field(ClfxStepEditor *editor, GtkWidget *box, int index) {
   clfx_pack(box, clfx_field_build(&editor->fields[index]), FALSE);
+  if (editor->fields[index].param->is_measured && editor->context.preview)
+    editor->measured = clfx_pack(box, clfx_hint_new(""), FALSE);
 }
 
 /* Neighbours with the same link stand beside one chain button. Returns the index after them. The
@@ -191,4 +194,12 @@ int clfx_step_editor_focused(const ClfxStepEditor *editor) {
 void clfx_step_editor_focus(const ClfxStepEditor *editor, int index) {
   if (index < clfx_step_n_params(editor->step) && editor->fields[index].control)
     gtk_widget_grab_focus(editor->fields[index].control);
+}
+
+void clfx_step_editor_show_measured(const ClfxStepEditor *editor, double figure) {
+  if (!editor->measured || figure <= 0)
+    return;
+  g_autofree char *text = g_strdup_printf(_("Measured in this layer: %.4f, or %.1f of 255 levels"),
+                                          figure, 255 * figure);
+  gtk_label_set_text(GTK_LABEL(editor->measured), text);
 }

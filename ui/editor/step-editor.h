@@ -22,3 +22,6 @@ GtkWidget *clfx_step_editor_widget(const ClfxStepEditor *editor);
 /* The index of the parameter whose controls have the focus, or -1. */
 int clfx_step_editor_focused(const ClfxStepEditor *editor);
 void clfx_step_editor_focus(const ClfxStepEditor *editor, int index);
+
+/* Shows it under the parameter that the filter measures, if there is one. 0 is not known yet. */
+void clfx_step_editor_show_measured(const ClfxStepEditor *editor, double figure);

@@ -8,6 +8,8 @@
 #include "ui/render/frame-queue.h"
 #include "ui/render/tones.h"
 
+#include <string.h>
+
 struct ClfxPreview {
   ClfxHost *host;
   GtkWidget *widget, *status, *notice;
@@ -19,6 +21,8 @@ struct ClfxPreview {
   ClfxFrameQueue *queue; /* from the first request on */
   ClfxRecipe *recipe;    /* NULL while it has a problem */
   gboolean filtering;    /* whether the last request had the recipe */
+  float measured[CLFX_MAX_STEPS];
+  ClfxListener on_measured;
 };
 
 static void guide_free(void *data) {
@@ -45,6 +49,10 @@ static void on_frame(const ClfxFrame *frame, gboolean last, void *data) {
   clfx_canvas_show(preview->canvas, frame);
   if (frame->error || preview->filtering)
     set_message(preview, frame->error ? frame->error->message : NULL);
+  if (frame->device && preview->on_measured.call) {
+    memcpy(preview->measured, frame->measured, sizeof frame->measured);
+    clfx_notify(preview->on_measured);
+  }
   if (frame->notice) {
     gtk_label_set_text(GTK_LABEL(preview->notice), frame->notice);
     gtk_widget_set_tooltip_text(preview->notice, frame->notice);
@@ -59,6 +67,14 @@ static void on_frame(const ClfxFrame *frame, gboolean last, void *data) {
   } else {
     set_status(preview, last ? "" : _("Computing…"));
   }
+}
+
+void clfx_preview_on_measured(ClfxPreview *preview, ClfxListener listener) {
+  preview->on_measured = listener;
+}
+
+double clfx_preview_measured(const ClfxPreview *preview, int index) {
+  return preview->measured[index];
 }
 
 static ClfxSceneGuide *load_guide(ClfxPreview *preview, const char *name, GError **error) {

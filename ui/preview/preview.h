@@ -15,6 +15,11 @@ GtkWidget *clfx_preview_widget(const ClfxPreview *preview);
 /* Copies the recipe. With a `problem`, that is shown over the original instead. */
 void clfx_preview_show(ClfxPreview *preview, const ClfxRecipe *recipe, const char *problem);
 
+/* Tells `listener` after each frame, in which a step may have measured something. */
+void clfx_preview_on_measured(ClfxPreview *preview, ClfxListener listener);
+/* What the step at `index` has measured in the whole drawable, or 0. */
+double clfx_preview_measured(const ClfxPreview *preview, int index);
+
 /* Copies the tool. NULL leaves the mouse to zooming and panning. */
 void clfx_preview_set_tool(ClfxPreview *preview, const ClfxTool *tool);
 

@@ -101,7 +101,9 @@ static gboolean describe_job(ClfxDraft *draft, int n_guides, ClfxRect bounds, Cl
   draft->bounds = bounds;
   draft->job =
       (ClfxJob){.recipe = draft->recipe,
-                .source = {.width = bounds.width, .height = bounds.height, .format = format,
+                .source = {.width = bounds.width,
+                           .height = bounds.height,
+                           .format = format,
                            .profile = draft->drawable->profile},
                 .region = {region.x - bounds.x, region.y - bounds.y, region.width, region.height},
                 .guides = draft->guides,
@@ -109,7 +111,7 @@ static gboolean describe_job(ClfxDraft *draft, int n_guides, ClfxRect bounds, Cl
   ClfxForecast forecast = {0};
   clfx_job_forecast(&draft->job, &forecast, NULL); /* running a bad job reports its error */
   draft->needed = forecast.needed;
-  return forecast.whole;
+  return forecast.whole || forecast.reduces;
 }
 
 ClfxJob *clfx_draft_plan(ClfxDraft *draft, const ClfxFrameRequest *request, ClfxRect region,
@@ -146,8 +148,8 @@ static ClfxRect claim_needed_cells(ClfxDraft *draft) {
     for (int x = needed.x / CELL; x * CELL < needed.x + needed.width; x++) {
       guint8 *is_filled = &draft->is_filled[(size_t)y * columns + (size_t)x];
       if (!*is_filled)
-        empty =
-            clfx_rect_union(empty, (ClfxRect){bounds.x + x * CELL, bounds.y + y * CELL, CELL, CELL});
+        empty = clfx_rect_union(empty,
+                                (ClfxRect){bounds.x + x * CELL, bounds.y + y * CELL, CELL, CELL});
       *is_filled = TRUE;
     }
   return clfx_rect_intersect(empty, bounds);

@@ -2,6 +2,7 @@
 
 #include "plugin/base/error.h"
 #include "plugin/base/i18n.h"
+#include "plugin/base/memory.h"
 #include "plugin/base/system.h"
 
 #include <math.h>

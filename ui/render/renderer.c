@@ -6,6 +6,7 @@
 #include "ui/render/draft.h"
 
 #include <math.h>
+#include <string.h>
 
 #define SLOW_SECONDS 0.035  /* a settled frame that takes longer gets a draft first */
 #define DRAFT_SECONDS 0.018 /* what a draft's job may take */
@@ -22,6 +23,7 @@ struct ClfxRenderer {
   /* The last measured time divided by the forecast time: it corrects forecasts for the device. */
   double settled_correction, draft_correction;
   int draft_level;
+  float measured[CLFX_MAX_STEPS];
 };
 
 void clfx_frame_free(ClfxFrame *frame) {
@@ -40,6 +42,7 @@ ClfxRenderer *clfx_renderer_new(const ClfxScene *scene) {
   renderer->composer = clfx_composer_new(&renderer->scene, renderer->tones);
   renderer->draft = clfx_draft_new(scene->drawable, renderer->tones);
   renderer->runner = clfx_runner_new();
+  clfx_runner_leave_out_warnings(renderer->runner);
   renderer->settled_correction = renderer->draft_correction = 1.0 / clfx_usable_processors();
   return renderer;
 }
@@ -116,6 +119,11 @@ static gboolean compute(ClfxRenderer *renderer, ClfxJob *job, ClfxRect placed, d
       clfx_runner_run(renderer->runner, job, cancellable, &outcome, &frame->error);
   frame->device = g_steal_pointer(&outcome.device);
   frame->notice = g_steal_pointer(&outcome.notice);
+  /* A draft measures a smaller picture, and a frame from the cache measures nothing. */
+  for (int i = 0; i < CLFX_MAX_STEPS && frame->kind == CLFX_FRAME_SETTLED; i++)
+    if (outcome.statistics.measured[i] > 0)
+      renderer->measured[i] = outcome.statistics.measured[i];
+  memcpy(frame->measured, renderer->measured, sizeof frame->measured);
   if (expected > 0) {
     /* A job that was abandoned, or answered from the cache, gives only a lower bound. */
     const double measured = seconds_since(start) / expected;

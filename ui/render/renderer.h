@@ -17,6 +17,7 @@ typedef struct {
   GBytes *before, *after; /* the view in CLFX_RGBA; after an error, `after` or both are NULL */
   char *device;           /* NULL where nothing had to be computed */
   char *notice;           /* why the chosen device was not used, the first time; or NULL */
+  float measured[CLFX_MAX_STEPS]; /* by step, from this or an earlier settled frame; 0 for none */
   double seconds;
   GError *error;
 } ClfxFrame;

@@ -1,6 +1,6 @@
 #include "plugin/command/files/page.h"
 
-#include "plugin/base/system.h"
+#include "plugin/base/memory.h"
 #include "plugin/batch/settings.h"
 #include "plugin/command/files/supervision.h"
 #include "plugin/recipe/input-error.h"
@@ -55,7 +55,10 @@ gboolean clfx_chain_end(ClfxChain *chain, ClfxPage *page, GError **error) {
 
 ClfxPage *clfx_page_new(VipsImage *image, ClfxFormat format) {
   ClfxPage *page = g_new(ClfxPage, 1);
-  *page = (ClfxPage){.image = image, .format = format, .full_width = image ? image->Xsize : 0, .full_height = image ? image->Ysize : 0};
+  *page = (ClfxPage){.image = image,
+                     .format = format,
+                     .full_width = image ? image->Xsize : 0,
+                     .full_height = image ? image->Ysize : 0};
   return page;
 }
 

@@ -82,6 +82,7 @@ ClfxDeviceReport *clfx_devices_report(GCancellable *cancellable) {
   g_ptr_array_add(report->entries, cpu);
   if (attempt == CLFX_ATTEMPT_FAILURE) {
     clfx_device_log_note_failure(clfx_client_log_path(client), &exchange.reply.failure, TRUE);
+    report->has_failed = TRUE;
     report->problem = clfx_failure_describe(&exchange.reply.failure);
   } else if (exchange.listing.devices) {
     add_devices(report, &exchange.listing, clfx_client_log_path(client));

@@ -15,8 +15,9 @@ typedef struct {
 } ClfxDeviceEntry;
 
 typedef struct {
-  GPtrArray *entries; /* of ClfxDeviceEntry: the CPU, then every OpenCL device */
-  char *problem;      /* a sentence on why no OpenCL device is listed, or NULL */
+  GPtrArray *entries;  /* of ClfxDeviceEntry: the CPU, then every OpenCL device */
+  char *problem;       /* a sentence on why no OpenCL device is listed, or NULL */
+  gboolean has_failed; /* the problem is a driver's, and not that there is none */
 } ClfxDeviceReport;
 
 /* Blocks while the drivers load, and for CLFX_DEVICE_TIMEOUT if one hangs: a dialog calls it on a

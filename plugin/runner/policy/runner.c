@@ -13,7 +13,7 @@ struct ClfxRunner {
   ClfxEngine *cpu;
   ClfxClient *client; /* NULL once only the CPU is left */
   int errors_in_a_row;
-  gboolean previewing_on_device;
+  gboolean previewing_on_device, leaves_out_warnings;
   GPtrArray *notices; /* every one so far; the first `n_given` have been handed out */
   guint n_given;
 };
@@ -42,6 +42,10 @@ ClfxRunner *clfx_runner_new(void) {
   if (runner->settings.use != CLFX_USE_CPU)
     runner->client = clfx_settings_new_client(&runner->settings);
   return runner;
+}
+
+void clfx_runner_leave_out_warnings(ClfxRunner *runner) {
+  runner->leaves_out_warnings = TRUE;
 }
 
 void clfx_runner_free(ClfxRunner *runner) {
@@ -133,8 +137,9 @@ static Step run_on_warm_device(const Call *call, const ClfxCost *cost) {
   const Step step =
       conclude(call, clfx_client_run_if_warm(runner->client, clfx_cost_patience(cost), &exchange),
                &exchange);
-  if (step == SUCCEEDED && clfx_cost_device_was_slower(cost, &call->outcome->statistics))
-    clfx_device_log_note_slow(clfx_client_log_path(runner->client), call->job);
+  if (step == SUCCEEDED)
+    clfx_device_log_note_pace(clfx_client_log_path(runner->client), call->job,
+                              clfx_cost_device_was_slower(cost, &call->outcome->statistics));
   if (call->job->keep && step != FAILED)
     runner->previewing_on_device = step == SUCCEEDED;
   return step;
@@ -236,7 +241,7 @@ gboolean clfx_runner_run(ClfxRunner *runner, const ClfxJob *job, GCancellable *c
   if (step == REFUSED && runner->settings.use != CLFX_USE_AUTO)
     add_once(runner, g_strdup(_("The device could not take this job. The CPU is used instead.")));
   g_autoptr(GPtrArray) warnings = clfx_recipe_notices(job->recipe);
-  while (warnings->len > 0)
+  while (warnings->len > 0 && !runner->leaves_out_warnings)
     add_once(runner, g_ptr_array_steal_index(warnings, 0));
   if (outcome) {
     result.notice = take_notices(runner);

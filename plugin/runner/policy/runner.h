@@ -16,6 +16,10 @@ typedef struct ClfxRunner ClfxRunner;
 
 /* Cheap: it touches no device. It gives each notice once in its life. */
 ClfxRunner *clfx_runner_new(void);
+
+/* For a dialog, which shows the warnings about settings itself, for as long as they hold. */
+void clfx_runner_leave_out_warnings(ClfxRunner *runner);
+
 void clfx_runner_free(ClfxRunner *runner);
 
 /* Fails only for bad input, lack of memory, transport or cancellation. */

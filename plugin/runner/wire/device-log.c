@@ -8,7 +8,11 @@
 #define PAUSE_SECONDS 300
 #define KEEP_DAYS 30
 #define LISTING "listing"
-#define SLOW "slow"
+#define SPEEDS "speeds"
+
+/* One slow job may have met a busy device, and a laptop may be plugged in later. */
+#define SLOW_READINGS 3
+#define SLOW_SECONDS 900
 
 /* The fingerprint names the build, so no other version of this format is ever read. */
 struct ClfxDeviceLog {
@@ -49,12 +53,12 @@ gboolean clfx_device_log_has_no_gpu(const ClfxDeviceLog *log) {
   return g_key_file_get_boolean(log->file, LISTING, "no-gpu", NULL);
 }
 
-static char *failure_group(int index) {
+static char *device_name(int index) {
   return index == CLFX_ANY_DEVICE ? g_strdup("every device") : g_strdup_printf("device %d", index);
 }
 
 static gboolean read_failure(GKeyFile *file, int index, ClfxFailure *failure) {
-  g_autofree char *group = failure_group(index);
+  g_autofree char *group = device_name(index);
   const int kind = g_key_file_get_integer(file, group, "kind", NULL);
   const int phase = g_key_file_get_integer(file, group, "phase", NULL);
   if (kind <= CLFX_FAILURE_NONE || kind >= CLFX_FAILURE_COUNT || phase < 0 ||
@@ -78,21 +82,34 @@ gboolean clfx_device_log_find_failure(const ClfxDeviceLog *log, int index, ClfxF
 }
 
 gboolean clfx_device_log_was_told(const ClfxDeviceLog *log, const ClfxFailure *failure) {
-  g_autofree char *group = failure_group(failure->index);
+  g_autofree char *group = device_name(failure->index);
   g_autofree char *detail = g_key_file_get_string(log->file, group, "detail", NULL);
   return g_key_file_get_boolean(log->file, group, "told", NULL) &&
          g_key_file_get_integer(log->file, group, "kind", NULL) == (int)failure->kind &&
          g_strcmp0(detail, failure->detail) == 0;
 }
 
-static char *slow_key(const ClfxJob *job) {
+/* Sizes count as the same within a factor of four. */
+static char *pace_group(const ClfxJob *job) {
   g_autofree char *passes = clfx_job_device_passes(job);
-  return g_compute_checksum_for_string(G_CHECKSUM_SHA1, passes, -1);
+  g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA1, passes ? passes : "", -1);
+  return g_strdup_printf("slow %s %u", hash, g_bit_storage(clfx_rect_area(job->region)) / 2);
+}
+
+static int slow_readings(GKeyFile *file, const char *group) {
+  const gint64 age = seconds_now() - g_key_file_get_int64(file, group, "time", NULL);
+  return age >= 0 && age <= SLOW_SECONDS ? g_key_file_get_integer(file, group, "readings", NULL)
+                                         : 0;
 }
 
 gboolean clfx_device_log_is_slow(const ClfxDeviceLog *log, const ClfxJob *job) {
-  g_autofree char *key = slow_key(job);
-  return g_key_file_get_boolean(log->file, SLOW, key, NULL);
+  g_autofree char *group = pace_group(job);
+  return slow_readings(log->file, group) >= SLOW_READINGS;
+}
+
+double clfx_device_log_speed(const ClfxDeviceLog *log, int index) {
+  g_autofree char *key = device_name(index);
+  return g_key_file_get_double(log->file, SPEEDS, key, NULL);
 }
 
 typedef struct {
@@ -134,7 +151,7 @@ void clfx_device_log_note_listing(const char *path, int best, gboolean is_gpu) {
   g_key_file_set_integer(edit.log->file, LISTING, "best", best);
   g_key_file_set_boolean(edit.log->file, LISTING, "no-gpu", !is_gpu);
   /* A listing that works disproves an earlier one that failed. */
-  g_autofree char *group = failure_group(CLFX_ANY_DEVICE);
+  g_autofree char *group = device_name(CLFX_ANY_DEVICE);
   g_key_file_remove_group(edit.log->file, group, NULL);
 }
 
@@ -149,7 +166,7 @@ void clfx_device_log_note_failure(const char *path, const ClfxFailure *failure, 
   if (read_failure(file, failure->index, &standing) && clfx_failure_bars(standing.kind) &&
       !clfx_failure_bars(failure->kind))
     return;
-  g_autofree char *group = failure_group(failure->index);
+  g_autofree char *group = device_name(failure->index);
   g_key_file_set_boolean(file, group, "told", told || clfx_device_log_was_told(edit.log, failure));
   g_key_file_set_integer(file, group, "kind", (int)failure->kind);
   g_key_file_set_integer(file, group, "phase", (int)failure->phase);
@@ -157,9 +174,25 @@ void clfx_device_log_note_failure(const char *path, const ClfxFailure *failure, 
   g_key_file_set_int64(file, group, "time", seconds_now());
 }
 
-void clfx_device_log_note_slow(const char *path, const ClfxJob *job) {
+void clfx_device_log_note_pace(const char *path, const ClfxJob *job, gboolean was_slower) {
+  g_autofree char *group = pace_group(job);
+  /* Most jobs change nothing, and need not wait for the lock. */
+  g_autoptr(ClfxDeviceLog) log = clfx_device_log_load(path);
+  if (!was_slower && !g_key_file_has_group(log->file, group))
+    return;
   g_auto(Edit) edit = begin_edit(path);
-  g_autofree char *key = slow_key(job);
+  if (edit.log && was_slower) {
+    g_key_file_set_integer(edit.log->file, group, "readings",
+                           slow_readings(edit.log->file, group) + 1);
+    g_key_file_set_int64(edit.log->file, group, "time", seconds_now());
+  } else if (edit.log) {
+    g_key_file_remove_group(edit.log->file, group, NULL);
+  }
+}
+
+void clfx_device_log_note_speed(const char *path, int index, double speed) {
+  g_auto(Edit) edit = begin_edit(path);
+  g_autofree char *key = device_name(index);
   if (edit.log)
-    g_key_file_set_boolean(edit.log->file, SLOW, key, TRUE);
+    g_key_file_set_double(edit.log->file, SPEEDS, key, speed);
 }

@@ -23,12 +23,17 @@ gboolean clfx_device_log_find_failure(const ClfxDeviceLog *log, int index, ClfxF
 /* Whether the user has had a notice of that failure. */
 gboolean clfx_device_log_was_told(const ClfxDeviceLog *log, const ClfxFailure *failure);
 
-/* Whether the best device took longer over this job's passes than the CPU would have. */
+/* Whether the best device has lately taken longer than the CPU would have, several times in a row,
+ * over this job's passes at about its size. */
 gboolean clfx_device_log_is_slow(const ClfxDeviceLog *log, const ClfxJob *job);
+
+/* As it was measured, or 0. */
+double clfx_device_log_speed(const ClfxDeviceLog *log, int index);
 
 /* These change the file. `best` is CLFX_ANY_DEVICE if no device is usable. */
 void clfx_device_log_note_listing(const char *path, int best, gboolean is_gpu);
 void clfx_device_log_note_failure(const char *path, const ClfxFailure *failure, gboolean told);
-void clfx_device_log_note_slow(const char *path, const ClfxJob *job);
+void clfx_device_log_note_pace(const char *path, const ClfxJob *job, gboolean was_slower);
+void clfx_device_log_note_speed(const char *path, int index, double speed);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxDeviceLog, clfx_device_log_free)

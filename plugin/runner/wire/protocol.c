@@ -9,7 +9,8 @@
 #define EXTRAS "(ayaay)"
 #define MOVE "(i(iiii)utt)"
 #define DEVICE "(isssytdms)"
-#define REPLY "(ms(yyis)(iitttttddd))"
+#define REPLY_WITH(figures) "(ms(yyis)(iitttttddd" figures "))"
+#define REPLY REPLY_WITH("@ay")
 
 /* Far beyond GIMP's limit, and far from overflowing an int. */
 #define MAX_COORDINATE (1 << 24)
@@ -25,7 +26,7 @@ const GVariantType *clfx_body_type(ClfxMessageType type) {
       [CLFX_MESSAGE_PROGRESS] = "d",
       [CLFX_MESSAGE_TRANSFER] = MOVE,
       [CLFX_MESSAGE_DEVICES] = ("(a" DEVICE "ms)"),
-      [CLFX_MESSAGE_DONE] = REPLY,
+      [CLFX_MESSAGE_DONE] = REPLY_WITH("ay"),
   };
   return G_VARIANT_TYPE(types[type]);
 }
@@ -226,12 +227,13 @@ GVariant *clfx_reply_encode(const ClfxReply *reply) {
   const ClfxFailure *failure = &reply->failure;
   const ClfxStatistics *counts = &reply->statistics;
   g_autofree char *device = reply->device ? g_utf8_make_valid(reply->device, -1) : NULL;
-  return g_variant_new(REPLY, device, failure->kind, failure->phase, failure->index,
-                       failure->detail ? failure->detail : "", counts->passes_run, counts->blocks,
-                       counts->bytes_read, counts->bytes_uploaded, counts->bytes_downloaded,
-                       (guint64)counts->host_peak, (guint64)counts->device_peak,
-                       counts->transfer_seconds, counts->kernel_seconds,
-                       counts->longest_launch_seconds);
+  return g_variant_new(
+      REPLY, device, failure->kind, failure->phase, failure->index,
+      failure->detail ? failure->detail : "", counts->passes_run, counts->blocks,
+      counts->bytes_read, counts->bytes_uploaded, counts->bytes_downloaded,
+      (guint64)counts->host_peak, (guint64)counts->device_peak, counts->transfer_seconds,
+      counts->kernel_seconds, counts->longest_launch_seconds,
+      g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, counts->measured, sizeof counts->measured, 1));
 }
 
 gboolean clfx_reply_decode(GVariant *body, ClfxReply *reply) {
@@ -240,11 +242,14 @@ gboolean clfx_reply_decode(GVariant *body, ClfxReply *reply) {
   guint8 kind = 0, phase = 0;
   int index = 0;
   g_autofree char *detail = NULL;
+  g_autoptr(GVariant) measured = NULL;
   guint64 host_peak = 0, device_peak = 0;
   g_variant_get(body, REPLY, &reply->device, &kind, &phase, &index, &detail, &counts->passes_run,
                 &counts->blocks, &counts->bytes_read, &counts->bytes_uploaded,
                 &counts->bytes_downloaded, &host_peak, &device_peak, &counts->transfer_seconds,
-                &counts->kernel_seconds, &counts->longest_launch_seconds);
+                &counts->kernel_seconds, &counts->longest_launch_seconds, &measured);
+  if (g_variant_get_size(measured) == sizeof counts->measured)
+    g_variant_store(measured, counts->measured);
   counts->host_peak = (size_t)host_peak;
   counts->device_peak = (size_t)device_peak;
   if (kind >= CLFX_FAILURE_COUNT || phase >= CLFX_PHASE_COUNT)

@@ -1,0 +1,87 @@
+#include "kernels/passes/stencil.h"
+#include "kernels/pixel/colors.h"
+
+typedef struct {
+  int reach;
+  int is_ratio; /* else the sweep is the update */
+} Sweep;
+
+typedef struct {
+  float per_threshold; /* 0: there is none */
+} Restoring;
+
+/* A round is two sweeps. The first finds the ratio of the picture to the blurred estimate, and the
+ * second multiplies the estimate by the blurred ratio. `other` is the picture, or the estimate. */
+INLINE Real swept(Real blurred, Real other, int is_ratio) {
+  return is_ratio ? other / vmax(blurred, splat(1e-12f)) : other * blurred;
+}
+
+INLINE Rgba add_black_level(Rgba luminance, UNUSED Rgba same, UNUSED NoParams none) {
+  return grey_pixel(luminance.r + BLACK_LEVEL);
+}
+
+INLINE Rgba perceive(Rgba luminance, UNUSED Rgba same, UNUSED NoParams none) {
+  return grey_pixel(to_perceptual(luminance.r));
+}
+
+INLINE Real steepness(Neighbors around, UNUSED NoParams none) {
+  const Real x = gradient_x(around), y = gradient_y(around);
+  return vsqrt(x * x + y * y);
+}
+
+/* The share of its light that a pixel gains. */
+INLINE Rgba gain_of(Rgba given, Rgba estimate, Rgba contrast, Restoring by) {
+  const Real t =
+      by.per_threshold > 0 ? vclamp(contrast.r * by.per_threshold - 1.0f, 0, 1) : splat(1);
+  return grey_pixel(t * t * (3.0f - 2.0f * t) * (estimate.r / given.r - 1.0f));
+}
+
+INLINE Rgba apply_gain(Rgba pixel, Rgba gain, UNUSED NoParams none) {
+  return brighten(pixel, gain.r);
+}
+
+POINT_PASS("deconvolve", deconvolve_lift, NoParams, add_black_level)
+POINT_PASS("deconvolve", deconvolve_perceive, NoParams, perceive)
+STENCIL_PASS("deconvolve", deconvolve_steepness, NoParams, steepness)
+POINT_PASS_OF_THREE("deconvolve", deconvolve_gain, Restoring, gain_of)
+POINT_PASS("deconvolve", deconvolve_apply, NoParams, apply_gain)
+
+#define SWEEP_ROWS 4 /* for each work-item */
+
+#ifdef __OPENCL_VERSION__
+/* The work-group blurs down into local memory, and each item then blurs across. */
+__kernel void deconvolve_sweep(RECT, OUTPUT(to), INPUT(from), INPUT(given),
+                               __global const float *restrict taps, const Sweep sweep,
+                               __local float *sums) {
+  const int2 item = (int2)(1, SWEEP_ROWS), size = group_size(item) + (int2)(2 * sweep.reach, 0);
+  const int2 corner = group_corner(rect, item) - (int2)(from_layout.x + sweep.reach, from_layout.y);
+  FOR_GROUP(i, size.x * (int)get_local_size(1)) {
+    const int2 cell = small_cell_at(i, size.x) * item;
+    __global const float *column =
+        (__global const float *)from + clamp(corner.x + cell.x, 0, from_layout.width - 1);
+    float4 sum = 0, weights = 0;
+    for (int tap = 0; tap < 2 * sweep.reach + SWEEP_ROWS; tap++) {
+      const int y = clamp(corner.y + cell.y - sweep.reach + tap, 0, from_layout.height - 1);
+      weights = (float4)(tap <= 2 * sweep.reach ? taps[tap] : 0, weights.xyz);
+      sum += weights * column[y * from_layout.width];
+    }
+    __local float *out = sums + cell.y * size.x + cell.x;
+    out[0] = sum.x;
+    out[size.x] = sum.y;
+    out[2 * size.x] = sum.z;
+    out[3 * size.x] = sum.w;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  int2 at = item_corner(rect, item);
+  __local const float *row = sums + get_local_id(1) * SWEEP_ROWS * size.x + get_local_id(0);
+  for (int i = 0; i < SWEEP_ROWS && inside(rect, at); i++, at.y++, row += size.x) {
+    float blurred = 0;
+    for (int tap = 0; tap <= 2 * sweep.reach; tap++)
+      blurred += taps[tap] * row[tap];
+    __global float *out = (__global float *)to + index_of(to_layout, at);
+    const float other =
+        sweep.is_ratio ? ((__global const float *)given)[index_of(given_layout, at)] : *out;
+    *out = swept(blurred, other, sweep.is_ratio);
+  }
+}
+#endif

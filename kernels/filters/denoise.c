@@ -1,0 +1,118 @@
+#include "kernels/filters/denoise.cl"
+#include "kernels/api/params.h"
+#include "kernels/passes/collaborate.h"
+#include "kernels/passes/pyramid.h"
+
+enum { NOISE, AMOUNT, CHROMA };
+
+static const ClfxParam params[] = {
+    [NOISE] = {.name = "noise",
+               .type = CLFX_PARAM_NUMBER,
+               .initial = "0",
+               .label = N_("_Noise"),
+               .help = N_("The standard deviation of even noise, in values from 0 to 1. With 0 the "
+                          "picture's own is measured, with its grain and its brightness"),
+               .synonyms = "sigma level",
+               .max = 1,
+               .slider_max = 0.2,
+               .digits = 4,
+               .zero_label = N_("Measure"),
+               .is_measured = TRUE},
+    [AMOUNT] = {.name = "amount",
+                .type = CLFX_PARAM_NUMBER,
+                .initial = "1",
+                .label = N_("_Strength"),
+                .help = N_("Multiplies the noise; below 1 some grain stays"),
+                .synonyms = "strength luminance",
+                .max = 10,
+                .slider_max = 3,
+                .digits = 2,
+                .main = TRUE},
+    [CHROMA] = {.name = "chroma",
+                .type = CLFX_PARAM_NUMBER,
+                .initial = "1",
+                .label = N_("Co_lour noise"),
+                .help = N_("Multiplies the noise again, for colour alone"),
+                .synonyms = "color colour",
+                .max = 10,
+                .slider_max = 4,
+                .digits = 2,
+                .main = TRUE},
+};
+
+/* The first estimate guides the second, and so searches further. The thresholds were chosen by PSNR
+ * on photographs, and are flat within a fifth of these. */
+static const Collaboration first = {.search = 12, .threshold = 10.5f, .farthest = 4};
+static const Collaboration second = {.search = 7, .threshold = 0.75f, .farthest = 1};
+static const Collaboration coarse = {
+    .search = 3, .giving = GIVE_CHANGE, .is_coarse = TRUE, .threshold = 7, .farthest = 10};
+
+/* Of the lowest band's noise, in luma and in colour, what the estimate still has at the lowest
+ * frequencies of a quarter of its size. Each higher band has less. */
+static const double left_over[] = {0.35 / 16, 0.6 / 16, 0.6 / 16};
+#define LEFT_OVER_PER_BAND 0.4
+
+static CollaboratePass with_noise(Collaboration by, const ClfxValue *values) {
+  for (int channel = 0; channel < 3; channel++) {
+    const double factor = values[AMOUNT].number * (channel ? values[CHROMA].number : 1);
+    for (int band = 0; band < BANDS; band++)
+      by.scales[channel][band] = (float)(factor * factor);
+  }
+  return (CollaboratePass){.by = by, .given = clfx_even_noise(values[NOISE].number)};
+}
+
+/* Blotches are wider than a block. At a quarter of the size they are not. */
+static const ClfxNode *plan_blotches(const ClfxPlanning *step, const ClfxNode *estimate,
+                                     const ClfxNode *noise) {
+  ClfxGraph *graph = step->graph;
+  CollaboratePass settings = with_noise(coarse, step->values);
+  for (int channel = 0; channel < 3; channel++)
+    for (int band = 0; band < BANDS; band++)
+      settings.by.scales[channel][band] *=
+          (float)(left_over[channel] * pow(LEFT_OVER_PER_BAND, band));
+  const ClfxNode *half =
+      clfx_plan_reduce(graph, (ClfxInput){.node = estimate, .light = estimate->light});
+  const ClfxNode *quarter =
+      clfx_plan_reduce(graph, (ClfxInput){.node = half, .light = half->light});
+  const ClfxNode *change = clfx_plan_collaborate(graph, quarter, NULL, noise, settings);
+  return clfx_plan_expand(graph, clfx_plan_expand(graph, change, half), estimate);
+}
+
+static const ClfxNode *plan(const ClfxPlanning *step) {
+  static const NoParams none;
+  ClfxGraph *graph = step->graph;
+  if (step->values[AMOUNT].number == 0)
+    return step->input;
+  CollaboratePass last = with_noise(second, step->values);
+  /* Only integers have been cut off at black and white. */
+  last.by.giving = clfx_sample_is_integer(graph->format.type) ? GIVE_UNCLIPPED : GIVE_IMAGE;
+  const ClfxNode *noise =
+      step->values[NOISE].number > 0 ? NULL : clfx_plan_noise(graph, step->input);
+  const ClfxNode *pilot =
+      clfx_plan_collaborate(graph, step->input, NULL, noise, with_noise(first, step->values));
+  const ClfxNode *estimate = clfx_plan_collaborate(graph, step->input, pilot, noise, last);
+  const ClfxNode *change = plan_blotches(step, estimate, noise);
+  ClfxNode *node =
+      clfx_graph_add(graph, &denoise_finish_pass,
+                     (ClfxInput){.node = estimate, .light = estimate->light}, &none, 0);
+  clfx_node_add_input(node, (ClfxInput){.node = change, .light = CLFX_LIGHT_NONE});
+  clfx_node_add_input(node, (ClfxInput){.node = step->input, .light = CLFX_LIGHT_NONE});
+  node->format.alpha = step->input->format.alpha;
+  return node;
+}
+
+const ClfxFilter clfx_denoise = {
+    .name = "denoise",
+    .label = N_("_Denoise"),
+    .blurb = N_("Remove a camera's noise, and keep the detail"),
+    .help =
+        N_("Block matching and collaborative filtering (BM3D) on perceptual values: each 8×8 block "
+           "is filtered together with up to 15 like it, once by a threshold and once by Wiener's "
+           "gains, and blotches are then removed at a quarter of the size. The noise is measured "
+           "in the flattest parts of the whole layer, by colour, frequency and brightness."),
+    .synonyms = "noise-reduction bm3d nr grain",
+    .group = CLFX_GROUP_ENHANCE,
+    .fine_detail = TRUE,
+    CLFX_FILTER_PARAMS(params),
+    .plan = plan,
+};

@@ -1,0 +1,12 @@
+/* Ranks several GPUs by timing them. What their drivers report cannot: makers count compute units
+ * differently, and AMD's say that an integrated GPU has memory of its own. */
+#pragma once
+
+#include "plugin/helper/warm-device.h"
+
+/* Whether more than one GPU can be used. */
+gboolean clfx_has_rival_gpus(const GPtrArray *devices);
+
+/* Changes the GPUs' ranks. Speeds are kept in the log, so that a laptop's sleeping GPU is not woken
+ * for each helper. A GPU that fails, or is barred, ranks below the others. */
+void clfx_rank_gpus(GPtrArray *devices, const char *log_path, ClfxObserver observer);

@@ -1,0 +1,39 @@
+"""clfx --check."""
+
+import os
+import re
+import subprocess
+
+from support.programs import BUILD
+from support.recipes import declarations
+
+
+def check(machine):
+    return subprocess.run(
+        [BUILD / "clfx", "--check"],
+        env=os.environ | machine.environment,
+        capture_output=True,
+        text=True,
+        timeout=900,
+    )
+
+
+def test_a_good_device_has_a_line_for_each_filter(machine):
+    run = check(machine)
+    assert run.returncode == 0, run.stdout
+    assert re.findall(r"^  (\S+) +ok(?: +[\d.]+){5}$", run.stdout, re.MULTILINE) == list(
+        declarations()
+    )
+    assert re.match(r"clfx \d.* Linux ", run.stdout) and ", driver " in run.stdout
+
+
+def test_wrong_pixels_fail(machine):
+    machine.arm("clEnqueueNDRangeKernel", "skip")
+    run = check(machine)
+    assert run.returncode == 1 and re.search("gaussian-blur +FAILED .*wrong pixels", run.stdout)
+
+
+def test_having_no_driver_is_said_and_is_no_failure(machine):
+    machine.remove_driver()
+    run = check(machine)
+    assert run.returncode == 0 and "No OpenCL driver" in run.stdout and "Devices: 0." in run.stdout
