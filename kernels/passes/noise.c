@@ -24,7 +24,8 @@ enum { MOST_SAMPLES = 30000, LEAST_SAMPLES = 32, LEAST_CHOSEN = 16 };
 #define LUMA_PER_COLOR 8.0f
 /* Blotchy noise is treated as this much stronger than it measures. Its peaks are higher than a
  * normal distribution's, and the blocks of a group share it where they overlap. */
-#define BLOTCHY_WEIGHT 2.5f
+#define BLOTCHY_LUMA_WEIGHT 3.6f
+#define BLOTCHY_COLOR_WEIGHT 2.5f
 
 static const int frequencies_in[BANDS] = {5, 9, 13, 21, 15};
 
@@ -234,7 +235,8 @@ static void describe_noise(Noise *noise, const Spectrum *channels, int colors) {
   for (int channel = 0; channel < colors; channel++)
     for (int band = 0; band < BANDS; band++) {
       const float blotchy = channels[channel].blotchy_share * channels[channel].rest[band];
-      noise->variances[channel][band] = channels[channel].even + BLOTCHY_WEIGHT * blotchy;
+      const float weight = channel == 0 ? BLOTCHY_LUMA_WEIGHT : BLOTCHY_COLOR_WEIGHT;
+      noise->variances[channel][band] = channels[channel].even + weight * blotchy;
       sum += (channels[channel].even + blotchy) * (float)frequencies_in[band];
     }
   noise->level = sqrtf(sum / (float)((SIDE * SIDE - 1) * colors));

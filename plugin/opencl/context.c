@@ -99,7 +99,7 @@ ClfxDevice *clfx_device_open(int index, GError **error) {
       .context = context,
       .uses = g_ptr_array_new(),
       .programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_program),
-      .safe_works = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+      .paces = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
   g_mutex_init(&device->building);
   g_mutex_init(&device->mutex);
   g_cond_init(&device->use_ended);
@@ -110,7 +110,7 @@ void clfx_device_close(ClfxDevice *device) {
   for (int use = 0; use < CLFX_CHANNEL_USES; use++)
     g_queue_clear_full(&device->idle[use], channel_free);
   g_hash_table_unref(device->programs);
-  g_hash_table_unref(device->safe_works);
+  g_hash_table_unref(device->paces);
   clfx_opencl()->ReleaseContext(device->context);
   clfx_device_info_free(&device->listed->info);
   g_mutex_clear(&device->building);

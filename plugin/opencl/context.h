@@ -18,11 +18,11 @@ typedef enum { CLFX_FOR_KERNELS, CLFX_FOR_TRANSFERS, CLFX_CHANNEL_USES } ClfxCha
 struct ClfxDevice {
   ClfxListedDevice *listed;
   cl_context context;
-  GMutex building;        /* held through a build */
-  GMutex mutex;           /* for the rest */
-  GHashTable *programs;   /* by name */
-  GHashTable *safe_works; /* by a pass's name: see launch-size.h */
-  GPtrArray *uses;        /* the ClfxBufferUses that are claimed */
+  GMutex building;      /* held through a build */
+  GMutex mutex;         /* for the rest */
+  GHashTable *programs; /* by name */
+  GHashTable *paces;    /* by a pass's name: see launch-size.h */
+  GPtrArray *uses;      /* the ClfxBufferUses that are claimed */
   GCond use_ended;
   GQueue idle[CLFX_CHANNEL_USES];
 };

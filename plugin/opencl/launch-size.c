@@ -14,21 +14,27 @@
 /* A square that holds whole work-groups, and the side of the smallest launch. */
 enum { GROUPS_SIDE = 32, LEAST_SIDE = 4 };
 
+typedef struct {
+  double safe_work;
+  double last_work, last_seconds;
+  double overhead; /* seconds that a launch takes however small it is */
+} Pace;
+
 /* With the device's mutex held. */
-static double *safe_work(ClfxDevice *device, const ClfxLaunchKind *kind) {
-  double *work = g_hash_table_lookup(device->safe_works, kind->name);
-  if (!work) {
-    work = g_memdup2(&(double){FIRST_WORK}, sizeof *work);
-    g_hash_table_insert(device->safe_works, g_strdup(kind->name), work);
+static Pace *pace_of(ClfxDevice *device, const ClfxLaunchKind *kind) {
+  Pace *pace = g_hash_table_lookup(device->paces, kind->name);
+  if (!pace) {
+    pace = g_memdup2(&(Pace){.safe_work = FIRST_WORK}, sizeof *pace);
+    g_hash_table_insert(device->paces, g_strdup(kind->name), pace);
   }
-  return work;
+  return pace;
 }
 
 /* Launches over an easy part of a picture say nothing about a hard part, so the worst case goes by
  * the device's nominal speed. */
 double clfx_launch_size_pixels(ClfxDevice *device, const ClfxLaunchKind *kind) {
   g_mutex_lock(&device->mutex);
-  const double aimed = *safe_work(device, kind) / (kind->cost + HANDLING_COST);
+  const double aimed = pace_of(device, kind)->safe_work / (kind->cost + HANDLING_COST);
   g_mutex_unlock(&device->mutex);
   const double useful =
       MAX(aimed, MIN(aimed * LONGEST_SECONDS / AIM_SECONDS, GROUPS_SIDE * GROUPS_SIDE));
@@ -49,13 +55,21 @@ ClfxRect clfx_launch_size_cut(const ClfxLaunchKind *kind, double pixels, ClfxRec
   return rest;
 }
 
-/* A small launch is mostly overhead, so only a slow one lowers the figure. */
+/* A small launch is mostly overhead, so only a slow one lowers the figure. One that stays slow at a
+ * fraction of the size waits for something else, such as another program, and ever smaller launches
+ * would only wait more often. */
 void clfx_launch_size_learn(ClfxDevice *device, const ClfxLaunchKind *kind, ClfxRect rect,
                             double seconds) {
   const double done = (kind->cost + HANDLING_COST) * (double)clfx_rect_area(rect);
-  const double fitting = done * MIN(AIM_SECONDS / MAX(seconds, 1e-6), MOST_GROWTH);
   g_mutex_lock(&device->mutex);
-  double *work = safe_work(device, kind);
-  *work = seconds > AIM_SECONDS ? fitting : MAX(*work, fitting);
+  Pace *pace = pace_of(device, kind);
+  if (done < pace->last_work / 2 && seconds > pace->last_seconds * 0.75)
+    pace->overhead = pace->last_seconds;
+  pace->overhead = seconds > AIM_SECONDS ? MIN(pace->overhead, seconds) : 0;
+  const double working = MAX(seconds - pace->overhead, 1e-6);
+  const double fitting = done * MIN(AIM_SECONDS / working, pace->overhead > 0 ? 2 : MOST_GROWTH);
+  pace->safe_work = working > AIM_SECONDS ? fitting : MAX(pace->safe_work, fitting);
+  pace->last_work = done;
+  pace->last_seconds = seconds;
   g_mutex_unlock(&device->mutex);
 }

@@ -54,9 +54,9 @@ def each_choice(name):
     ]
 
 
-def each_edge(name):
+def each_edge(name, **settings):
     choices = params(name).get("edge", {}).get("choices")
-    return [busy(name, edge=edge) for edge in choices] if choices else [busy(name)]
+    return [busy(name, edge=edge, **settings) for edge in choices] if choices else [busy(name)]
 
 
 def random_matrix(width, height, low=-1.0, seed=0):

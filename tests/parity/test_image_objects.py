@@ -10,7 +10,7 @@ from tests.parity.cases import busy, each_edge, label
 ROUTES = [
     *each_edge("gaussian-blur"),
     step("gaussian-blur", sigma=20, edge="wrap"),
-    *each_edge("motion-blur"),
+    *each_edge("motion-blur", length=40),  # A short streak is a matrix, and reads buffers.
     step("spin-blur", angle=70),
     busy("zoom-blur"),
     busy("lut"),
@@ -26,9 +26,11 @@ def test_both_ways(back_end, route):
         assert_close(images, buffers, 0.01 + image.is_integer)
 
 
-@pytest.mark.parametrize("name", ["gaussian-blur", "motion-blur", "lut"])
-def test_under_oclgrind(back_end, name):
-    result = back_end("oclgrind").configure(images=True).check(busy(name), scene(19, 11))
+@pytest.mark.parametrize(
+    "route", [busy("gaussian-blur"), busy("motion-blur", length=40), busy("lut")], ids=label
+)
+def test_under_oclgrind(back_end, route):
+    result = back_end("oclgrind").configure(images=True).check(route, scene(19, 11))
     assert result.statistics["image_reads"] > 0
 
 

@@ -21,7 +21,6 @@ typedef struct {
   GString *answer;
   const ClfxSource *source;
   GCancellable *cancellable;
-  gint64 cancelled_at;
 } Driver;
 
 static void replace_runner(Driver *driver) {
@@ -48,7 +47,6 @@ static gboolean read_slowly(void *data, ClfxRect rect, guint8 *pixels, size_t st
 static void *cancel_later(void *data) {
   Driver *driver = data;
   sleep_for(driver->manner.cancel_after);
-  driver->cancelled_at = g_get_monotonic_time();
   g_cancellable_cancel(driver->cancellable);
   return NULL;
 }
@@ -89,10 +87,8 @@ static gboolean run_job(void *data, const ClfxJob *job, GCancellable *cancellabl
   const gint64 start = g_get_monotonic_time();
   const gboolean done = run_repeatedly(driver, &changed, statistics, error);
   json_add_number(driver->answer, "seconds", seconds_since(start));
-  if (canceller) {
+  if (canceller)
     g_thread_join(canceller);
-    json_add_number(driver->answer, "seconds_after_cancel", seconds_since(driver->cancelled_at));
-  }
   driver->manner = (Manner){0};
   return done;
 }

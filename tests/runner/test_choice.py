@@ -197,7 +197,7 @@ def test_a_preview_under_auto_moves_to_the_device(machine):
 )
 def test_auto_reports_a_failure_in_the_background_once(machine, action, cause):
     machine.arm("clCreateContext", action, -5)
-    client = machine.client(**AS_GPU, CLFX_DEVICE_TIMEOUT="0.3")
+    client = machine.client(**AS_GPU, CLFX_DEVICE_TIMEOUT="3")
     assert run_heavy(client) == ("cpu", "")
     client.ask("runner")
     machine.assert_nothing_is_left()

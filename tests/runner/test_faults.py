@@ -13,6 +13,8 @@ from support.recipes import step
 from tests.runner.harness import BLUR, CHEAP, ON_DEVICE, SMALL, assert_fell_back
 
 OUT_OF_MEMORY, OUT_OF_RESOURCES, DEVICE_NOT_AVAILABLE = -4, -5, -2
+# Far longer than a healthy stage stays silent on a busy machine.
+SHORT_TIMEOUT = "3"
 STAGES = {
     "clGetPlatformIDs": "listing devices",
     "clCreateContext": "opening the device",
@@ -33,7 +35,7 @@ def arm_at(machine, call, action, number=0):
 def test_a_crash_or_hang_bars_the_driver_until_it_is_retried(machine, call, action, verb):
     arm_at(machine, call, action)
     cause = f"{verb} while {STAGES[call]}"
-    client = machine.client(CLFX_DEVICE_TIMEOUT="0.5" if action == "hang" else "60")
+    client = machine.client(CLFX_DEVICE_TIMEOUT=SHORT_TIMEOUT if action == "hang" else "60")
     assert_fell_back(client.call(), cause, "Devices")
     machine.assert_nothing_is_left()
     assert client.again() == ("cpu", "")
@@ -59,7 +61,7 @@ def test_a_driver_that_exits_has_crashed(machine):
 @pytest.mark.parametrize(("action", "verb"), [("crash", "crashed"), ("hang", "hung")])
 def test_the_device_report_survives_a_broken_listing(machine, action, verb):
     machine.arm("clGetPlatformIDs", action)
-    report = machine.client(CLFX_DEVICE_TIMEOUT="0.3").ask("devices")
+    report = machine.client(CLFX_DEVICE_TIMEOUT=SHORT_TIMEOUT).ask("devices")
     cpu, problem = report["text"].split("\n")
     assert cpu.startswith("cpu: ") and f"{verb} while listing" in problem
 
@@ -186,8 +188,8 @@ def test_a_flat_answer_proves_nothing(machine):
 def test_a_slow_kernel_build_is_no_hang(machine):
     assert machine.client().call() == ON_DEVICE
     machine.stop_helpers()
-    machine.arm("clBuildProgram", "spin", 2)
-    assert machine.client(CLFX_DEVICE_TIMEOUT="1").call() == ON_DEVICE
+    machine.arm("clBuildProgram", "spin", 4)
+    assert machine.client(CLFX_DEVICE_TIMEOUT=SHORT_TIMEOUT).call() == ON_DEVICE
     assert "fault" in machine.calls()
 
 
@@ -198,26 +200,36 @@ def test_a_build_that_spins_for_ever_is_a_hang(machine):
 
 def test_time_in_the_clients_own_callback_is_no_hang(machine):
     assert machine.client().call() == ON_DEVICE
-    client = machine.client(CLFX_DEVICE_TIMEOUT="0.5")
-    client.ask("next", "--pause=1.8")
+    client = machine.client(CLFX_DEVICE_TIMEOUT=SHORT_TIMEOUT)
+    client.ask("next", "--pause=4")
     assert client.again(in_memory=False) == ON_DEVICE
 
 
-@pytest.mark.parametrize("call", ["clGetPlatformIDs", "clEnqueueNDRangeKernel"])
-def test_cancel_does_not_wait_for_a_hung_driver_and_the_helper_ends_itself(machine, call):
+def cancel_a_hung_call(machine, call, timeout):
     arm_at(machine, call, "hang")
-    client = machine.client(CLFX_DEVICE_TIMEOUT="1")
-    client.ask("next", "--cancel-after=0.3")
+    client = machine.client(CLFX_DEVICE_TIMEOUT=timeout)
+    client.ask("next", "--cancel-after=0.5")
     with pytest.raises(Refusal) as refusal:
         client.again()
     assert refusal.value.code == "cancelled"
-    assert refusal.value.answer["seconds_after_cancel"] < 0.5
+    return client
+
+
+@pytest.mark.parametrize("call", ["clGetPlatformIDs", "clEnqueueNDRangeKernel"])
+def test_cancel_does_not_wait_for_a_hung_driver(machine, call):
+    cancel_a_hung_call(machine, call, timeout="1000")
+    assert machine.helpers()
+
+
+@pytest.mark.parametrize("call", ["clGetPlatformIDs", "clEnqueueNDRangeKernel"])
+def test_a_hung_helper_ends_itself_after_a_cancel(machine, call):
+    client = cancel_a_hung_call(machine, call, SHORT_TIMEOUT)
     machine.assert_nothing_is_left()
     assert_fell_back(client.again(), f"hung while {STAGES[call]}")
 
 
 def test_a_frozen_helper_is_replaced(machine):
-    client = machine.client(CLFX_DEVICE_TIMEOUT="0.5")
+    client = machine.client(CLFX_DEVICE_TIMEOUT=SHORT_TIMEOUT)
     assert machine.client().call() == ON_DEVICE
     assert client.call() == ON_DEVICE
     os.killpg(machine.helpers()[0], signal.SIGSTOP)

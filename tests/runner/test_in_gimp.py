@@ -21,7 +21,7 @@ def blur(gimp):
 @pytest.fixture
 def gimp(machine):
     machine.arm("clGetPlatformIDs", "crash")
-    environment = machine.environment | {"CLFX_DEVICE_TIMEOUT": "2"}
+    environment = machine.environment | {"CLFX_DEVICE_TIMEOUT": "4"}
     del environment["GIMP2_DIRECTORY"]
     with Gimp(machine.folder, environment) as started:
         assert machine.calls() == []

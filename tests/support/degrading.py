@@ -12,8 +12,8 @@ def white_noise(pixels, levels, seed=0):
 
 
 def camera_noise(pixels, gain=0.004, quality=90):
-    """Shot and read noise on a Bayer mosaic, then demosaicing and JPEG. Also returns the picture that
-    the same mosaic gives without noise, which is what a denoiser could reach."""
+    """Shot and read noise on a Bayer mosaic, then demosaicing and JPEG. Also returns what the
+    same mosaic gives without noise, which is what a denoiser could reach."""
     linear = to_linear(pixels / 255)
     mosaic = linear[..., 1].copy()
     mosaic[::2, ::2], mosaic[1::2, 1::2] = linear[::2, ::2, 0], linear[1::2, 1::2, 2]

@@ -27,7 +27,7 @@ def unsharp_masks(run, soft):
 
 
 def halo_and_gain(run, recipe):
-    """The overshoot beside a step from 0.25 to 0.75, and the gain of a faint texture on a mid-grey."""
+    """The overshoot beside a step from 0.25 to 0.75, and the gain of a faint texture."""
     y, x = np.mgrid[:600, :900]
     step = np.where(x < 437, 0.25, 0.75)
     halo = abs(run(recipe, store(step)).values[..., 0] - step).max()

@@ -94,4 +94,4 @@ def measure_noise(v, alpha):
         inferred = 8 * (share * rest)[1:, 1].min() / (rest[0, 1] + TINY)
         share[0] = max(share[0, 0], min(inferred, 1))
     level = math.sqrt(((even + share * rest) @ COUNTS).mean() / COUNTS.sum())
-    return Noise(even + 2.5 * share * rest, gains, level)
+    return Noise(even + np.array([[3.6], [2.5], [2.5]])[: len(rest)] * share * rest, gains, level)
