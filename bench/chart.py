@@ -6,7 +6,7 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 
-PEERS = ("GIMP's own", "OpenCV", "CuPy", "libvips", "G'MIC")
+PEERS = ("GIMP's own", "OpenCV", "CuPy", "libvips", "G'MIC", "FFmpeg", "OpenColorIO")
 AHEAD, BEHIND = "#2a7ab9", "#c8501e"
 
 Lead = tuple[str, float]
@@ -15,7 +15,7 @@ Lead = tuple[str, float]
 def leads(section: str) -> Iterator[Lead]:
     """Each job of a table, with how many times as fast clfx is as the best peer."""
     rows = [line.strip("|").split("|") for line in section.splitlines() if line.startswith("|")]
-    for row in rows[2:]:
+    for row in rows[2:] if rows and rows[0][0].strip() == "ms" else ():
         cells = {name.strip(): cell.strip() for name, cell in zip(rows[0], row, strict=True)}
         times = {
             name: float(cells[name].replace(",", ""))

@@ -1,10 +1,11 @@
 /* Times the engine alone, on pixels in memory. Each recipe is one run.
  *
- *   engine cpu|opencl|resident THREADS IMAGE GUIDE RECIPE...
+ *   engine cpu|opencl|images|resident THREADS IMAGE GUIDE RECIPE...
  *
- * An image is TYPE,COLORS,ALPHA,WIDTH,HEIGHT,PATH, and the guide may be "-". `resident` leaves the
- * source and the result on the device. Prints the engine's name, then for each run: ms in all, in
- * transfers and in kernels, passes, bytes up and bytes down. */
+ * An image is TYPE,COLORS,ALPHA,WIDTH,HEIGHT,PATH, and the guide may be "-". `images` reads through
+ * image objects, and `resident` leaves the source and the result on the device. Prints the engine's
+ * name, then for each run: ms in all, in transfers and in kernels, passes, bytes up and bytes down.
+ */
 #include "plugin/engine/engine.h"
 #include "plugin/recipe/recipe-text.h"
 #include "tests/driver/best-device.h"
@@ -50,13 +51,15 @@ static void time_run(ClfxEngine *engine, ClfxJob job, const char *text) {
 
 int main(int argc, char **argv) {
   if (argc <= RECIPES)
-    fail("usage: engine cpu|opencl|resident THREADS IMAGE GUIDE RECIPE...");
+    fail("usage: engine cpu|opencl|images|resident THREADS IMAGE GUIDE RECIPE...");
   g_autoptr(GError) error = NULL;
   ClfxDevice *device = g_str_equal(argv[MODE], "cpu") ? NULL : open_best_device(&error);
   if (error)
     fail(error->message);
-  ClfxEngine *engine = clfx_engine_new(&(ClfxEngineOptions){
-      .device = device, .threads = (int)g_ascii_strtoll(argv[THREADS], NULL, 10)});
+  ClfxEngine *engine = clfx_engine_new(
+      &(ClfxEngineOptions){.device = device,
+                           .images = g_str_equal(argv[MODE], "images"),
+                           .threads = (int)g_ascii_strtoll(argv[THREADS], NULL, 10)});
   g_print("%s\n", clfx_engine_name(engine));
 
   ClfxGuide guide = {.name = "photograph"};

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from bench import peers
-from bench.pictures import depth_map_and_guide, matrix, matrix_text, photograph
+from bench.pictures import cube_file, depth_map_and_guide, matrix, matrix_text, photograph
 from bench.report import Row, Table, Timer, ahead, at_most, medians, verdict, within
 from support.programs import BUILD
 
@@ -25,7 +25,7 @@ class Case:
     name: str
     pixels: str
     job: peers.Job
-    cpu_lead: float | None = None  # over OpenCV
+    cpu_lead: float | None = None  # over the fastest peer
     gpu_ms: float | None = None
 
     def recipe(self, run: int) -> str:
@@ -39,10 +39,17 @@ class Case:
         return {
             "canny": f"canny sigma=0 low={0.08 * hair}",
             "bilateral": f"surface-blur sigma-space={value / 2} sigma-color={0.1 * hair}",
+            "lut": f"lut file={cube_file()} opacity={1 / hair}",
+            "median": f"median radius={value} percentile={50 * hair}",
+            "denoise": f"denoise amount={hair}",
+            "deconvolve": f"deconvolve sigma={1.5 * hair}",
+            "local-contrast": f"local-contrast amount={0.5 * hair}",
             "depth": f"depth-refine guide=photograph sigma-color={0.15 * hair}",
         }[kind]
 
     def images(self) -> list[np.ndarray]:
+        if self.pixels == "small":
+            return [photograph("rgb", 1920, 1080)]
         depth = self.pixels == "depth"
         return list(depth_map_and_guide(1920, 1080)) if depth else [photograph(self.pixels)]
 
@@ -54,12 +61,28 @@ DEPTH = Case("depth-refine, 1920×1080", "depth", ("depth", 0), None, 10)
 CASES = (
     Case("Gaussian σ 2", "rgba", ("gaussian", 2), 1, 1),
     BLUR,
-    Case("Gaussian σ 100", "rgba", ("gaussian", 100), 20, 2),
+    Case("Gaussian σ 100", "rgba", ("gaussian", 100), 2, 2),
     Case("5×5 matrix", "rgba", ("matrix", matrix(5)), 2, 0.3),
     MATRIX,
     Case("Canny, sigma 0", "grey", ("canny", 0), 1, 0.8),
     SURFACE,
     DEPTH,
+    Case("lut, 33³", "rgb", ("lut", cube_file()), 2),
+)
+CPU_CASES = (Case("deconvolve, 20 rounds, 1920×1080", "small", ("deconvolve", 1.5), 10),)
+GPU_CASES = (
+    Case("median, radius 5", "rgb", ("median", 5)),
+    Case("denoise", "rgb", ("denoise", 0), None, 300),
+    Case("deconvolve, 20 rounds", "rgb", ("deconvolve", 1.5), None, 15),
+    Case("local-contrast", "rgb", ("local-contrast", 0), None, 10),
+)
+# A recipe up to its size, and two sizes of which the larger may cost so many times the smaller.
+GROWING = (
+    ("motion-blur angle=30 length=", 50, 500, 3),
+    ("spin-blur angle=", 5, 50, 3),
+    ("zoom-blur amount=", 0.1, 1, 3),
+    ("lens-blur radius=", 10, 100, 10),
+    ("median radius=", 5, 50, 10),
 )
 
 
@@ -88,7 +111,9 @@ class EngineBench:
     def __init__(self, folder: Path, runs: int, only: str, with_peers: bool) -> None:
         self.folder, self.runs, self.only, self.with_peers = folder, runs, only, with_peers
         self.threads = len(os.sched_getaffinity(0))
-        self.cases = [case for case in CASES if only in case.name]
+
+    def chosen(self, *cases: Case) -> list[Case]:
+        return [case for case in cases if self.only in case.name]
 
     def describe(self, pixels: np.ndarray, name: str) -> str:
         pixels.tofile(self.folder / name)
@@ -129,23 +154,26 @@ class EngineBench:
                 "OpenCV": lambda: peers.opencv(case.job, images[0], self.threads),
                 "libvips": lambda: peers.libvips(case.job, images[0]),
                 "G'MIC": lambda: peers.gmic(case.job, images[0], self.folder),
+                "FFmpeg": lambda: peers.ffmpeg(case.job, images[0], self.folder),
+                "OpenColorIO": lambda: peers.opencolorio(case.job, images[0], self.threads),
             },
             clfx=self.cpu_timer(images, case.recipe(0)),
         )
         total = times["clfx"]
         targets = [at_most(total, 1500)] if case is DEPTH else []
-        if case.cpu_lead and "OpenCV" in times:
-            targets.append(ahead(total, times["OpenCV"], "OpenCV", case.cpu_lead))
+        others = [(time, name) for name, time in times.items() if name != "clfx"]
+        if case.cpu_lead and others:
+            targets.append(ahead(total, *min(others), case.cpu_lead))
         return Row(case.name, times, targets)
 
     def on_cpu(self) -> Iterator[Table]:
         version = getattr(peers.library("cv2"), "__version__", "missing")
         title = f"Engine alone, {self.threads} cores (OpenCV {version})"
-        yield Table(title, [self.cpu_row(case) for case in self.cases])
+        yield Table(title, [self.cpu_row(case) for case in self.chosen(*CASES, *CPU_CASES)])
 
     def growth(self) -> Iterator[Table]:
         def compare(base: str, recipe: str, base_threads: int = 0) -> dict[str, float]:
-            pixels = [photograph()]
+            pixels = [photograph("rgb", 1920, 1080)]
             timers = {
                 "clfx": self.cpu_timer(pixels, recipe),
                 "base": self.cpu_timer(pixels, base, base_threads),
@@ -157,11 +185,12 @@ class EngineBench:
             return f"convolve matrix=@{self.folder}/matrix{side}"
 
         blur, surface = "gaussian-blur sigma=", "surface-blur sigma-space="
-        table = Table(f"How the cost grows, {self.threads} cores")
+        table = Table(f"How the cost grows, 1920×1080, {self.threads} cores")
         for name, base, small, large, factor in (
             ("Gaussian σ 200", "σ 10", f"{blur}10", f"{blur}200", 1.3),
             ("Surface blur σ 50", "σ 8", f"{surface}8", f"{surface}50", 3),
             ("101×101 matrix", "31×31", convolve(31), convolve(101), 2),
+            *((f"{r}{b}", f"{a}", f"{r}{a}", f"{r}{b}", most) for r, a, b, most in GROWING),
         ):
             if self.only in name:
                 times = compare(small, large)
@@ -184,12 +213,30 @@ class EngineBench:
             }
         )
         targets = [at_most(ours.total, case.gpu_ms)] if case.gpu_ms else []
-        if case is MATRIX:
-            targets += [ahead(ours.total, time, name, 1) for name, time in others.items()]
+        if case is MATRIX or case.job[0] in ("median", "denoise"):
+            lead = 5 if case.job[0] == "median" else 1
+            targets += [ahead(ours.total, time, name, lead) for name, time in others.items()]
         return ours.device, Row(case.name, ours.columns() | others, targets)
 
+    def image_objects(self) -> Iterator[Table]:
+        """Small enough for a processor behind OpenCL too."""
+        table, pixels = Table(""), [photograph("rgba", 1920, 1080)]
+        blurs = ("gaussian-blur sigma=2", "motion-blur length=100", "spin-blur", "zoom-blur")
+
+        def both_ways(recipe: str) -> dict[str, Runs]:
+            modes = {"buffers": "opencl", "images": "images"}
+            return {name: self.run(mode, pixels, lambda _: recipe) for name, mode in modes.items()}
+
+        for recipe in (*blurs, "lut"):
+            runs = both_ways(recipe)
+            table.rows.append(Row(recipe, {name: each.kernel for name, each in runs.items()}))
+            table.title = (
+                f"Kernels on buffers and image objects, 1920×1080, {runs['images'].device}"
+            )
+        yield table
+
     def on_device(self) -> Iterator[Table]:
-        devices, rows = zip(*map(self.resident_row, self.cases), strict=True)
+        devices, rows = zip(*map(self.resident_row, self.chosen(*CASES, *GPU_CASES)), strict=True)
         yield Table(f"Engine alone, resident data, {devices[0]}", list(rows))
 
         pixels = photograph("rgba")

@@ -69,10 +69,22 @@ CASES = (
         "(plug-in-exchange 1 {image} {layer} 255 0 0 0 0 255 60 60 60)",
         1.4,
     ),
+    Case("lut, 33³", "lut", None, 1.5),
+    Case("adjust", "adjust exposure=0.3 temperature=0.2 saturation=1.1"),
+    Case("local-contrast", "local-contrast", None, 4),
     Case("canny", "canny"),
     Case("surface-blur", "surface-blur"),
     DEPTH,
     Case("five-step chain", CHAIN),
+)
+BLENDED = [case for case in CASES if case.name in (BLUR.name, "lut, 33³", "brightness-contrast")]
+MBLUR = "(plug-in-mblur 1 {{image}} {{layer}} {} {} {} CENTRE)"
+# A recipe, GIMP's own call, and the leads that are wanted on the CPU and on a GPU.
+BLURS = (
+    ("motion-blur length=100 angle=30", MBLUR.format(0, 100, 30), 15, 25),
+    ("spin-blur angle=10", MBLUR.format(1, 0, 10), 20, 40),
+    ("zoom-blur amount=0.2", MBLUR.format(2, 0.2 * 256, 0), 8, 12),
+    ("median radius=20", "(plug-in-median-blur 1 {image} {layer} 20 50)", 3, 8),
 )
 
 
@@ -155,12 +167,35 @@ class GimpBench:
             targets.append(ahead(times["clfx"], times["GIMP's own"], "GIMP", lead))
         return Row(case.name, times, targets)
 
+    def with_opacity(self, picture: Scene, case: Case) -> Row:
+        recipes = {"clfx": f"{case.recipe} opacity=0.7", "no opacity": case.recipe}
+        times = medians({name: picture.recipe(each) for name, each in recipes.items()}, self.runs)
+        target = within(times["clfx"], times["no opacity"], "no opacity", 1.15)
+        return Row(f"{case.name}, opacity 0.7", times, [target])
+
+    def blurs(self) -> Iterator[Table]:
+        width, height = (1920, 1080) if self.on_cpu else (WIDTH, HEIGHT)
+        table = Table(f"In GIMP, {width}×{height}, {self.device}")
+        with self.start() as gimp, scene(gimp, photograph("rgb", width, height)) as picture:
+            for recipe, own, cpu_lead, gpu_lead in BLURS:
+                timers = {"clfx": picture.recipe(recipe), "floor": picture.script(FLOOR)}
+                own = own.replace("CENTRE", f"{width // 2} {height // 2}")
+                times = medians(timers | {"GIMP's own": picture.script(own)}, self.runs)
+                lead = cpu_lead if self.on_cpu else gpu_lead
+                targets = [ahead(times["clfx"], times["GIMP's own"], "GIMP", lead)]
+                if not self.on_cpu:
+                    targets.append(within(times["clfx"], times["floor"], "floor", 1.3))
+                table.rows.append(Row(recipe, times, targets))
+        yield table
+
     def whole_image(self, gimp: Gimp, depth: str) -> Table:
         table, first = Table(""), depth == "8-bit"
         with scene(gimp, at_depth(photograph(), depth)) as picture:
             for case in self.cases:
-                if case is not DEPTH and (first or case.cpu_floors or not self.on_cpu):
+                if case is not DEPTH and (first or case.cpu_floors == 1.4 or not self.on_cpu):
                     table.rows.append(self.row(picture, case, first and self.with_peers))
+            if first:
+                table.rows += [self.with_opacity(picture, c) for c in self.cases if c in BLENDED]
             table.title = f"In GIMP, {depth} RGB, {', '.join(picture.devices)}"
         if DEPTH in self.cases and not self.on_cpu:
             depths, guide = depth_map_and_guide(WIDTH, HEIGHT)
@@ -174,7 +209,7 @@ class GimpBench:
         with scene(gimp, photograph()) as picture:
             picture.select(3000, 2000, 256, 256)
             for case in self.cases:
-                if case.name not in ("canny", DEPTH.name):
+                if case.name not in ("canny", "local-contrast", DEPTH.name):
                     times = self.row(picture, case, False).times
                     table.rows.append(Row(case.name, times, [at_most(times["clfx"], 60)]))
         return table

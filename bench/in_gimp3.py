@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bench.pictures import HEIGHT, WIDTH, matrix, matrix_text, photograph
+from bench.pictures import HEIGHT, WIDTH, depth_map_and_guide, matrix, matrix_text, photograph
 from bench.report import Row, Table, Timer, ahead, medians, within
 from support.gimp3 import Gimp3
 from support.images import Image
@@ -15,6 +15,7 @@ from support.images import Image
 class Operation:
     name: str
     properties: dict[str, object] = field(default_factory=dict)
+    takes_depth: bool = False
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,18 @@ SMALL_CASES = (
         "lens-blur",
         Operation("clfx:lens-blur", {"radius": 30}),
         Operation("gegl:lens-blur", {"radius": 30}),
+        lead=2,
+    ),
+    Case(
+        "lens-blur with a depth map",
+        Operation("clfx:lens-blur-guided", {"radius": 30, "focus": 0, "focus-range": 0}, True),
+        Operation("gegl:lens-blur", {"radius": 30}, True),
+    ),
+    Case(
+        "denoise",
+        Operation("clfx:denoise"),
+        Operation("gegl:denoise-dct"),
+        lead=2,
     ),
     Case(
         "motion-blur",
@@ -111,7 +124,8 @@ class Gimp3Bench:
 
         def measure() -> float:
             copy, layer = gimp.call("duplicate", image)
-            milliseconds = float(gimp.call("apply", layer, operation.name, texts))
+            aux = self.depth_map if operation.takes_depth else None
+            milliseconds = float(gimp.call("apply", layer, operation.name, texts, False, aux))
             gimp.call("delete", copy)
             return milliseconds
 
@@ -130,6 +144,8 @@ class Gimp3Bench:
 
     def table(self, gimp: Gimp3, cases: list[Case], width: int, height: int) -> Table:
         image, _ = gimp.new_image(Image(photograph("rgb", width, height)))
+        depths = depth_map_and_guide(1920, 1080)[0].clip(0, 1)
+        _, self.depth_map = gimp.new_image(Image(depths, "linear"))
         rows = [self.row(gimp, image, case) for case in cases]
         gimp.call("delete", image)
         # An operation with an error would have passed the image through, in no time.

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ import numpy as np
 
 from bench.report import Timer, timer
 
-# A job is its kind, and a sigma, a radius or a matrix.
+# A job is its kind, and a sigma, a radius, a matrix or a file.
 Job = tuple[str, Any]
 
 
@@ -27,6 +28,13 @@ def library(name: str) -> Any:
         return None
 
 
+@functools.cache
+def program(name: str) -> bool:
+    if not shutil.which(name):
+        print(f"Left out: {name}", file=sys.stderr)
+    return bool(shutil.which(name))
+
+
 def opencv_call(job: Job) -> Callable[[Any, Any], object] | None:
     """Takes the source and the destination. Thresholds are clfx's defaults, in OpenCV's units."""
     cv2, (kind, value) = library("cv2"), job
@@ -35,12 +43,13 @@ def opencv_call(job: Job) -> Callable[[Any, Any], object] | None:
         "matrix": lambda a, to: cv2.filter2D(a, -1, value, dst=to),
         "canny": lambda a, to: cv2.Canny(a, 0.08 * 1020, 0.2 * 1020, to, L2gradient=True),
         "bilateral": lambda a, to: cv2.bilateralFilter(a, 2 * value + 1, 25.5, value / 2, dst=to),
+        "denoise": lambda a, to: cv2.fastNlMeansDenoisingColored(a, to, 10, 10),
     }.get(kind)
 
 
 def opencv(job: Job, pixels: np.ndarray, threads: int) -> Timer | None:
     cv2, call = library("cv2"), opencv_call(job)
-    if not cv2 or not call:
+    if not cv2 or not call or job[0] == "denoise":
         return None
     cv2.setNumThreads(threads)
     result = np.empty_like(pixels)
@@ -51,6 +60,8 @@ def opencv_opencl(job: Job, pixels: np.ndarray, resident: bool) -> Timer | None:
     cv2, call = library("cv2"), opencv_call(job)
     if not cv2 or not call or not cv2.ocl.haveOpenCL():
         return None
+    if job[0] == "gaussian":  # OpenCV blurs 8-bit pixels on the CPU, even in a UMat.
+        pixels = pixels.astype(np.float32)
     source, result = cv2.UMat(pixels), cv2.UMat(pixels)
     if resident:
         return timer(lambda: (call(source, result), cv2.ocl.finish()))
@@ -60,13 +71,16 @@ def opencv_opencl(job: Job, pixels: np.ndarray, resident: bool) -> Timer | None:
 def cupy(job: Job, pixels: np.ndarray) -> Timer | None:
     """On resident float32: its 8-bit results are rounded between the passes."""
     kind, value = job
-    if kind not in ("gaussian", "matrix") or not library("cupy"):
+    if kind not in ("gaussian", "matrix", "median") or not library("cupy"):
         return None
     cp, ndimage = library("cupy"), library("cupyx.scipy.ndimage")
     source = cp.asarray(pixels).astype(cp.float32)
     result = cp.empty_like(source)
     if kind == "gaussian":
         call = functools.partial(ndimage.gaussian_filter, source, (value, value, 0))
+    elif kind == "median":
+        source, result = cp.asarray(pixels), cp.asarray(pixels)
+        call = functools.partial(ndimage.median_filter, source, (2 * value + 1, 2 * value + 1, 1))
     else:
         call = functools.partial(ndimage.correlate, source, cp.asarray(value[..., None]))
     return timer(lambda: (call(output=result, mode="nearest"), cp.cuda.Device().synchronize()))
@@ -78,6 +92,8 @@ def libvips(job: Job, pixels: np.ndarray) -> Timer | None:
     vips = library("pyvips")
     if kind not in ("gaussian", "matrix") or not vips:
         return None
+    if (value if kind == "gaussian" else len(value)) > 30:
+        return None  # It takes minutes, and is far from the fastest.
     vips.cache_set_max(0)
     image = vips.Image.new_from_memory(pixels.data, *pixels.shape[1::-1], pixels.shape[2], "uchar")
     if kind == "gaussian":
@@ -89,18 +105,56 @@ def libvips(job: Job, pixels: np.ndarray) -> Timer | None:
 def gmic(job: Job, pixels: np.ndarray, folder: Path) -> Timer | None:
     """By its own clock, so without its start and its reading of the file."""
     kind, value = job
-    if kind != "gaussian":
+    command = {
+        "gaussian": f"blur {value},1,1",
+        "deconvolve": f"deblur_richardsonlucy {value},20",
+        "lut": "map_clut[0] [1]",
+    }.get(kind)
+    if not command or not program("gmic"):
         return None
-    if not shutil.which("gmic"):
-        print("Left out: gmic", file=sys.stderr)
-        return None
+    table = f"input_cube {value}" if kind == "lut" else ""
     path, (height, width, channels) = folder / "planes.raw", pixels.shape
     pixels.transpose(2, 0, 1).tofile(path)
-    script = f"raw:{path},uchar,{width},{height},1,{channels} t=$| blur {value},1,1"
-    command = ["gmic", *script.split(), "echo_stdout", "seconds={$|-$t}", "remove"]
+    script = f"raw:{path},uchar,{width},{height},1,{channels} {table} t=$| {command}"
+    words = ["gmic", *script.split(), "echo_stdout", "seconds={$|-$t}", "remove"]
 
     def measure() -> float:
-        said = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        said = subprocess.run(words, capture_output=True, text=True, check=True).stdout
         return 1000 * float(re.findall(r"^seconds=([\d.]+)", said, re.MULTILINE)[0])
+
+    return measure
+
+
+def ffmpeg(job: Job, pixels: np.ndarray, folder: Path) -> Timer | None:
+    """What the filter adds to a run that only reads the frames."""
+    kind, value = job
+    if kind != "lut" or not program("ffmpeg"):
+        return None
+    path, (height, width, _), frames = folder / "frame.raw", pixels.shape, 2
+    pixels.tofile(path)
+    source = f"-v error -stream_loop {frames - 1} -f rawvideo -pix_fmt rgb24 -s {width}x{height} -i"
+
+    def run(graph: str) -> float:
+        words = ["ffmpeg", *source.split(), str(path), "-vf", graph, "-f", "null", "-"]
+        return timer(lambda: subprocess.check_call(words))()
+
+    return lambda: (run(f"lut3d={value}:interp=tetrahedral") - run("null")) / frames
+
+
+def opencolorio(job: Job, pixels: np.ndarray, threads: int) -> Timer | None:
+    """It has no threads of its own, so each gets a strip."""
+    kind, value = job
+    if kind != "lut" or not library("PyOpenColorIO"):
+        return None
+    ocio = library("PyOpenColorIO")
+    table = ocio.FileTransform(str(value), interpolation=ocio.INTERP_TETRAHEDRAL)
+    processor = ocio.Config.CreateRaw().getProcessor(table)
+    depths = (ocio.BIT_DEPTH_UINT8, ocio.BIT_DEPTH_UINT8)
+    cpu = processor.getOptimizedCPUProcessor(*depths, ocio.OPTIMIZATION_DEFAULT)
+
+    def measure() -> float:
+        strips = np.array_split(pixels.copy(), threads)
+        with ThreadPoolExecutor(threads) as pool:
+            return timer(lambda: list(pool.map(cpu.applyRGB, strips)))()
 
     return measure

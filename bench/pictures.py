@@ -1,6 +1,10 @@
 """The benchmark's inputs, made from the motorcycle photograph that scikit-image installs."""
 
+import atexit
 import functools
+import shutil
+import tempfile
+from pathlib import Path
 
 import numpy as np
 
@@ -46,3 +50,14 @@ def matrix(side: int, seed: int = 0) -> np.ndarray:
 
 def matrix_text(cells: np.ndarray) -> str:
     return "; ".join(" ".join(f"{cell:.4g}" for cell in row) for row in cells)
+
+
+@functools.cache
+def cube_file() -> Path:
+    """A table of 33³ that mixes the channels. It is deleted when the program ends."""
+    blue, green, red = np.mgrid[:33, :33, :33].reshape(3, -1) / 32
+    entries = np.stack([red**0.8, 0.9 * green + 0.1 * red * blue, blue**1.2], axis=1)
+    path = Path(tempfile.mkdtemp(prefix="clfx-bench-")) / "look.cube"
+    atexit.register(shutil.rmtree, path.parent)
+    np.savetxt(path, entries, "%.6f", header="LUT_3D_SIZE 33", comments="")
+    return path

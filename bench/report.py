@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 Timer = Callable[[], float]  # does the work once, and returns its milliseconds
-PATIENCE_MS = 15_000  # what takes longer is timed once
+PATIENCE_MS = 4000  # what takes longer is timed once
 
 
 def timer(work: Callable[[], object]) -> Timer:
@@ -58,11 +58,13 @@ class Row:
 class Table:
     title: str
     rows: list[Row] = field(default_factory=list)
+    unit: str = "ms"
 
     def markdown(self) -> str:
         columns = list(dict.fromkeys(name for row in self.rows for name in row.times))
-        lines = [["ms", *columns, "Target"], ["---", *["--:"] * len(columns), "---"]]
+        lines = [[self.unit, *columns, "Target"], ["---", *["--:"] * len(columns), "---"]]
+        written = milliseconds if self.unit == "ms" else "{:.2f}".format
         for row in self.rows:
-            cells = [milliseconds(row.times[name]) if name in row.times else "" for name in columns]
+            cells = [written(row.times[name]) if name in row.times else "" for name in columns]
             lines.append([row.job, *cells, "; ".join(row.targets)])
         return f"### {self.title}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)

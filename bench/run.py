@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from bench import warm_device
+from bench import folders, restoration, warm_device
 from bench.engine_alone import EngineBench
 from bench.in_gimp import GimpBench
 from bench.in_gimp3 import Gimp3Bench
@@ -16,11 +16,13 @@ from bench.report import Row, Table, at_most
 from support.programs import BUILD, has_gimp_3
 
 CPU_PARTS = ["cpu-gimp", "cpu-engine", "cpu-growth", "cpu-scale", "cpu-preview"]
-GPU_PARTS = ["gpu-gimp", "gpu-engine", "gpu-preview", "gpu-start"]
+CPU_PARTS += ["cpu-blurs", "cpu-folders", "cpu-quality"]
+GPU_PARTS = ["gpu-gimp", "gpu-engine", "gpu-preview", "gpu-start", "gpu-blurs", "gpu-images"]
 # A system has one GIMP. `tools/in-debian` gives the other.
 if has_gimp_3():
     CPU_PARTS = ["cpu-gimp3", "cpu-engine", "cpu-growth"]
     GPU_PARTS = ["gpu-gimp3", "gpu-engine"]
+SETTLED_MS = {"denoise": 50, "lens-blur with a depth map": 33}
 DEPTHS = ["8-bit", "16-bit", "float"]
 
 
@@ -32,7 +34,8 @@ def preview(folder: Path, device: str) -> Iterator[Table]:
     table = Table("")
     for name, first, settled, used in (line.split("\t") for line in said.splitlines()):
         assert used.startswith(device), used
-        target = at_most(float(first), 50) if device == "cpu" else at_most(float(settled), 16)
+        limit = SETTLED_MS.get(name, 16)
+        target = at_most(float(first), 50) if device == "cpu" else at_most(float(settled), limit)
         times = {"first frame": float(first), "settled": float(settled)}
         table.rows.append(Row(name, times, [target]))
         table.title = f"Preview, 1920×1080 at 100%, {used}"
@@ -63,6 +66,11 @@ def main() -> None:
             "cpu-growth": EngineBench(*common).growth,
             "cpu-scale": GimpBench(*common, "cpu").scale,
             "cpu-preview": lambda: preview(folder, "cpu"),
+            "cpu-blurs": GimpBench(*common, "cpu").blurs,
+            "cpu-folders": lambda: folders.tables(folder, options.runs),
+            "cpu-quality": lambda: restoration.tables(not options.no_peers),
+            "gpu-blurs": GimpBench(*common, "opencl").blurs,
+            "gpu-images": EngineBench(*common).image_objects,
             "gpu-gimp": lambda: GimpBench(*common, "opencl").tables(options.depths),
             "gpu-gimp3": Gimp3Bench(*common, "opencl").tables,
             "gpu-engine": EngineBench(*common).on_device,

@@ -37,6 +37,7 @@ test-slow: PYTEST_MODE = -m slow
 test test-slow: test-packages
 	$(MAKE) --silent $(JOBS) test-programs
 	$(PYTEST)
+	$(if $(filter test-slow,$@),$(MAKE) test-intel test-arm WHOLE=1)
 
 # Only what depends on the system's GIMP, GEGL and VkFFT. It needs no sanitizer's build.
 HOST_TESTS = tests/gegl tests/install $(if $(BUILT_PLUGIN),,tests/gimp3)

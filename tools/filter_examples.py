@@ -1,7 +1,11 @@
 """What the filter reference shows for each filter."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
+from support.degrading import camera_noise, soft_lens
 from support.recipes import declarations
 
 
@@ -9,6 +13,7 @@ class Example(NamedTuple):
     photograph: str
     settings: str = ""
     depth_map: bool = False  # the input is a depth map, and the photograph its guide
+    spoil: Callable[[np.ndarray], np.ndarray] = np.asarray  # what a camera has done to it
 
 
 CREDITS = {
@@ -25,6 +30,9 @@ _EXAMPLES = {
     "zoom-blur": Example("chelsea", "center-x=0.55 center-y=0.5"),
     "median": Example("astronaut", "radius=5"),
     "unsharp-mask": Example("chelsea", "sigma=2 amount=1.2"),
+    "deconvolve": Example("chelsea", spoil=soft_lens),
+    "denoise": Example("astronaut", spoil=lambda pixels: camera_noise(pixels)[0]),
+    "local-contrast": Example("coffee", "amount=0.7 shadows=0.4"),
     "surface-blur": Example("astronaut", "sigma-color=0.2"),
     "brightness-contrast": Example("chelsea", "brightness=0.08 contrast=1.5"),
     "adjust": Example("coffee", "exposure=0.4 temperature=-0.5 black=0.03 saturation=1.1"),

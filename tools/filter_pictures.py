@@ -28,7 +28,7 @@ def drawn_depth() -> np.ndarray:
 
 
 def picture(gimp: Gimp, name: str, example: Example) -> np.ndarray:
-    photo = photograph(f"{example.photograph}.png").pixels
+    photo = example.spoil(photograph(f"{example.photograph}.png").pixels)
     panels = [photo, drawn_depth()] if example.depth_map else [photo]
     image, layer = gimp.new_image(panels[-1])
     gimp.new_layer(image, photo, "photo")

@@ -81,7 +81,9 @@ def test_what_an_xcf_may_hold_keeps_its_meaning(gegl):
     operations = gegl.operations()
     assert {each["version"] for each in operations.values()} == {"0:0"}
     today = stored_format(operations)
-    for name, properties in json.loads(STORED.read_text()).items():
+    released = json.loads(STORED.read_text())
+    assert released.keys() == today.keys(), "add a new operation to the file"
+    for name, properties in released.items():
         for key, stored in properties.items():
             found = today[name][key]
             assert (found[: len(stored)] if isinstance(stored, list) else found) == stored, key

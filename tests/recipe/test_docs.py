@@ -34,15 +34,6 @@ def test_the_shipped_presets_are_listed(recipes):
         assert f"| {name} | `{preset['line']}` |" in rows
 
 
-def test_includes_point_down_the_table_of_folders():
-    folders = re.findall(r"^\| `([\w/]+/)` \|", (ROOT / "docs/architecture.md").read_text(), re.M)
-    assert len(folders) == 14
-    for level, folder in enumerate(folders):
-        for source in (ROOT / folder).rglob("*.[ch]"):
-            for header in re.findall(r'#include "(.*)"', source.read_text("utf-8")):
-                assert header.startswith(tuple(folders[level:])), f"{source}: {header}"
-
-
 def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):

@@ -49,6 +49,7 @@ BACK_ENDS = {
     # ThreadSanitizer cannot start where the kernel randomises addresses widely.
     "tsan": BackEnd("tsan", wrapper=("setarch", "--addr-no-randomize")),
     "oclgrind": BackEnd(opencl=True, oclgrind=True),
+    "aarch64": BackEnd("aarch64", wrapper=("qemu-aarch64", "-L", BUILD / "aarch64/root")),
 }
 
 
@@ -62,6 +63,8 @@ def cpu_variants():
 
 def parity_back_ends():
     """Those that run every parity test. The slower checkers run a selection."""
+    if chosen := os.environ.get("CLFX_TEST_BACK_ENDS"):
+        return chosen.split()
     return [*cpu_variants(), "opencl", *(["asan"] if BACK_ENDS["asan"].program.exists() else [])]
 
 
@@ -115,6 +118,8 @@ class Engine:
         assert self.name.startswith("opencl" if self.back_end.opencl else "cpu")
         assert (self.back_end.variant or "") in self.name
         assert ("Oclgrind" in self.name) == self.back_end.oclgrind
+        if self.back_end.opencl and not self.back_end.oclgrind:
+            assert os.environ.get("CLFX_TEST_DEVICE", "") in self.name
         names_seen.add(self.name.split(",")[0].rstrip(")") + ")")
         return self
 

@@ -83,7 +83,7 @@ class Gegl:
             "CLFX_DEVICE": device,
             "CLFX_DEVICE_TIMEOUT": "170",
             "G_DEBUG": "fatal-warnings",
-            "GEGL_SWAP": "RAM",
+            "GEGL_SWAP": self.folder,
             "GEGL_USE_OPENCL": "no",
             "LANGUAGE": "",
         }

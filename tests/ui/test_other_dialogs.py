@@ -112,3 +112,13 @@ def test_devices_has_a_check_whose_report_can_be_copied(desktop, tmp_path):
         report.wait_until_closed()
         dialog.focus()
         gimp.cancel(dialog)
+
+
+def test_the_portrait_preset_gives_what_a_script_gets(gimp):
+    image, layer = gimp.new_image(sample())
+    gimp.new_layer(image, sample(seed=1), "Skin")
+    wanted = gimp.result_of(layer, "preset name=Portrait")
+    dialog = gimp.open_with("chain", layer, "preset name=Portrait")
+    dialog.wait_for_picture(wanted)
+    gimp.accept(dialog)
+    assert_array_equal(gimp.read(layer), wanted)

@@ -1,0 +1,76 @@
+"""What was written against 0.1.0 keeps working, and what 0.1.0 stored still opens.
+
+Everything in released/0.1.0/ was written by that version's code, and never changes.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from support.files import read_image, write_image
+from support.gimp import Gimp
+
+RELEASED = Path(__file__).with_name("released") / "0.1.0"
+SIGNATURES, RESULTS = (
+    json.loads((RELEASED / f"{name}.json").read_text()) for name in ("signatures", "results")
+)
+WITH_LAST_VALUES = 2
+
+
+def pixels_of(text):
+    return np.frombuffer(bytes.fromhex(text), np.uint8).reshape(10, 12, 3)
+
+
+def assert_released(pixels, name):
+    """Rounding may fall either way."""
+    assert abs(pixels.astype(int) - pixels_of(RESULTS["results"][name])).max() <= 1
+
+
+def new_layer(gimp):
+    image, layer = gimp.new_image(pixels_of(RESULTS["source"]))
+    return image, layer, gimp.new_layer(image, pixels_of(RESULTS["guide"]), "guide")
+
+
+def signature(gimp, name):
+    """The type and the name of each argument, and of each result."""
+    procedure = f"plug-in-clfx-{name}"
+    counts = gimp.call("gimp-procedural-db-proc-info", procedure)[6:]
+    return [
+        " ".join(
+            "{}:{}".format(*gimp.call(f"gimp-procedural-db-proc-{kind}", procedure, index))
+            for index in range(count)
+        )
+        for kind, count in zip(("arg", "val"), counts, strict=True)
+    ]
+
+
+@pytest.mark.parametrize("name", SIGNATURES)
+def test_signatures(cpu_gimp, name):
+    assert signature(cpu_gimp, name) == SIGNATURES[name]
+
+
+@pytest.mark.parametrize("name", RESULTS["calls"])
+def test_results(gimp, name):
+    _, layer, guide = new_layer(gimp)
+    procedure, *arguments = (guide if each == "GUIDE" else each for each in RESULTS["calls"][name])
+    gimp.check_device(gimp.run(f"plug-in-clfx-{procedure}", layer, *arguments))
+    assert_released(gimp.read(layer), name)
+
+
+def test_a_profile_of_that_version(tmp_path):
+    shutil.copytree(RELEASED / "profile", tmp_path / "profile/clfx")
+    write_image(tmp_path / "my photos/a.png", pixels_of(RESULTS["source"]))
+    with Gimp(tmp_path) as gimp:
+        _, layer, _ = new_layer(gimp)
+        assert gimp.chain(layer, "preset name=Mine").startswith("opencl")
+        assert_released(gimp.read(layer), "stored preset")
+
+        image, layer, _ = new_layer(gimp)
+        gimp.call("plug-in-clfx-gaussian-blur", WITH_LAST_VALUES, image, layer, 0, 0, 0, 0)
+        assert_released(gimp.read(layer), "gaussian-blur")
+
+        assert gimp.call("plug-in-clfx-batch", WITH_LAST_VALUES, "", "", "", "", 0)[:2] == [1, 0]
+        assert_released(read_image(tmp_path / "out/a.ppm"), "sobel")

@@ -1,0 +1,62 @@
+"""Includes and links point down the table of folders in docs/architecture.md."""
+
+import functools
+import re
+import subprocess
+
+import pytest
+
+from support.programs import BUILD, ROOT
+
+FOLDERS = re.findall(r"^\| `([\w/]+/)` \|", (ROOT / "docs/architecture.md").read_text(), re.M)
+SOURCES = sorted(
+    str(path.relative_to(ROOT))
+    for top in ("kernels", "plugin", "ui")
+    for path in (ROOT / top).rglob("*.[ch]")
+)
+
+
+def level(path):
+    return next(index for index, folder in enumerate(FOLDERS) if path.startswith(folder))
+
+
+@functools.cache
+def links():
+    """For each source that this system builds, the sources whose symbols it uses."""
+    objects = {str(BUILD / "obj" / f"{name[:-2]}.o"): name for name in SOURCES if name[-1] == "c"}
+    built = [path for path in objects if (ROOT / path).exists()]
+    listing = subprocess.check_output(["nm", "--portability", "-A", "-g", *built], text=True)
+    rows = re.findall(r"^(.*): (clfx_\w+) (\w)", listing, re.M)
+    owners = {symbol: objects[path] for path, symbol, kind in rows if kind != "U"}
+    return {(objects[path], owners[s]) for path, s, kind in rows if kind == "U" and s in owners}
+
+
+def test_includes_point_down():
+    for source in SOURCES:
+        for header in re.findall(r'#include "(.*)"', (ROOT / source).read_text("utf-8")):
+            assert level(header) >= level(source), f"{source}: {header}"
+
+
+def test_links_point_down():
+    assert len(links()) > 100
+    assert not [(user, used) for user, used in links() if level(used) < level(user)]
+
+
+def test_no_files_link_in_a_circle():
+    left = set(links())
+    while ends := {used for _, used in left} - {user for user, _ in left}:
+        left = {link for link in left if link[1] not in ends}
+    assert not {link for link in left if link[0] in {used for _, used in left}}
+
+
+@pytest.mark.parametrize(
+    ("program", "unwanted"),
+    [
+        ("clfx-helper", "gtk|gimp|vips|OpenCL"),
+        ("clfx", "gtk|gimp|OpenCL"),
+        ("clfx-gegl.so", "gtk|gimp|vips|OpenCL"),
+    ],
+)
+def test_a_program_links_only_what_it_needs(program, unwanted):
+    needed = subprocess.check_output(["readelf", "--dynamic", BUILD / program], text=True)
+    assert "libglib" in needed and not re.search(rf"\[lib({unwanted})", needed)
