@@ -4,8 +4,10 @@
 docs: $(BUILD)/recipe-driver
 	BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tools/filter_reference.py docs/filters.md
 
+# It also needs the programs `gegl` and `gmic`.
 docs-pictures: all $(BUILD)/clfx-test
 	BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tools/filter_pictures.py docs/pictures
+	BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tools/peer_pictures.py docs/pictures
 
 docs-chart:
 	$(PYTHON) bench/chart.py docs/performance.md docs/pictures/speed.png
