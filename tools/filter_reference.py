@@ -42,9 +42,9 @@ RULES = """\
   42 dB on photographs. In `denoise`, devices agree to 55 dB, and a clean ramp may ripple by a fifth
   of a level.
 - **Where accuracy ends.** Large matrices go through a Fourier transform in 32-bit floats, so they
-  hold it only for values up to about 10,000. Above `sigma-space=9`, `surface-blur` samples its disc,
-  and is up to 9.6 levels off at 50. A Gaussian's tail is kept longer in float images, where one pixel
-  can be very bright.
+  hold it only for values up to about 10,000. Above `sigma-space=9`, `surface-blur` samples its
+  disc, and is up to 9.6 levels off at 50. A Gaussian's tail is kept longer in float images, where
+  one pixel can be very bright.
 """
 
 TYPE_VALUES = {
@@ -102,7 +102,8 @@ def section(name: str, declaration: dict[str, Any], example: Example) -> str:
 CROPS = """\
 ## Beside other programs
 
-At 100%, each at its defaults, but for the blur to undo and G'MIC's 20 rounds.
+At 100%. clfx is at its defaults, and the others are told the noise or the blur.
+`tools/peer_pictures.py` has their settings.
 
 ![A noisy photograph, and what clfx, GEGL and G'MIC make of it](pictures/denoise-peers.jpg)
 

@@ -35,7 +35,7 @@ def clfx(recipe: str) -> dict[str, str]:
 
 def peers(operation: str, command: str) -> dict[str, str]:
     return {
-        f"gegl:{operation}": f"gegl a.png -o b.png -- gegl:{operation}",
+        f"gegl:{operation.split()[0]}": f"gegl a.png -o b.png -- gegl:{operation}",
         f"G'MIC {command.split()[0]}": f"gmic a.png {command} cut 0,255 round output b.png",
     }
 
@@ -61,14 +61,19 @@ def depth_of_field(folder: Path) -> dict[str, np.ndarray]:
 def main(pictures: Path, folder: Path) -> None:
     face, cat, cup = (photograph(f"{n}.png").pixels for n in ("astronaut", "chelsea", "coffee"))
     for name, pixels, others, (top, left) in (
-        ("denoise", camera_noise(face)[0], peers("denoise-dct", "denoise"), (30, 120)),
+        (
+            "denoise",
+            camera_noise(face)[0],
+            peers("denoise-dct sigma=12", "denoise 10,12"),
+            (30, 120),
+        ),
         (
             "deconvolve",
             soft_lens(cat),
             peers("unsharp-mask", "deblur_richardsonlucy 1,20"),
             (60, 110),
         ),
-        ("local-contrast", cup, peers("shadows-highlights", "normalize_local"), (130, 300)),
+        ("local-contrast", cup, peers("shadows-highlights", "normalize_local 2,6"), (130, 300)),
     ):
         panels = run_all(folder, pixels, clfx(name) | others)
         save(pictures / f"{name}-peers.jpg", panels, np.s_[top : top + 210, left : left + 220])
