@@ -101,13 +101,14 @@ static double median(double *values) {
   return values[RUNS / 2];
 }
 
-static gboolean time_row(const char *name, const ClfxFilter *filter, const ClfxPixels *image, const ClfxPixels *guide_pixels, ClfxFrameView view) {
+static gboolean time_row(const char *name, const ClfxFilter *filter, const ClfxPixels *image,
+                         const ClfxPixels *guide_pixels, ClfxFrameView view) {
   Timing timing = {0};
   ClfxFrameQueue *queue = clfx_frame_queue_new(&(ClfxScene){.drawable = image}, on_frame, &timing);
   ClfxSceneGuide guide = {GUIDE_NAME, guide_pixels};
   g_autoptr(GPtrArray) guides = g_ptr_array_new();
   if (guide_pixels)
-      g_ptr_array_add(guides, &guide);
+    g_ptr_array_add(guides, &guide);
 
   double first[RUNS], settled[RUNS];
   for (int run = 0; run < WARM_UPS + RUNS && !timing.failure; run++) {

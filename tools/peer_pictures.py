@@ -73,7 +73,12 @@ def main(pictures: Path, folder: Path) -> None:
             peers("unsharp-mask", "deblur_richardsonlucy 1,20"),
             (60, 110),
         ),
-        ("local-contrast", cup, peers("shadows-highlights", "normalize_local 2,6"), (130, 300)),
+        (
+            "local-contrast",
+            cup,
+            peers("shadows-highlights shadows=30", "normalize_local 2,6"),
+            (130, 300),
+        ),
     ):
         panels = run_all(folder, pixels, clfx(name) | others)
         save(pictures / f"{name}-peers.jpg", panels, np.s_[top : top + 210, left : left + 220])

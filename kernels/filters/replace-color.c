@@ -75,7 +75,7 @@ static const ClfxParam params[] = {
     [CATCH] = {.name = "catch",
                .type = CLFX_PARAM_COLORS,
                .initial = "",
-               .label = N_("Also _catch"),
+               .label = N_("Catch _besides"),
                .help = N_("When matching an object: further colours of it"),
                .synonyms = "include also",
                .gesture = CLFX_GESTURE_CATCH,

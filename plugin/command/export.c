@@ -40,8 +40,8 @@ static ClfxLoss loss_of_page(const ClfxBatch *batch, const ClfxPage *page,
   const ClfxFormat fit = clfx_file_format_fit(file, page->format);
   if (fit.colors < page->format.colors || fit.alpha < page->format.alpha)
     return CLFX_LOSS_CHANNELS;
-  const gboolean loses_gamut = !batch->settings.srgb && !keeps_profile(batch, page, file) &&
-                               !clfx_page_is_srgb(page);
+  const gboolean loses_gamut =
+      !batch->settings.srgb && !keeps_profile(batch, page, file) && !clfx_page_is_srgb(page);
   return fit.type < page->format.type || loses_gamut ? CLFX_LOSS_PRECISION : CLFX_LOSS_NONE;
 }
 

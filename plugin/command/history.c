@@ -127,7 +127,8 @@ gboolean clfx_history_has_other_source(const char *result, const char *input) {
   g_autoptr(GFile) file = local_file(result);
   g_autoptr(GFileInfo) info = g_file_query_info(file, SOURCE_ATTRIBUTE, 0, NULL, NULL);
   g_autofree char *note = note_path(result);
-  g_autofree char *noted = info ? g_file_info_get_attribute_as_string(info, SOURCE_ATTRIBUTE) : NULL;
+  g_autofree char *noted =
+      info ? g_file_info_get_attribute_as_string(info, SOURCE_ATTRIBUTE) : NULL;
   if (!noted && !(noted = read_record(note, result)))
     return FALSE;
   g_autofree char *source = fingerprint(input);

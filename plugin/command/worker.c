@@ -20,7 +20,7 @@
 #define CODEC_BYTES 12        /* a JPEG's coefficients, or a WebP's planes */
 #define VIDEO_CODEC_BYTES 160 /* AV1, HEVC and JPEG XL keep many copies */
 #define GIMP_BYTES 64
-#define WHOLE_IMAGE_BYTES 64 /* four float images, for a pass that cannot be cut */
+#define WHOLE_IMAGE_BYTES 64            /* four float images, for a pass that cannot be cut */
 #define ENGINE_BYTES ((size_t)32 << 20) /* its blocks; it keeps no more between files */
 
 typedef struct {
@@ -226,13 +226,15 @@ static gboolean commit_result(const Work *work, GError **error) {
 }
 
 static ClfxVerdict do_item(Worker *worker, const ClfxItem *item) {
-  g_auto(Work) work = {worker, worker->batch, item, clfx_file_format_find(item->output), .device = NULL};
+  g_auto(Work) work = {worker, worker->batch, item, clfx_file_format_find(item->output),
+                       .device = NULL};
   g_autoptr(GError) error = NULL;
   if (open_input(&work, &error) && make_result(&work, &error) && commit_result(&work, &error)) {
     const int milliseconds = (int)(work.microseconds / G_TIME_SPAN_MILLISECOND);
     /* Translators: the first is a time in milliseconds, the second a device. */
-    char *how = work.device ? g_strdup_printf(_("filtered in %d ms on %s"), milliseconds, work.device)
-                            : g_strdup(_("written"));
+    char *how = work.device
+                    ? g_strdup_printf(_("filtered in %d ms on %s"), milliseconds, work.device)
+                    : g_strdup(_("written"));
     return (ClfxVerdict){CLFX_BATCH_DONE, how, NULL};
   }
   /* Another batch was quicker. */

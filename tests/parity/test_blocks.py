@@ -64,9 +64,11 @@ def test_a_long_strip(engine):
 
 @pytest.mark.parametrize("route", [*map(busy, NAMES), *other_routes()], ids=label)
 def test_a_device_with_little_memory(back_end, route):
-    image = scene(1100, 700, "rgba", "float-perceptual")
+    # Denoising needs the most memory for each pixel, and is slow on a processor behind OpenCL.
+    size = (400, 300) if route.filter == "denoise" else (1100, 700)
+    image = scene(*size, "rgba", "float-perceptual")
     guides = guides_for(image)
-    limit = 12 << 20  # Less than the input alone, with its result.
+    limit = 12 << 20  # Less than the job needs in one piece.
     result = back_end("opencl").configure(device_memory=limit).run(route, image, guides)
     assert result.statistics["blocks"] > 1
     assert 0 < result.statistics["device_peak"] <= limit

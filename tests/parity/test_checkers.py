@@ -3,6 +3,7 @@
 from contextlib import closing
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from support.engine import BACK_ENDS, OCLGRIND, Engine
@@ -15,7 +16,7 @@ from tests.parity.cases import NAMES, busy, by_transform, each_edge, guides_for,
 WIDE_SURFACE = step("surface-blur", sigma_space=9)
 ROUTES = [*map(busy, NAMES), *other_routes(), WIDE_SURFACE]
 # Oclgrind takes over ten seconds for each plane and block of a transform.
-QUICK_ROUTES = [route for route in ROUTES if str(route) != str(by_transform())]
+QUICK_ROUTES = [route for route in ROUTES if np.shape(route.settings.get("matrix"))[:1] < (30,)]
 
 
 def check(engine, back_end, route, image, **options):

@@ -9,6 +9,8 @@ from support.recipes import step
 from support.reference import assert_close, assert_same_bits, expected
 from tests.parity.cases import NAMES, busy, guides_for, params
 
+# They use both linear light and stored values, and have tests of their own.
+USE_BOTH = ("adjust", "canny", "deconvolve", "local-contrast")
 every_space = pytest.mark.parametrize("space", SPACES.values(), ids=SPACES)
 
 
@@ -32,6 +34,8 @@ def test_prophoto_stripes_blur_to_half_the_light(engine):
         "gaussian-blur sigma=3",
         "gaussian-blur sigma=12 opacity=0.5 apply=lightness",
         "lut file=teal-and-orange",
+        "deconvolve iterations=2 threshold=0",
+        "local-contrast amount=0.2",
         "adjust exposure=-0.4 temperature=0.3 saturation=0.7",
     ],
 )
@@ -66,7 +70,7 @@ def test_every_filter_under_a_curve_of_its_own(engine, name):
     decoded = store(
         np.dstack([space.decode(image.values[..., :3]), image.values[..., 3]]), "u32-linear"
     )
-    if name in ("adjust", "canny"):  # These use both, and have tests of their own.
+    if name in USE_BOTH:
         assert not np.array_equal(result.pixels, engine.run(route, image).pixels)
     elif name == "lut" or params(name).get("light", {}).get("initial") == "linear":
         light = np.dstack([space.decode(result.values[..., :3]), result.values[..., 3]])

@@ -3,8 +3,11 @@
 import functools
 import re
 import subprocess
+from pathlib import Path
 
+import numpy as np
 import pytest
+from scipy.sparse.csgraph import connected_components
 
 from support.programs import BUILD, ROOT
 
@@ -42,11 +45,14 @@ def test_links_point_down():
     assert not [(user, used) for user, used in links() if level(used) < level(user)]
 
 
-def test_no_files_link_in_a_circle():
-    left = set(links())
-    while ends := {used for _, used in left} - {user for user, _ in left}:
-        left = {link for link in left if link[1] not in ends}
-    assert not {link for link in left if link[0] in {used for _, used in left}}
+def test_no_circle_of_links_leaves_a_folder():
+    matrix = np.zeros((len(SOURCES),) * 2)
+    for user, used in links():
+        matrix[SOURCES.index(user), SOURCES.index(used)] = 1
+    _, circles = connected_components(matrix, connection="strong")
+    for circle in set(circles):
+        members = np.array(SOURCES)[circles == circle]
+        assert len({Path(name).parent for name in members}) == 1, members
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ enum { MOST_ITEMS = 256, LOCAL_BYTES = 32 << 10, MEMORY = 512 << 20, LARGEST_BUF
 static cl_icd_dispatch under;
 static gboolean is_small;
 static gint64 slow_index = -1;
+static int has_new_pixels; /* the slow device stalls once after each upload */
 
 static gboolean is_slow(cl_device_id device) {
   cl_platform_id platform = NULL;
@@ -72,10 +73,18 @@ static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint a
                                    &local_bytes, NULL);
   if (is_small && (items > MOST_ITEMS || local_bytes > LOCAL_BYTES))
     return CL_OUT_OF_RESOURCES;
-  if (is_slow(device))
+  if (is_slow(device) && g_atomic_int_compare_and_exchange(&has_new_pixels, TRUE, FALSE))
     g_usleep(SLOW_MICROSECONDS);
   return under.clEnqueueNDRangeKernel(queue, kernel, axes, offset, all, group, n_waits, waits,
                                       event);
+}
+
+static cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
+                           size_t size, const void *bytes, cl_uint n_waits, const cl_event *waits,
+                           cl_event *event) {
+  g_atomic_int_set(&has_new_pixels, TRUE);
+  return under.clEnqueueWriteBuffer(queue, buffer, blocks, offset, size, bytes, n_waits, waits,
+                                    event);
 }
 
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
@@ -100,6 +109,7 @@ void pose_as_gpu(cl_icd_dispatch *table) {
   table->clGetDeviceInfo = get_device_info;
   table->clGetKernelWorkGroupInfo = get_group_info;
   table->clEnqueueNDRangeKernel = enqueue_kernel;
+  table->clEnqueueWriteBuffer = write_buffer;
   table->clCreateBuffer = create_buffer;
   table->clCreateImage = create_image;
 }

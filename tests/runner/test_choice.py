@@ -19,10 +19,10 @@ def log_of(machine):
     return next(path for path in (machine.cache / "clfx/devices").iterdir() if "." not in path.name)
 
 
-def run_heavy(client, new_runner=True, **options):
+def run_heavy(client, new_runner=True, image=LARGE, **options):
     if new_runner:
         client.ask("runner")
-    answer = client.run(HEAVY, LARGE, in_memory=True, **options).statistics
+    answer = client.run(HEAVY, image, in_memory=True, **options).statistics
     return answer["device"].split()[0], answer["notice"]
 
 
@@ -160,8 +160,8 @@ def test_auto_leaves_a_device_that_proves_slower_several_times_at_one_size_and_f
     assert run_heavy(client) == ("cpu", "")
     assert "clEnqueueNDRangeKernel" not in machine.calls()
 
-    region = (0, 0, 640, 400)  # in the size below
-    wait_for("another size is tried", lambda: run_heavy(client, region=region) == ON_DEVICE)
+    larger = images.noise(1024, 520, "rgb", "u8-perceptual")
+    wait_for("another size is tried", lambda: run_heavy(client, image=larger) == ON_DEVICE)
     log_of(machine).write_text(re.sub(r"time=\d+", "time=1", log_of(machine).read_text()))
     wait_for("it is tried again", lambda: run_heavy(client) == ON_DEVICE)
 

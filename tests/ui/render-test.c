@@ -88,8 +88,8 @@ static void test_drafts_scale_lengths(void) {
 }
 
 /* Runs a draft's own job, since a renderer chooses the scale by the clock. */
-static ClfxPixels drafted(const ClfxPixels *image, const ClfxPixels *mask, const char *text, ClfxRect region,
-                          double scale) {
+static ClfxPixels drafted(const ClfxPixels *image, const ClfxPixels *mask, const char *text,
+                          ClfxRect region, double scale) {
   g_autoptr(GError) error = NULL;
   g_autoptr(ClfxRecipe) recipe = clfx_recipe_parse(text, &error);
   g_assert_no_error(error);
@@ -127,8 +127,8 @@ static void test_a_draft_has_the_margin_that_a_large_matrix_needs(void) {
 /* A draft of the black left edge must see the white right edge. */
 static void test_a_draft_wraps_round_the_whole_drawable(void) {
   g_auto(ClfxPixels) image = step_edge(2048, 64);
-  g_auto(ClfxPixels) result =
-      drafted(&image, NULL, "convolve matrix=\"1 0 0 0 1\" edge=wrap", (ClfxRect){0, 0, 64, 64}, 0.5);
+  g_auto(ClfxPixels) result = drafted(&image, NULL, "convolve matrix=\"1 0 0 0 1\" edge=wrap",
+                                      (ClfxRect){0, 0, 64, 64}, 0.5);
   g_assert_cmpfloat_with_epsilon(*clfx_pixels_at(&result, 1, 9), 127.5, 1);
   g_assert_cmpint(*clfx_pixels_at(&result, 2, 9), ==, 0);
 }
@@ -138,11 +138,13 @@ static void test_a_draft_wraps_round_the_whole_drawable(void) {
 static void test_a_draft_takes_a_position_in_the_whole_drawable(void) {
   g_auto(ClfxPixels) image = step_edge(4096, 256);
   const ClfxRect region = {2000, 0, 800, 256};
-  g_auto(ClfxPixels) sharp = drafted(&image, NULL, "zoom-blur amount=0.5 center-x=0.5", region, 0.25);
+  g_auto(ClfxPixels) sharp =
+      drafted(&image, NULL, "zoom-blur amount=0.5 center-x=0.5", region, 0.25);
   g_assert_cmpint(*clfx_pixels_at(&sharp, 508, 32), <=, 1);
   g_assert_cmpint(*clfx_pixels_at(&sharp, 515, 32), >=, 254);
   /* From a centre at 384, column 576 looks at 384 + 192 e^t, which is black for t < ln(2/3). */
-  g_auto(ClfxPixels) soft = drafted(&image, NULL, "zoom-blur amount=0.5 center-x=0.375", region, 0.25);
+  g_auto(ClfxPixels) soft =
+      drafted(&image, NULL, "zoom-blur amount=0.5 center-x=0.375", region, 0.25);
   g_assert_cmpfloat_with_epsilon(*clfx_pixels_at(&soft, 576, 32), 255 * log(1.5) / 0.5, 4);
 }
 

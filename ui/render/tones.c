@@ -141,6 +141,10 @@ void clfx_tones_to_rgba(const ClfxTones *tones, ClfxFormat format, const guint8 
 void clfx_tones_read_color(ClfxFormat format, const guint8 *pixel, double stored[3]) {
   float values[3] = {0};
   read_samples(format.type, pixel, (size_t)format.colors, values);
-  for (int c = 0; c < 3; c++)
-    stored[c] = values[format.colors == 3 ? c : 0];
+  /* A float cannot hold a level exactly, and a picked colour has to equal its hex code. */
+  const double levels = format.type == CLFX_U8 ? 255 : format.type == CLFX_U16 ? 65535 : 0;
+  for (int c = 0; c < 3; c++) {
+    const double value = values[format.colors == 3 ? c : 0];
+    stored[c] = levels > 0 ? round(value * levels) / levels : value;
+  }
 }

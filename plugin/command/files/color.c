@@ -52,9 +52,9 @@ GBytes *clfx_profile_new(int colors, const ClfxPrimaries *primaries, double gamm
   g_autoptr(Profile) profile = new_profile(colors, primaries, gamma);
   const char *space = colors == 1 ? "Grey" : primaries == &clfx_srgb_primaries ? "sRGB" : "RGB";
   char number[G_ASCII_DTOSTR_BUF_SIZE];
-  g_autofree char *description = g_strconcat(
-      space, gamma > 0 ? ", gamma " : NULL, g_ascii_formatd(number, sizeof number, "%.3g", gamma),
-      NULL);
+  g_autofree char *description =
+      g_strconcat(space, gamma > 0 ? ", gamma " : NULL,
+                  g_ascii_formatd(number, sizeof number, "%.3g", gamma), NULL);
   return profile ? save_profile(profile, description) : NULL;
 }
 
@@ -112,10 +112,9 @@ static Transform *new_transform(GBytes *from_profile, ClfxFormat from, GBytes *t
   g_autoptr(Profile) target = open_profile(to_profile, to);
   const gboolean is_plain = from.type == CLFX_U8 && to.type == CLFX_U8 && from.colors == 3 &&
                             to.colors == 3 && from.light == CLFX_LIGHT_PERCEPTUAL;
-  return cmsCreateTransform(source, layout_of(from), target, layout_of(to),
-                            INTENT_RELATIVE_COLORIMETRIC,
-                            cmsFLAGS_BLACKPOINTCOMPENSATION | cmsFLAGS_COPY_ALPHA |
-                                (is_plain ? 0 : cmsFLAGS_NOOPTIMIZE));
+  return cmsCreateTransform(
+      source, layout_of(from), target, layout_of(to), INTENT_RELATIVE_COLORIMETRIC,
+      cmsFLAGS_BLACKPOINTCOMPENSATION | cmsFLAGS_COPY_ALPHA | (is_plain ? 0 : cmsFLAGS_NOOPTIMIZE));
 }
 
 gboolean clfx_page_is_srgb(const ClfxPage *page) {

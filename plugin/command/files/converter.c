@@ -20,7 +20,8 @@
 /* Some loaders only warn, and leave the rest of the picture empty. */
 #define DAMAGE "unexpected|corrupt|truncat|premature|end of file|partial|error reading|incomplete"
 
-/* The mean difference, from 0 to 1, between a picture and its saved file that a palette explains. */
+/* The mean difference, from 0 to 1, between a picture and its saved file that a palette explains.
+ */
 #define MOST_DIFFERENCE 0.01
 
 /* Opens a file of GIMP's working folder, and removes it. The picture keeps it mapped. */
@@ -123,8 +124,8 @@ static ClfxPicture *export(const char *name, gboolean first_page_only, const GPt
 
 ClfxPicture *clfx_converter_load(const char *path, const ClfxHeader *header,
                                  const GPtrArray *layers, GError **error) {
-  const gint64 pixels = header->width > 0 && header->height > 0 ? header->width * header->height
-                                                                : PIXELS_IF_UNKNOWN;
+  const gint64 pixels =
+      header->width > 0 && header->height > 0 ? header->width * header->height : PIXELS_IF_UNKNOWN;
   clfx_wait_for_memory(GIMP_BYTES + GIMP_BYTES_PER_PIXEL * (guint64)pixels);
   g_autofree char *name = name_for_gimp(path, error);
   return name ? export(name, header->more_frames, layers, error) : NULL;
@@ -180,11 +181,11 @@ gboolean clfx_converter_save(const ClfxPicture *picture, const char *path, const
     return FALSE;
   g_autofree char *call = g_strdup_printf("(clfx-import \"filtered.tif\" \"%s\")", saved_name);
   g_auto(ClfxGimpReply) reply = {0};
-  const gboolean done =
-      clfx_picture_save(picture, source, source, 0, error) &&
-      clfx_headless_gimp_ask(call, _("GIMP cannot save it: %s"), &reply, error) &&
-      clfx_check_written(saved, error) && read_back(saved_name, picture->pages->pdata[0], error) &&
-      copy_file(saved, path, error);
+  const gboolean done = clfx_picture_save(picture, source, source, 0, error) &&
+                        clfx_headless_gimp_ask(call, _("GIMP cannot save it: %s"), &reply, error) &&
+                        clfx_check_written(saved, error) &&
+                        read_back(saved_name, picture->pages->pdata[0], error) &&
+                        copy_file(saved, path, error);
   g_unlink(source);
   g_unlink(saved);
   return done;

@@ -39,7 +39,8 @@ static size_t find(File file, const char *text) {
 /* Returns the place after the table. */
 static size_t read_quantization_table(ClfxHeader *header, File file, size_t at) {
   /* The sums of libjpeg's luma and chroma tables at qualities 90 to 99. */
-  static const guint32 sums[][2] = {{736, 1110}, {667, 999}, {592, 891}, {518, 779}, {441, 668}, {369, 558}, {292, 443}, {221, 333}, {151, 224}, {86, 115}};
+  static const guint32 sums[][2] = {{736, 1110}, {667, 999}, {592, 891}, {518, 779}, {441, 668},
+                                    {369, 558},  {292, 443}, {221, 333}, {151, 224}, {86, 115}};
   const int bytes = big(file, at, 1) >> 4 ? 2 : 1, is_chroma = (big(file, at, 1) & 15) != 0;
   guint32 sum = 0;
   for (int i = 0; i < 64; i++)
@@ -158,8 +159,8 @@ static void read_pnm(ClfxHeader *header, File file) {
                                         : samples;
   header->cut_short = (double)at + bytes >= (double)file.size;
   /* Netpbm lets one picture follow another. */
-  header->more_frames = !header->cut_short && strchr("456", kind) &&
-                        has_at(file, at + 1 + (size_t)bytes, "P");
+  header->more_frames =
+      !header->cut_short && strchr("456", kind) && has_at(file, at + 1 + (size_t)bytes, "P");
 }
 
 static void read_radiance(ClfxHeader *header, G_GNUC_UNUSED File file) {

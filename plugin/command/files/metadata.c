@@ -33,7 +33,8 @@ static void append_segment(GByteArray *jpeg, const char *prefix, size_t prefix_l
   g_byte_array_append(jpeg, bytes, (guint)length);
 }
 
-/* Neither library takes Exif data by itself, but both read it from a JPEG. This one has one pixel. */
+/* Neither library takes Exif data by itself, but both read it from a JPEG. This one has one pixel.
+ */
 static GBytes *carrier_of(const guint8 *exif, size_t exif_length, const void *xmp,
                           size_t xmp_length) {
   /* Formats differ in what they put before the byte order. */
@@ -121,8 +122,8 @@ char *clfx_metadata_text(const ClfxMetadata *metadata, const char *tag) {
 
 char *clfx_metadata_xmp_packet(const ClfxMetadata *metadata) {
   return gexiv2_metadata_has_xmp(metadata->tags)
-             ? gexiv2_metadata_try_generate_xmp_packet(metadata->tags,
-                                                       GEXIV2_USE_COMPACT_FORMAT, 0, NULL)
+             ? gexiv2_metadata_try_generate_xmp_packet(metadata->tags, GEXIV2_USE_COMPACT_FORMAT, 0,
+                                                       NULL)
              : NULL;
 }
 
@@ -192,12 +193,9 @@ static void drop_what_describes_the_input(ClfxMetadata *metadata) {
 }
 
 static void keep_only_copyright(ClfxMetadata *metadata) {
-  static const char *const notices[] = {"Exif.Image.Copyright",
-                                        "Iptc.Envelope.CharacterSet",
-                                        "Iptc.Application2.Copyright",
-                                        "Xmp.dc.rights",
-                                        "Xmp.xmpRights.Marked",
-                                        "Xmp.xmpRights.UsageTerms",
+  static const char *const notices[] = {"Exif.Image.Copyright",        "Iptc.Envelope.CharacterSet",
+                                        "Iptc.Application2.Copyright", "Xmp.dc.rights",
+                                        "Xmp.xmpRights.Marked",        "Xmp.xmpRights.UsageTerms",
                                         "Xmp.xmpRights.WebStatement"};
   GStrv values[G_N_ELEMENTS(notices)] = {0};
   for (size_t i = 0; i < G_N_ELEMENTS(notices); i++)

@@ -23,7 +23,8 @@ void clfx_metadata_update(ClfxMetadata *metadata, const ClfxBatchPreferences *pr
                           gboolean strip, const ClfxPage *result, int orientation,
                           gboolean now_srgb);
 
-/* For a format that Exiv2 cannot write: puts the data on the image that libvips is about to save. */
+/* For a format that Exiv2 cannot write: puts the data on the image that libvips is about to save.
+ */
 void clfx_metadata_attach(ClfxMetadata *metadata, VipsImage *image);
 
 /* Rewrites a JPEG, PNG, TIFF or WebP file with the data. `image` gives the resolution. */

@@ -18,11 +18,11 @@ typedef struct {
   VipsImage *image;
   const guint8 *pixels; /* the image's, rows packed; NULL until it is decoded */
   ClfxFormat format;
-  GBytes *profile; /* NULL: sRGB, or its linear form if the format's light is linear */
-  char *name;      /* by which a recipe can name it; may be NULL */
-  int x, y;        /* of a guide, on the canvas */
+  GBytes *profile;             /* NULL: sRGB, or its linear form if the format's light is linear */
+  char *name;                  /* by which a recipe can name it; may be NULL */
+  int x, y;                    /* of a guide, on the canvas */
   int full_width, full_height; /* as the file has it, before any shrinking or turning */
-  int orientation; /* Exif's, still to be applied; 0 for none */
+  int orientation;             /* Exif's, still to be applied; 0 for none */
 } ClfxPage;
 
 /* Takes `image`, which may be NULL until clfx_page_set_pixels(). */

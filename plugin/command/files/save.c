@@ -17,7 +17,7 @@ typedef struct {
   const ClfxPicture *picture;
   const ClfxPage *first;
   ClfxWriter writer;
-  int quality; /* 0: lossless, where the format can be */
+  int quality;      /* 0: lossless, where the format can be */
   gboolean is_bare; /* has neither a profile nor metadata */
 } Saving;
 
@@ -147,9 +147,8 @@ static gboolean save_with_libvips(const Saving *saving, const char *path, GError
     return FALSE;
   if (!saved)
     return clfx_vips_fail(error, _("The result cannot be written: %s"));
-  const gboolean takes_tags =
-      writer == CLFX_WRITER_JPEG || writer == CLFX_WRITER_PNG || writer == CLFX_WRITER_WEBP ||
-      writer == CLFX_WRITER_TIFF;
+  const gboolean takes_tags = writer == CLFX_WRITER_JPEG || writer == CLFX_WRITER_PNG ||
+                              writer == CLFX_WRITER_WEBP || writer == CLFX_WRITER_TIFF;
   return !metadata || !takes_tags ||
          (clfx_metadata_embed(metadata, path, writer, image, error) &&
           clfx_check_written(path, error));
