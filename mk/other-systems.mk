@@ -4,12 +4,14 @@
 EVERY_ROUTE := tests/parity/test_every_route.py
 OTHER_TESTS = $(if $(WHOLE),tests/parity,$(EVERY_ROUTE))
 
+# The runtime comes with a loader of its own, which is removed so that the system's serves.
 INTEL := $(abspath $(BUILD))/intel
 intel-runtime: $(INTEL)/lib/libintelocl.so
 $(INTEL)/lib/libintelocl.so:
 	tools/ensure-packages venv
 	$(PYTHON) -m venv $(INTEL)
 	$(INTEL)/bin/pip install --quiet --no-compile --requirement .ci/intel-requirements.txt
+	rm -f $(INTEL)/lib/libOpenCL.so*
 
 test-intel: test-packages intel-runtime drivers
 	OCL_ICD_VENDORS=$(INTEL)/lib/libintelocl.so LD_LIBRARY_PATH=$(INTEL)/lib \
