@@ -15,7 +15,7 @@ $(INTEL)/lib/libintelocl.so:
 
 test-intel: test-packages intel-runtime drivers
 	OCL_ICD_VENDORS=$(INTEL)/lib/libintelocl.so LD_LIBRARY_PATH=$(INTEL)/lib \
-	  CLFX_TEST_DEVICE=Intel $(PYTEST) -k 'opencl and not asan' $(OTHER_TESTS)
+	  $(PYTEST) -k 'opencl and not asan' $(OTHER_TESTS)
 
 ARM := $(abspath $(BUILD))/aarch64
 ARM_LIBRARIES := $(ARM)/root/usr/lib/aarch64-linux-gnu

@@ -5,7 +5,7 @@
 
 /* Fills in the batch's items and key, from ClfxBatchInputs. Unless this is a dry run, it makes the
  * output folder. Errors are CLFX_ERROR_INPUT. */
-gboolean clfx_plan_batch(ClfxBatch *batch, GPtrArray *inputs, GError **error);
+gboolean clfx_plan_batch(ClfxBatch *batch, GPtrArray *found, GError **error);
 
 /* Returns whether the item is settled without being opened, and then fills in the verdict. */
 gboolean clfx_plan_settle(const ClfxBatch *batch, const ClfxItem *item, ClfxVerdict *verdict);

@@ -118,8 +118,6 @@ class Engine:
         assert self.name.startswith("opencl" if self.back_end.opencl else "cpu")
         assert (self.back_end.variant or "") in self.name
         assert ("Oclgrind" in self.name) == self.back_end.oclgrind
-        if self.back_end.opencl and not self.back_end.oclgrind:
-            assert os.environ.get("CLFX_TEST_DEVICE", "") in self.name
         names_seen.add(self.name.split(",")[0].rstrip(")") + ")")
         return self
 

@@ -38,7 +38,7 @@ typedef struct {
   GPtrArray *png_texts; /* of GBytes: whole chunks */
 } ClfxHeader;
 
-void clfx_header_read(ClfxHeader *header, GBytes *file, const char *path);
+void clfx_header_read(ClfxHeader *header, GBytes *bytes, const char *path);
 void clfx_header_clear(ClfxHeader *header);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClfxHeader, clfx_header_clear)

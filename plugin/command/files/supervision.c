@@ -13,7 +13,7 @@ void clfx_supervision_begin(int socket) {
 }
 
 void clfx_tell_alive(void) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&alive_lock);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&alive_lock);
   const gint64 now = g_get_monotonic_time();
   if (now - last_alive < ALIVE_INTERVAL)
     return;

@@ -26,7 +26,7 @@ const GVariantType *clfx_body_type(ClfxMessageType type) {
       [CLFX_MESSAGE_PROGRESS] = "d",
       [CLFX_MESSAGE_TRANSFER] = MOVE,
       [CLFX_MESSAGE_DEVICES] = ("(a" DEVICE "ms)"),
-      [CLFX_MESSAGE_DONE] = REPLY_WITH("ay"),
+      [CLFX_MESSAGE_DONE] = (REPLY_WITH("ay")),
   };
   return G_VARIANT_TYPE(types[type]);
 }
