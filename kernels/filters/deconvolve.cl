@@ -29,10 +29,10 @@ INLINE Real steepness(Neighbors around, UNUSED NoParams none) {
   return vsqrt(x * x + y * y);
 }
 
-/* The share of its light that a pixel gains. */
+/* The share of its light that a pixel gains. PoCL 6 aborts on a branch round the clamp. */
 INLINE Rgba gain_of(Rgba given, Rgba estimate, Rgba contrast, Restoring by) {
   const Real t =
-      by.per_threshold > 0 ? vclamp(contrast.r * by.per_threshold - 1.0f, 0, 1) : splat(1);
+      vclamp(contrast.r * by.per_threshold + (by.per_threshold > 0 ? -1.0f : 1.0f), 0, 1);
   return grey_pixel(t * t * (3.0f - 2.0f * t) * (estimate.r / given.r - 1.0f));
 }
 

@@ -67,6 +67,7 @@ INLINE Real gap(Shade shade, Sample sample) {
   return hue_gap(shade, sample) + saturation * saturation + lightness * lightness;
 }
 
+/* With nothing to spare the lean comes out as 1. PoCL 6 aborts on a branch for that case. */
 INLINE Verdict judge(Shade shade, const Object *by) {
   Verdict verdict = {splat(0), splat(0), splat(1)};
   Real to_caught = splat(1e30f), to_spared = splat(1e30f);
@@ -77,14 +78,12 @@ INLINE Verdict judge(Shade shade, const Object *by) {
     verdict.sure = vmax(verdict.sure, (1.0f - ramp(hue, by->near_hue)) * ramp(share, by->vivid));
     verdict.possible =
         vmax(verdict.possible, (1.0f - ramp(hue, by->far_hue)) * ramp(share, by->pale));
-    if (by->n_spared)
-      to_caught = vmin(gap(shade, sample), to_caught);
+    to_caught = vmin(gap(shade, sample), to_caught);
   }
   for (int i = 0; i < by->n_spared; i++)
     to_spared = vmin(gap(shade, by->spared[i]), to_spared);
-  if (by->n_spared)
-    verdict.lean =
-        (vsqrt(to_spared) - vsqrt(to_caught)) / (vsqrt(to_spared) + vsqrt(to_caught) + 0.01f);
+  verdict.lean =
+      (vsqrt(to_spared) - vsqrt(to_caught)) / (vsqrt(to_spared) + vsqrt(to_caught) + 0.01f);
   return verdict;
 }
 

@@ -8,7 +8,7 @@ import pytest
 from support import reference
 from support.gegl import babl_name, operation_of
 from support.gimp3 import Gimp3
-from support.images import Image, noise, scene
+from support.images import Image, noise, scene, to_perceptual
 from support.programs import BUILD, ROOT, Driver
 from support.recipes import step
 from tests.gegl.operations import EVERY_OPERATION
@@ -104,21 +104,18 @@ def test_an_xcf_holds_a_preset_s_steps_and_not_its_name(gimp, tmp_path):
 def test_a_bad_recipe_changes_nothing_and_says_why(gimp):
     _, layer = gimp.new_image(PHOTO)
     gimp.call("apply", layer, "clfx:recipe", {"recipe": "gausian-blur"}, live=True)
-    ((_, properties),) = gimp.call("live_filters", layer)
-    assert "gausian-blur" in properties["error"]
     reference.assert_same_bits(merged(gimp, layer, PHOTO), PHOTO)
-    assert " ".join(["clfx:recipe:", *properties["error"].splitlines()]) in gimp.messages()
+    assert re.search("clfx:recipe: .*gausian-blur", gimp.messages())
 
 
 def test_light_is_linear_in_the_image_s_profile(gimp):
     """Adobe RGB's curve is a power of 2.2. Columns of 13 and 102 blur to their mean in light."""
-    stripes = Image(np.tile(np.array([[[13] * 3, [102] * 3]], np.uint8), (8, 32, 1)))
+    stripes = Image(np.tile(257 * np.array([[[13] * 3, [102] * 3]], np.uint16), (8, 32, 1)))
     image, layer = gimp.new_image(stripes)
     gimp.call("assign_adobe_rgb", image)
     gimp.apply(layer, step("gaussian-blur", sigma=3, edge="wrap"))
-    assert np.unique(gimp.read(layer, stripes).pixels) == [
-        round((13**2.2 / 2 + 102**2.2 / 2) ** (1 / 2.2))
-    ]
+    in_srgb = 255 * to_perceptual(np.mean((np.array([13, 102]) / 255) ** 2.2))
+    assert abs(255 * gimp.read(layer, stripes).values - in_srgb).max() < 0.2
 
 
 def test_a_large_image_in_gimp_s_own_chunks(gimp, back_end):

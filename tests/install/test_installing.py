@@ -15,7 +15,7 @@ from support.gegl import Gegl, link_modules
 from support.gimp import Gimp
 from support.gimp3 import Gimp3
 from support.images import scene
-from support.programs import BUILD, ROOT, has_gimp_3, missing, not_on_debian_13
+from support.programs import BUILD, ROOT, comma_locale, has_gimp_3, missing, not_on_debian_13
 
 INVERT = "brightness-contrast contrast=-1"
 SOURCE = scene(48, 32, "rgb", "u8-perceptual")
@@ -92,7 +92,7 @@ def assert_plug_in_works(folder):
 def assert_module_works(link, folder):
     """It has to find its helper and its translations."""
     link_modules(folder / "data", clfx=link)
-    with Gegl(folder, "opencl", {"LANGUAGE": "de"}, install=False) as gegl:
+    with Gegl(folder, "opencl", comma_locale(), install=False) as gegl:
         assert "Weichzeichner" in gegl.operations()["clfx:gaussian-blur"]["title"]
         gegl.node("clfx:recipe", SOURCE, recipe=INVERT)
         assert np.array_equal(gegl.render().pixels, 255 - SOURCE.pixels)
@@ -256,7 +256,9 @@ def test_install_and_uninstall(tmp_path):
     assert "does not search" in advice and ("Preferences" in advice) != has_gimp_3()
     assert all(path.is_relative_to(tmp_path / "a stage/opt/x") for path in files_under(tmp_path))
     program = tmp_path / "a stage/opt/x/bin/clfx"
-    english, german = (run(program, "--help", LC_ALL="C.UTF-8", LANGUAGE=to) for to in ("en", "de"))
+    english, german = (
+        run(program, "--help", **to) for to in ({"LC_ALL": "C.UTF-8"}, comma_locale())
+    )
     assert "Print the version" in english and "Print the version" not in german
     make("uninstall", *places)
     assert files_under(tmp_path) == []

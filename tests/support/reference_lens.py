@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from support.libraries import cv2
+from support.libraries import ndimage
 from support.reference_filters import mean_or, padded
 from support.reference_paths import bilinear, pixel_positions
 
@@ -43,7 +43,7 @@ def spread(v, weights):
     """The valid part of the convolution. A transform's noise would pass for coverage."""
     side = len(weights)
     return sum(
-        cv2.sepFilter2D(v[side - 1 - y : len(v) - y], -1, row[::-1], np.ones(1))
+        ndimage.convolve1d(v[side - 1 - y : len(v) - y], row, axis=1)
         for y, row in enumerate(weights)
     ).reshape(len(v) - side + 1, v.shape[1], -1)[:, side // 2 : v.shape[1] - side // 2]
 
