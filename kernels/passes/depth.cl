@@ -14,12 +14,11 @@ INLINE Rgba guide_depth_of(Rgba pixel, UNUSED Rgba same, UNUSED NoParams none) {
 }
 
 INLINE Rgba slice_of(Rgba pixel, Rgba span, Slicing by) {
-  Real depth = pixel.r;
-  if (by.has_span) {
-    const Real scaled =
-        (0.5f * depth - 0.5f * span.r) / vmax(0.5f * span.a - 0.5f * span.r, splat(FLT_MIN));
-    depth = pick((span.r < 0.0f) | (span.a > 1.0f), scaled, depth);
-  }
+  /* This is a mask and not a branch, on which PoCL 6 aborts. */
+  const Mask is_scaled = (splat(by.has_span ? 1 : 0) > 0.0f) & ((span.r < 0.0f) | (span.a > 1.0f));
+  const Real scaled =
+      (0.5f * pixel.r - 0.5f * span.r) / vmax(0.5f * span.a - 0.5f * span.r, splat(FLT_MIN));
+  Real depth = pick(is_scaled, scaled, pixel.r);
   depth = pick(pixel.r == NO_DEPTH, splat(0), depth);
   const Real beyond = vmax(vabs(depth - by.focus) - by.focus_range, splat(0));
   const Real exact =
