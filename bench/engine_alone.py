@@ -36,10 +36,11 @@ class Case:
             return f"gaussian-blur sigma={value * hair} light=perceptual"
         if kind == "matrix":
             return f'convolve divisor={hair} matrix="{matrix_text(value)}"'
+        if kind == "lut":
+            return f"lut file={value} opacity={1 / hair}"
         return {
             "canny": f"canny sigma=0 low={0.08 * hair}",
             "bilateral": f"surface-blur sigma-space={value / 2} sigma-color={0.1 * hair}",
-            "lut": f"lut file={cube_file()} opacity={1 / hair}",
             "median": f"median radius={value} percentile={50 * hair}",
             "denoise": f"denoise amount={hair}",
             "deconvolve": f"deconvolve sigma={1.5 * hair}",

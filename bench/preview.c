@@ -7,7 +7,7 @@
  * device.
  */
 #include "kernels/api/filters.h"
-#include "plugin/recipe/lut-store.h"
+#include "kernels/api/params.h"
 #include "plugin/recipe/matrix.h"
 #include "plugin/runner/policy/runner.h"
 #include "ui/render/frame-queue.h"
@@ -68,27 +68,30 @@ static gboolean read_ppm(const char *path, ClfxPixels *pixels) {
   return TRUE;
 }
 
-/* Moves every number and matrix a hair from its default, as a slider would. That leaves no step
- * neutral, and no pass to be answered from the last frame. */
+/* Moves every number and matrix a hair from its default, as a slider would, or else the opacity.
+ * That leaves no step neutral, and no pass to be answered from the last frame. */
 static ClfxRecipe *nudged_recipe(const ClfxFilter *filter, gboolean guided, int run) {
   ClfxStep *step = clfx_step_new(filter);
   const double nudge = 1e-4 * (run + 1);
+  gboolean has_moved = FALSE;
   for (int p = 0; p < filter->n_params; p++) {
     const ClfxParam *param = &filter->params[p];
     ClfxValue *value = &step->values[p];
     if (param->type == CLFX_PARAM_NUMBER && value->number > param->min) {
       value->number *= 1 - nudge;
+      has_moved = TRUE;
     } else if (param->type == CLFX_PARAM_MATRIX) {
+      has_moved = TRUE;
       clfx_value_clear(value);
       value->matrix = clfx_matrix_new(3, 3);
       for (int i = 0; i < 9; i++)
         value->matrix->cells[i] = i == 4 ? 1 : nudge * (i * i - 20);
     } else if (param->type == CLFX_PARAM_GUIDE && guided) {
       value->text = g_strdup(GUIDE_NAME);
-    } else if (param->type == CLFX_PARAM_FILE) {
-      clfx_value_parse(param, clfx_shipped_look_name(run % 2), value, NULL);
     }
   }
+  if (!has_moved)
+    step->values[filter->n_params + CLFX_OPACITY].number = 1 - nudge;
   return clfx_recipe_of_step(step);
 }
 

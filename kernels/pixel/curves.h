@@ -68,6 +68,27 @@ INLINE Real to_perceptual(Real value) {
   return pick(value > LINEAR_TOE, power * 1.055f - 0.055f, value * 12.92f);
 }
 
+/* Quicker forms of those two, for values from 0 to 1. They err by under a tenth of a 16-bit level.
+ */
+INLINE Real unit_to_linear(Real value) {
+  const Real base = value * (1 / 1.055f) + 0.055f / 1.055f, s = vsqrt(base);
+  const Real power =
+      0.0377128666f +
+      s * (1.31852796f +
+           s * (-0.740511474f + s * (0.657395931f + s * (-0.356241011f + s * 0.0831187002f))));
+  return pick(value > PERCEPTUAL_TOE, base * base * power, value * (1 / 12.92f));
+}
+
+INLINE Real unit_to_perceptual(Real value) {
+  const Real t = vsqrt(vsqrt(value));
+  const Real power =
+      -0.0595465879f +
+      t * (0.139603996f +
+           t * (1.36592135f +
+                t * (-0.852957634f + t * (0.657188177f + t * (-0.31841586f + t * 0.0682079626f)))));
+  return pick(value > LINEAR_TOE, power, value * 12.92f);
+}
+
 INLINE Real apply_curve(Real value, int curve) {
   if (curve == CLFX_CURVE_NONE)
     return value;

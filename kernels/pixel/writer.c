@@ -92,6 +92,19 @@ static void clamp_line(float *line, int width) {
     vstore(line + x, vclamp(vload(line + x), 0, 1));
 }
 
+/* Blending doubles a pass's curves, so it takes the quicker ones where values are clamped anyway.
+ */
+static void curve_for_blend(const ClfxNode *node, float *line, int curve, int width) {
+  if (!node->finish.clamp || curve == CLFX_CURVE_NONE)
+    clfx_curve_line(line, curve, width);
+  else if (curve == CLFX_CURVE_TO_LINEAR)
+    for (int x = 0; x < width; x += LANES)
+      vstore(line + x, unit_to_linear(vclamp(vload(line + x), 0, 1)));
+  else
+    for (int x = 0; x < width; x += LANES)
+      vstore(line + x, unit_to_perceptual(vclamp(vload(line + x), 0, 1)));
+}
+
 static void blend_row(ClfxWriter *writer, int row) {
   const ClfxNode *node = writer->tile->node;
   const Blend by = *(const Blend *)node->blend;
@@ -99,11 +112,12 @@ static void blend_row(ClfxWriter *writer, int row) {
   const ClfxLines after = {writer->row.data, writer->row.stride,
                            clfx_format_channels(node->format)};
   for (int channel = 0; channel < after.channels; channel++) {
-    if (node->finish.clamp)
+    const int curve = channel < node->format.colors
+                          ? clfx_curve_between(node->light, CLFX_LIGHT_LINEAR)
+                          : CLFX_CURVE_NONE;
+    if (node->finish.clamp && curve == CLFX_CURVE_NONE)
       clamp_line(clfx_line(&after, 0, channel), width);
-    if (channel < node->format.colors)
-      clfx_curve_line(clfx_line(&after, 0, channel),
-                      clfx_curve_between(node->light, CLFX_LIGHT_LINEAR), width);
+    curve_for_blend(node, clfx_line(&after, 0, channel), curve, width);
   }
   const gboolean has_mask = node->n_blend_inputs > 1;
   const ClfxLines before = clfx_reader_row(&writer->before, row);
@@ -131,9 +145,11 @@ void clfx_writer_store(ClfxWriter *writer, int row) {
     float *line = clfx_line(&writer->row, 0, channel);
     if (node->finish.clamp && !clfx_sample_is_integer(format.type))
       clamp_line(line, rect.width);
-    if (channel < format.colors)
-      clfx_curve_line(line, clfx_curve_between(clfx_node_stored_from(node), format.light),
-                      rect.width);
+    const int curve = clfx_curve_between(clfx_node_stored_from(node), format.light);
+    if (channel < format.colors && node->blend)
+      curve_for_blend(node, line, curve, rect.width);
+    else if (channel < format.colors)
+      clfx_curve_line(line, curve, rect.width);
     planes[channel] = line;
   }
   guint8 *to = clfx_block_at(&tile->output, rect.x, rect.y + row, clfx_pixel_bytes(format));
