@@ -51,7 +51,7 @@ def main(page: Path, picture: Path) -> None:
         plot.invert_yaxis()
     ticks = [0.5, 1, 2, 5, 10, 20, 50, 100]
     axes[-1].set_xticks(ticks, [f"{tick:g}" for tick in ticks])
-    axes[-1].set_xlabel("times as fast as the best peer")
+    axes[-1].set_xlabel("times as fast as the fastest peer")
     figure.savefig(picture, dpi=90)
 
 
