@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from bench import folders, restoration, warm_device
+from bench import folders, in_gegl, restoration, warm_device
 from bench.engine_alone import EngineBench
 from bench.in_gimp import GimpBench
 from bench.in_gimp3 import Gimp3Bench
@@ -17,7 +17,8 @@ from support.programs import BUILD, has_gimp_3
 
 CPU_PARTS = ["cpu-gimp", "cpu-engine", "cpu-growth", "cpu-scale", "cpu-preview"]
 CPU_PARTS += ["cpu-blurs", "cpu-folders", "cpu-quality"]
-GPU_PARTS = ["gpu-gimp", "gpu-engine", "gpu-preview", "gpu-start", "gpu-blurs", "gpu-images"]
+GPU_PARTS = ["gpu-gimp", "gpu-engine", "gpu-preview", "gpu-start", "gpu-blurs"]
+GPU_PARTS += ["gpu-images", "gpu-gegl"]
 # A system has one GIMP. `tools/in-debian` gives the other.
 if has_gimp_3():
     CPU_PARTS = ["cpu-gimp3", "cpu-engine", "cpu-growth"]
@@ -73,6 +74,7 @@ def main() -> None:
             "gpu-images": EngineBench(*common).image_objects,
             "gpu-gimp": lambda: GimpBench(*common, "opencl").tables(options.depths),
             "gpu-gimp3": Gimp3Bench(*common, "opencl").tables,
+            "gpu-gegl": lambda: in_gegl.tables(*common),
             "gpu-engine": EngineBench(*common).on_device,
             "gpu-preview": lambda: preview(folder, "opencl"),
             "gpu-start": lambda: warm_device.tables(folder, options.runs),

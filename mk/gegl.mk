@@ -28,4 +28,4 @@ $(GEGL_DRIVER): $(call objects,tests/gegl/gegl-driver.c tests/driver/json.c)
 
 gegl-test-programs: $(MODULE) $(COPY_MODULE) $(GEGL_DRIVER)
 test-programs: gegl-test-programs
-bench: $(COPY_MODULE)
+bench: $(COPY_MODULE) $(GEGL_DRIVER)

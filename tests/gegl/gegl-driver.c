@@ -166,6 +166,19 @@ static gboolean render(Host *host, char **words, GString *answer, GError **error
   return g_file_set_contents(words[0], pixels, (gssize)(stride * area.height), error);
 }
 
+/* For the benchmark: from the input straight into a buffer like it, as GIMP merges a filter. */
+static void time_merge(Host *host, GString *answer) {
+  gegl_node_link(gegl_node_new_child(host->graph, "operation", "gegl:buffer-source", "buffer",
+                                     host->input, NULL),
+                 host->node);
+  const GeglRectangle *area = gegl_buffer_get_extent(host->input);
+  GeglBuffer *result = gegl_buffer_new(area, gegl_buffer_get_format(host->input));
+  const gint64 start = g_get_monotonic_time();
+  gegl_node_blit_buffer(host->node, result, area, 0, GEGL_ABYSS_NONE);
+  json_add_number(answer, "ms", (double)(g_get_monotonic_time() - start) / 1000);
+  g_object_unref(result);
+}
+
 static gboolean carry_out(Host *host, char **words, GString *answer, GError **error) {
   if (g_str_equal(words[0], "buffer"))
     return connect_buffer(host, words + 1, error);
@@ -175,6 +188,8 @@ static gboolean carry_out(Host *host, char **words, GString *answer, GError **er
     return render(host, words + 1, answer, error);
   if (g_str_equal(words[0], "operations"))
     add_operations(answer, words[1]);
+  else if (g_str_equal(words[0], "merge"))
+    time_merge(host, answer);
   else if (g_str_equal(words[0], "load"))
     gegl_load_module_directory(words[1]);
   else if (g_str_equal(words[0], "node"))
