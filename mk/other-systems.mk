@@ -1,6 +1,6 @@
-# The engine on what this machine is not: Intel's OpenCL runtime, and an ARM processor under qemu.
+# The engine on what this machine is not: Intel's and Mesa's OpenCL, and an ARM processor under qemu.
 # Each runs every kernel once. With WHOLE=1 it runs the parity suite, as `make test-slow` does.
-.PHONY: test-intel test-arm intel-runtime arm-driver
+.PHONY: test-intel test-rusticl test-arm intel-runtime arm-driver
 EVERY_ROUTE := tests/parity/test_every_route.py
 OTHER_TESTS = $(if $(WHOLE),tests/parity,$(EVERY_ROUTE))
 
@@ -16,6 +16,13 @@ $(INTEL)/lib/libintelocl.so:
 test-intel: test-packages intel-runtime drivers
 	OCL_ICD_VENDORS=$(INTEL)/lib/libintelocl.so LD_LIBRARY_PATH=$(INTEL)/lib \
 	  $(PYTEST) -k 'opencl and not asan' $(OTHER_TESTS)
+
+# For Debian 13: Debian 12's Rusticl is too old.
+test-rusticl:
+	tools/ensure-packages rusticl
+	$(MAKE) --silent $(JOBS) drivers
+	OCL_ICD_VENDORS=/etc/OpenCL/vendors/rusticl.icd RUSTICL_ENABLE=llvmpipe \
+	  $(PYTEST) --numprocesses=$(shell nproc) --maxprocesses=4 -k 'opencl and not asan' $(OTHER_TESTS)
 
 ARM := $(abspath $(BUILD))/aarch64
 ARM_LIBRARIES := $(ARM)/root/usr/lib/aarch64-linux-gnu

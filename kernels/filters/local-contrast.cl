@@ -10,11 +10,7 @@
 #define PERIOD 1.4f
 #define HALF_TURN 3.14159265f
 
-typedef struct {
-  Real cosine, sine;
-} Wave;
-
-/* A pixel holds two waves: the first and the second, or the third and the fourth. */
+/* A wave is a cosine and a sine. A pixel holds the first two, or the third and the fourth. */
 typedef struct {
   int higher;
   int is_first; /* the finest level, whose waves are those of its own lightness */
@@ -26,14 +22,10 @@ typedef struct {
   float amount, shadows, highlights;
 } Toning;
 
-INLINE Wave add_angles(Wave a, Wave b) {
-  return (Wave){a.cosine * b.cosine - a.sine * b.sine, a.sine * b.cosine + a.cosine * b.sine};
-}
-
 INLINE Rgba waves_of(Rgba lightness, UNUSED Rgba same, Waves which) {
   /* Taylor series for half the angle, which is within ±1.13. */
   const Real x = (lightness.r - 0.5f) * (HALF_TURN / PERIOD), square = x * x;
-  const Wave root = {
+  const Point root = {
       1.0f + square * (-1.0f / 2 +
                        square * (1.0f / 24 +
                                  square * (-1.0f / 720 +
@@ -41,11 +33,11 @@ INLINE Rgba waves_of(Rgba lightness, UNUSED Rgba same, Waves which) {
       x + x * square *
               (-1.0f / 6 +
                square * (1.0f / 120 + square * (-1.0f / 5040 + square * (1.0f / 362880))))};
-  const Wave first = add_angles(root, root), second = add_angles(first, first);
+  const Point first = times(root, root), second = times(first, first);
   if (!which.higher)
-    return (Rgba){first.cosine, first.sine, second.cosine, second.sine};
-  const Wave third = add_angles(first, second), fourth = add_angles(second, second);
-  return (Rgba){third.cosine, third.sine, fourth.cosine, fourth.sine};
+    return (Rgba){first.x, first.y, second.x, second.y};
+  const Point third = times(first, second), fourth = times(second, second);
+  return (Rgba){third.x, third.y, fourth.x, fourth.y};
 }
 
 /* Two sines' share of d(x − lightness), where `waves` is a weighted sum of the waves of x. */

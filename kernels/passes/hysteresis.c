@@ -10,11 +10,11 @@ typedef guint8 Marks __attribute__((vector_size(SPAN), aligned(1)));
 
 typedef struct {
   int x, y;
-} Point;
+} Place;
 
 typedef struct {
   ClfxBlock image;
-  Point *stack;
+  Place *stack;
   size_t capacity;
   ClfxScratch *scratch;
 } Flood;
@@ -24,20 +24,20 @@ static guint8 *mark_at(const Flood *flood, int x, int y) {
 }
 
 /* Makes a weak pixel strong, and all that it leads to. */
-static void flood_from(Flood *flood, Point at) {
+static void flood_from(Flood *flood, Place at) {
   const int right = flood->image.rect.width - 1, bottom = flood->image.rect.height - 1;
   *mark_at(flood, at.x, at.y) = MARK_STRONG;
   for (size_t depth = 0;; at = flood->stack[--depth]) {
     if (depth + 8 > flood->capacity) {
       flood->capacity = 2 * depth + 1024;
-      Point *larger = CLFX_TAKE(flood->scratch, Point, flood->capacity);
+      Place *larger = CLFX_TAKE(flood->scratch, Place, flood->capacity);
       flood->stack = depth ? memcpy(larger, flood->stack, depth * sizeof *larger) : larger;
     }
     for (int y = MAX(at.y - 1, 0); y <= MIN(at.y + 1, bottom); y++)
       for (int x = MAX(at.x - 1, 0); x <= MIN(at.x + 1, right); x++)
         if (*mark_at(flood, x, y) == MARK_WEAK) {
           *mark_at(flood, x, y) = MARK_STRONG;
-          flood->stack[depth++] = (Point){x, y};
+          flood->stack[depth++] = (Place){x, y};
         }
     if (depth == 0)
       return;
@@ -52,7 +52,7 @@ static void flood_if_touching(Flood *flood, const guint8 *const rows[3], int x, 
   for (int i = 0; i < 3; i++)
     around |= rows[i][left] | rows[i][x] | rows[i][right];
   if (around & 1)
-    flood_from(flood, (Point){x, y});
+    flood_from(flood, (Place){x, y});
 }
 
 static void scan_row(Flood *flood, int y) {
@@ -70,7 +70,7 @@ static void scan_row(Flood *flood, int y) {
     if (any_lane((Ints)touching != 0))
       for (int i = 0; i < SPAN; i++)
         if (touching[i] && rows[1][x + i] == MARK_WEAK)
-          flood_from(flood, (Point){x + i, y});
+          flood_from(flood, (Place){x + i, y});
   }
   for (; x < width; x++)
     flood_if_touching(flood, rows, x, y);

@@ -35,11 +35,6 @@ typedef struct {
   float slope; /* of lines: pixels aside for each step */
 } Path;
 
-/* Points also serve as complex numbers. */
-INLINE Point times(Point a, Point b) {
-  return (Point){a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
-}
-
 INLINE Point plus(Point a, Point b) {
   return (Point){a.x + b.x, a.y + b.y};
 }

@@ -172,6 +172,21 @@ typedef struct {
   Real r, g, b, a;
 } Rgba;
 
+/* Rusticl keeps a struct of two floats in memory, where llvmpipe mixes up the work-items' copies.
+ */
+#ifdef __OPENCL_VERSION__
+typedef float2 Point;
+#else
+typedef struct {
+  Real x, y;
+} Point;
+#endif
+
+/* Points also serve as complex numbers. */
+INLINE Point times(Point a, Point b) {
+  return (Point){a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
+}
+
 INLINE Rgba grey_pixel(Real value) {
   return (Rgba){value, value, value, splat(1)};
 }

@@ -5,10 +5,6 @@
 
 #include "kernels/pixel/real.h"
 
-typedef struct {
-  Real x, y;
-} Point;
-
 #ifdef __OPENCL_VERSION__
 #include "kernels/pixel/surface.cl"
 
@@ -21,7 +17,7 @@ typedef struct {
 } Samples;
 
 INLINE void samples_add(Samples *samples, SAMPLER(from), Point at, Real weight) {
-  const float2 position = (float2)(at.x, at.y), whole = floor(position), part = position - whole;
+  const float2 whole = floor(at), part = at - whole;
   const int2 corner = convert_int2(whole);
 #pragma unroll 1
   for (int row = 0; row < 2; row++) {

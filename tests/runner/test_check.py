@@ -37,3 +37,16 @@ def test_having_no_driver_is_said_and_is_no_failure(machine):
     machine.remove_driver()
     run = check(machine)
     assert run.returncode == 0 and "No OpenCL driver" in run.stdout and "Devices: 0." in run.stdout
+
+
+def test_a_failure_hides_no_later_filter_and_its_bar_stays(machine):
+    machine.arm("clEnqueueNDRangeKernel", "skip")
+    assert check(machine).stdout.count("wrong pixels") >= len(declarations())
+    machine.disarm()
+    run = check(machine)
+    assert len(re.findall(r"^  \S+ +ok ", run.stdout, re.MULTILINE)) == len(declarations())
+    assert re.search("Earlier: .*wrong pixels", run.stdout)
+    devices = subprocess.check_output(
+        [BUILD / "clfx", "--devices"], env=os.environ | machine.environment, text=True
+    )
+    assert "wrong pixels" in devices

@@ -11,6 +11,7 @@ struct ClfxClient {
   ClfxTerms terms;
   ClfxHelperPlace place;
   ClfxConnection *connection;
+  gboolean insists;
 };
 
 typedef struct {
@@ -41,6 +42,10 @@ const char *clfx_client_log_path(const ClfxClient *client) {
   return client->place.log_path;
 }
 
+void clfx_client_insist(ClfxClient *client) {
+  client->insists = TRUE;
+}
+
 static ClfxAttempt fail(ClfxExchange *exchange, ClfxFailureKind kind, ClfxPhase phase, int index,
                         const char *detail) {
   clfx_reply_clear(&exchange->reply);
@@ -62,6 +67,16 @@ static gboolean find_bar(const ClfxClient *client, const Request *request, ClfxE
     return FALSE;
   fail(exchange, failure.kind, failure.phase, failure.index, failure.detail);
   return TRUE;
+}
+
+static gboolean stays_away(const ClfxClient *client, const Request *request,
+                           ClfxExchange *exchange) {
+  if (!find_bar(client, request, exchange))
+    return FALSE;
+  if (!client->insists || exchange->reply.failure.kind == CLFX_FAILURE_HANG)
+    return TRUE;
+  clfx_reply_clear(&exchange->reply);
+  return FALSE;
 }
 
 static gboolean connect_to_helper(ClfxClient *client, gboolean may_start, GError **error) {
@@ -124,7 +139,7 @@ static ClfxAttempt attempt_with_limits(ClfxClient *client, const Request *reques
                                        ClfxExchange *exchange) {
   for (int attempt = 0; attempt < CONNECTION_ATTEMPTS; attempt++) {
     g_autoptr(GError) error = NULL;
-    if (!client->connection && find_bar(client, request, exchange))
+    if (!client->connection && stays_away(client, request, exchange))
       return CLFX_ATTEMPT_FAILURE;
     if (!client->connection && !connect_to_helper(client, request->may_start, &error))
       return error ? fail_without_helper(exchange, error->message) : CLFX_ATTEMPT_COLD;

@@ -102,14 +102,15 @@ static gboolean check_filter(const Check *check, ClfxClient *client, const ClfxF
 /* Returns how many filters failed. */
 static int check_device(const Check *check, const ClfxDeviceEntry *entry, int index) {
   say(check, "\n%s: %s (%s)", entry->choice, entry->name, entry->details);
-  if (entry->problem) {
-    say(check, "  FAILED  %s", entry->problem);
+  if (entry->problem)
+    say(check, "  %s  %s", entry->is_barred ? "Earlier:" : "FAILED", entry->problem);
+  if (entry->problem && !entry->is_barred)
     return 1;
-  }
   ClfxSettings settings = clfx_settings_read(NULL);
   settings.use = CLFX_USE_OPENCL;
   settings.index = index;
   g_autoptr(ClfxClient) client = clfx_settings_new_client(&settings);
+  clfx_client_insist(client);
   say(check, "  %-27s %8s %8s %8s %8s %8s", "", "worst", "mean", "first ms", "warm ms", "CPU ms");
   int failures = 0;
   for (int i = 0; i < clfx_filter_count() && !g_cancellable_is_cancelled(check->cancellable); i++)

@@ -45,9 +45,8 @@ static ClfxDeviceEntry *describe_device(const ClfxDeviceInfo *info, const ClfxDe
   entry->details = g_strdup_printf(_("%s, %s, %s, driver %s"), describe_kind(info->kind), memory,
                                    info->platform, info->driver);
   g_auto(ClfxFailure) failure = {0};
-  const gboolean barred =
-      !info->problem && clfx_device_log_find_failure(log, info->index, &failure);
-  entry->problem = barred ? clfx_failure_describe(&failure) : g_strdup(info->problem);
+  entry->is_barred = !info->problem && clfx_device_log_find_failure(log, info->index, &failure);
+  entry->problem = entry->is_barred ? clfx_failure_describe(&failure) : g_strdup(info->problem);
   return entry;
 }
 

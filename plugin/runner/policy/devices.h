@@ -11,6 +11,7 @@ typedef struct {
   char *name;
   char *details;      /* kind, memory, platform and driver, for people */
   char *problem;      /* a sentence on why it cannot be used, or NULL */
+  gboolean is_barred; /* the problem is an earlier failure */
   gboolean automatic; /* `auto` uses it for large jobs; true of exactly one entry */
 } ClfxDeviceEntry;
 
