@@ -1,22 +1,25 @@
-"""Operations on a device in plain GEGL, beside GEGL's own on every core. It needs no GIMP 3."""
+"""Operations in plain GEGL on a machine with a GPU, beside GEGL's own on every core."""
 
 import os
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from bench.operations import LARGE_CASES, SMALL_CASES, Operation
 from bench.pictures import HEIGHT, WIDTH, depth_map_and_guide, photograph
-from bench.report import Table, Timer
+from bench.report import Table, Timer, medians
 from support.gegl import Gegl
 from support.images import Image
+
+ROOMY = {"GEGL_CACHE_SIZE": "8192"}
 
 
 def tables(folder: Path, runs: int, only: str, with_peers: bool) -> Iterator[Table]:
     pixels = Image(photograph())
     depths = Image(depth_map_and_guide(WIDTH, HEIGHT)[0].clip(0, 1), "linear")
-    devices: set[str] = set()
+    devices: dict[str, str] = {}  # the last that each choice used
 
-    def merge(operation: Operation) -> Timer:
+    def merge(gegl: Gegl, operation: Operation) -> Timer:
         """Every timed call gets a new node, which has kept nothing."""
 
         def measure() -> float:
@@ -25,15 +28,20 @@ def tables(folder: Path, runs: int, only: str, with_peers: bool) -> Iterator[Tab
                 gegl.connect("aux", depths)
             milliseconds = float(gegl.ask("merge")["ms"])
             assert not operation.name.startswith("clfx:") or gegl.get("error") == ""
-            devices.update(device for _, device in gegl.jobs)
+            devices.update((gegl.device, device) for _, device in gegl.jobs)
             return milliseconds
 
         return measure
 
-    cases = [case for case in (*LARGE_CASES, *SMALL_CASES) if only in case.name]
-    with Gegl(folder / "gegl", "opencl", {"GEGL_CACHE_SIZE": "8192"}) as gegl:
-        rows = [case.row(merge, runs, with_peers, False) for case in cases]
-    (device,) = devices
-    assert device.startswith("opencl"), device
-    cores = len(os.sched_getaffinity(0))
-    yield Table(f"In GEGL on {cores} cores, {WIDTH}×{HEIGHT}, 8-bit RGB, {device}", rows)
+    table, cores = Table(""), len(os.sched_getaffinity(0))
+    # The two share a helper, so the first leaves the device warm for `auto`.
+    with Gegl(folder, "opencl", ROOMY) as forced, Gegl(folder, "auto", ROOMY) as auto:
+        for case in (case for case in (*LARGE_CASES, *SMALL_CASES) if only in case.name):
+            on_device = medians({"clfx, always on the device": merge(forced, case.ours)}, runs)
+            assert devices["opencl"].startswith("opencl"), devices
+            row = case.row(partial(merge, auto), runs, with_peers, False)
+            row.job += f" ({devices['auto'].split()[0]})"
+            row.times |= on_device
+            table.rows.append(row)
+    table.title = f"In GEGL, {WIDTH}×{HEIGHT}, 8-bit RGB, {cores} cores and {devices['opencl']}"
+    yield table

@@ -57,8 +57,10 @@ static LaneKind lane_of(const ClfxTask *task) {
   }
 }
 
-/* An engine of one thread also calls the driver from only one. */
 static LaneKind server_of(const Run *run, const ClfxTask *task) {
+  if (lane_of(task) == TRANSPORT && run->job->any_thread)
+    return PROCESSORS;
+  /* An engine of one thread also calls the driver from only one. */
   return lane_of(task) == BUS && run->resources->options->threads == 1 ? KERNELS : lane_of(task);
 }
 

@@ -1,6 +1,6 @@
 /* A job: a recipe, where its pixels come from and where they go. It knows no host program.
- * Callbacks run on the thread that runs the job, one at a time, unless the engine's options differ.
- */
+ * Callbacks run on the thread that runs the job, one at a time, unless `any_thread` or the engine's
+ * options differ. */
 #pragma once
 
 #include "kernels/api/format.h"
@@ -55,6 +55,7 @@ typedef struct {
   /* For previews: sources and each step's result stay where they were computed, so that the next
    * job reads and reruns only what its revisions and recipe changed. */
   gboolean keep;
+  gboolean any_thread; /* reads and writes of different parts may run at once, on any thread */
   void (*progress)(void *data, double fraction); /* optional */
   void *progress_data;
 } ClfxJob;

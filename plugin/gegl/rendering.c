@@ -217,6 +217,7 @@ gboolean clfx_rendering_run(const ClfxRendering *rendering, ClfxBuffers buffers,
 
   ClfxJob job = rendering->job;
   job.source.data = &input;
+  job.any_thread = TRUE;
   job.guides = &guide;
   job.n_guides = buffers.aux ? job.n_guides : 0;
   job.region = from_gegl(rendering, area);

@@ -45,6 +45,7 @@ static gboolean read_options(Request *request, char ***words, GError **error) {
       {"guide-name", 0, 0, texts, &request->guide_names, "Its name", "NAME"},
       {"in-memory", 0, 0, G_OPTION_ARG_NONE, &request->in_memory, "Use no callbacks", NULL},
       {"keep", 0, 0, G_OPTION_ARG_NONE, &request->keep, "As a preview does", NULL},
+      {"any-thread", 0, 0, G_OPTION_ARG_NONE, &request->traffic.any_thread, "As GEGL does", NULL},
       {"fail-at", 0, 0, G_OPTION_ARG_INT, &request->traffic.fail_at, "Fail a transfer", "N"},
       {"cancel-at", 0, 0, G_OPTION_ARG_INT, &request->traffic.cancel_at, "Cancel in one", "N"},
       G_OPTION_ENTRY_NULL};
@@ -154,6 +155,7 @@ gboolean job_request_run(char ***words, JobRunner run, void *data, GString *answ
                  .guides = guides,
                  .n_guides = n_guides,
                  .keep = request.keep,
+                 .any_thread = request.traffic.any_thread,
                  .progress = note_progress,
                  .progress_data = &request};
   g_autoptr(GFile) profile_file = request.profile ? g_file_new_for_path(request.profile) : NULL;

@@ -12,11 +12,12 @@ void canvas_free(Canvas *canvas) {
 
 static gboolean begin_transfer(const Canvas *canvas, ClfxRect rect, GError **error) {
   Traffic *traffic = canvas->traffic;
-  g_assert_true(g_thread_self() == traffic->thread);
+  g_assert_true(traffic->any_thread || g_thread_self() == traffic->thread);
   g_assert_true(clfx_rect_contains(canvas->extent, rect));
-  if (++traffic->transfers == traffic->cancel_at)
+  const int number = g_atomic_int_add(&traffic->transfers, 1) + 1;
+  if (number == traffic->cancel_at)
     g_cancellable_cancel(traffic->cancellable);
-  if (traffic->transfers != traffic->fail_at)
+  if (number != traffic->fail_at)
     return TRUE;
   g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_TRANSPORT, "the transfer was told to fail");
   return FALSE;
@@ -42,9 +43,9 @@ gboolean canvas_write(void *data, ClfxRect rect, guint8 *pixels, size_t stride, 
   const Canvas *canvas = data;
   if (!begin_transfer(canvas, rect, error))
     return FALSE;
-  canvas->traffic->off_grid_writes +=
-      (rect.x != canvas->extent.x && rect.x % CLFX_TRANSPORT_GRID != 0) ||
-      (rect.y != canvas->extent.y && rect.y % CLFX_TRANSPORT_GRID != 0);
+  if ((rect.x != canvas->extent.x && rect.x % CLFX_TRANSPORT_GRID != 0) ||
+      (rect.y != canvas->extent.y && rect.y % CLFX_TRANSPORT_GRID != 0))
+    g_atomic_int_inc(&canvas->traffic->off_grid_writes);
   for (int row = 0; row < rect.height; row++) {
     const size_t start = row_start(canvas, rect, row);
     g_assert_null(memchr(canvas->written + start, TRUE, (size_t)rect.width));

@@ -8,10 +8,11 @@
 /* What the callbacks of one job share. */
 typedef struct {
   GThread *thread;
+  gboolean any_thread;
   GCancellable *cancellable;
-  int transfers;
+  int transfers;          /* atomic */
   int fail_at, cancel_at; /* the number of a transfer, from 1; or 0 */
-  int off_grid_writes;
+  int off_grid_writes;    /* atomic */
 } Traffic;
 
 typedef struct {

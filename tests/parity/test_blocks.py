@@ -42,6 +42,7 @@ def test_threads_and_transport_change_nothing(engine):
     alone = engine.configure(threads=1).run(CHAIN, image)
     assert_same_bits(engine.run(CHAIN, image, in_memory=True), alone)
     assert_close(engine.configure(threads=7).run(CHAIN, image), alone, 0.005)
+    assert_close(engine.run(CHAIN, image, any_thread=True), alone, 0.005)
 
 
 def test_writes_fall_on_gimp_s_tiles_and_progress_reaches_the_end(engine):

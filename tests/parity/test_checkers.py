@@ -81,7 +81,7 @@ def test_oclgrind_away_from_the_edges(back_end, name, layout):
 def test_host_code(back_end, checker, route):
     engine = back_end(checker).configure(threads=4, block_size=48)
     image = scene(150, 270, "rgba", "u8-perceptual")
-    check(engine, back_end, route, image)
+    check(engine, back_end, route, image, any_thread=True)
     check(engine, back_end, route, image, keep=True, region=(9, 9, 130, 100))
     for fault in ("cancel_at", "fail_at"):
         with pytest.raises(Refusal):

@@ -132,7 +132,7 @@ class Engine:
     def run(self, steps, image, guides=None, region=None, revisions=None, **options):
         """`steps` may also be a recipe's text. `revisions` has "source" and guides' names as keys.
 
-        Options: in_memory, keep, fail_at, cancel_at, and profile (an ICC profile's bytes).
+        Options: in_memory, keep, any_thread, fail_at, cancel_at, and profile (ICC, as bytes).
         """
         revisions = revisions or {}
         region = region or (0, 0, image.pixels.shape[1], image.pixels.shape[0])

@@ -1,5 +1,6 @@
 """The operations in a plain host of GEGL, through tests/gegl/gegl-driver.c."""
 
+import os
 import re
 from pathlib import Path
 
@@ -87,6 +88,8 @@ class Gegl:
             "GEGL_USE_OPENCL": "no",
             "LANGUAGE": "",
         }
+        if "GEGL_PATH" in os.environ:  # It takes the place of the user's folder too.
+            places["GEGL_PATH"] = f"{os.environ['GEGL_PATH']}:{self.folder}/data/gegl-0.4/plug-ins"
         merged = places | settings | (environment or {})
         self.driver = Driver([BUILD / "gegl-driver"], {k: str(v) for k, v in merged.items()})
         self.jobs, self.log = [], []

@@ -23,18 +23,25 @@
 /* Filters share the memory bus, so n processors are less than n times one. */
 #define SCALING_EXPONENT 0.75
 
+/* For one thread, out of a host's tiles and into new ones. */
+#define TRANSPORT_BYTES_PER_SECOND 1e9
+
 gboolean clfx_cost_estimate(const ClfxJob *job, ClfxCost *cost) {
   ClfxForecast forecast = {0};
   if (!clfx_job_forecast(job, &forecast, NULL))
     return FALSE;
-  *cost = (ClfxCost){.cpu_seconds =
-                         forecast.cpu_seconds / pow(clfx_usable_processors(), SCALING_EXPONENT),
+  const double speed_up = pow(clfx_usable_processors(), SCALING_EXPONENT);
+  const size_t bytes = clfx_rect_area(job->region) * clfx_pixel_bytes(job->source.format);
+  const double transport = job->any_thread ? (double)bytes / TRANSPORT_BYTES_PER_SECOND : 0;
+  *cost = (ClfxCost){.cpu_seconds = forecast.cpu_seconds / speed_up,
+                     .extra_transport_seconds = transport - transport / speed_up,
                      .preview = job->keep};
   return !forecast.neutral;
 }
 
 gboolean clfx_cost_justifies_device(const ClfxCost *cost) {
-  return cost->cpu_seconds >= (cost->preview ? LEAST_FRAME_SECONDS : LEAST_JOB_SECONDS);
+  return cost->cpu_seconds - cost->extra_transport_seconds >=
+         (cost->preview ? LEAST_FRAME_SECONDS : LEAST_JOB_SECONDS);
 }
 
 double clfx_cost_patience(const ClfxCost *cost) {

@@ -4,7 +4,8 @@
 #include "plugin/engine/engine.h"
 
 typedef struct {
-  double cpu_seconds; /* on all of this machine's processors, roughly */
+  double cpu_seconds;             /* on all of this machine's processors, roughly */
+  double extra_transport_seconds; /* a device's pixels pass through one thread */
   gboolean preview;
 } ClfxCost;
 
