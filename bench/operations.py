@@ -74,7 +74,7 @@ LARGE_CASES = (
         Operation("gegl:convolution-matrix", CELLS),
     ),
     Case("sobel", Operation("clfx:sobel"), Operation("gegl:edge-sobel")),
-    Case("difference-edge", Operation("clfx:difference-edge"), Operation("gegl:edge-laplace")),
+    Case("difference-edge", Operation("clfx:difference-edge"), Operation("gegl:edge")),
     Case(
         "adjust",
         Operation("clfx:adjust", {"exposure": 0.3}),

@@ -226,6 +226,7 @@ int main(void) {
   Host host = {.log = g_string_new(NULL)};
   g_log_set_handler("clfx", G_LOG_LEVEL_DEBUG | G_LOG_LEVEL_MESSAGE, log_message, &host);
   g_log_set_handler("GEGL", G_LOG_LEVEL_MESSAGE, log_message, &host);
+  g_object_set(gegl_config(), "application-license", "GPL3", NULL); /* for the benchmark's peers */
   gegl_init(NULL, NULL);
   json_serve(handle, &host);
   g_clear_object(&host.graph);

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from support.files import flat, read_image, write_png
+from support.files import flat, need_all_of_gimp, read_image, write_png
 from support.gimp import GimpError
 from support.images import photograph, store
 from support.profiles import PROPHOTO, SPACES
@@ -61,6 +61,7 @@ def test_what_can_be_a_mask(cpu_gimp, kind):
 
 
 def test_the_portrait_preset_in_gimp_and_from_the_shell(cpu_gimp, command, tmp_path):
+    need_all_of_gimp()
     face = photograph("astronaut.png").crop((190, 100, 32, 32)).pixels
     results = []
     for skin in (0 * HALF, HALF):
