@@ -14,8 +14,11 @@ from support.images import Image, photograph
 from support.quality import halo_and_gain, richardson_lucy, unsharp_masks
 
 COLOR = ("astronaut.png", "chelsea.png", "coffee.png", "motorcycle_left.png")
-GREY = ("camera.png", "moon.png")
-CROP = 160  # BM3D's own program takes a minute for a whole picture.
+# denoise's constants were chosen on astronaut, chelsea, ihc, camera, moon and gravel.
+OTHER_COLOR = ("coffee.png", "motorcycle_left.png", "rocket.jpg")
+OTHER_GREY = ("coins.png", "brick.png", "cell.png")
+# BM3D's own program is slow, so it gets only the middle that is scored, and a margin.
+MIDDLE, MARGIN = 192, 24
 
 Pair = tuple[np.ndarray, np.ndarray]  # spoilt, and clean
 
@@ -23,13 +26,13 @@ Pair = tuple[np.ndarray, np.ndarray]  # spoilt, and clean
 def bm3d(levels: float, noisy: np.ndarray) -> np.ndarray:
     peer = library("bm3d")
     run = peer.bm3d_rgb if noisy.shape[2] == 3 else peer.bm3d
-    return np.rint(255 * np.atleast_3d(run(noisy / 255, levels / 255)).clip(0, 1))
+    result = run(middle(noisy, MIDDLE + 2 * MARGIN) / 255, levels / 255)
+    return middle(np.rint(255 * np.atleast_3d(result).clip(0, 1)))
 
 
-def middle(name: str) -> np.ndarray:
-    pixels = photograph(name).pixels
-    top, left = ((side - CROP) // 2 for side in pixels.shape[:2])
-    return np.array(pixels[top : top + CROP, left : left + CROP])
+def middle(pixels: np.ndarray, side: int = MIDDLE) -> np.ndarray:
+    top, left = ((whole - side) // 2 for whole in pixels.shape[:2])
+    return pixels[top : top + side, left : left + side]
 
 
 def score(restore: Callable[[np.ndarray], np.ndarray], pairs: list[Pair]) -> float:
@@ -41,20 +44,33 @@ def with_noise(pictures: list[np.ndarray], levels: int) -> list[Pair]:
 
 
 def denoise_rows(cpu: Engine, with_peers: bool) -> Iterator[Row]:
-    def row(name: str, pairs: list[Pair], told: tuple[int, ...] = ()) -> Row:
-        scores = {"before": score(np.asarray, pairs)}
-        scores["clfx"] = score(lambda noisy: cpu.run("denoise", Image(noisy)).pixels, pairs)
-        if told and with_peers and library("bm3d"):
-            scores["BM3D"] = max(score(partial(bm3d, levels), pairs) for levels in told)
-        return Row(name, scores)
+    def denoise(noisy: np.ndarray) -> np.ndarray:
+        return np.asarray(cpu.run("denoise", Image(noisy)).pixels)
 
-    whole = row("denoise, 25 levels", with_noise([photograph(n).pixels for n in COLOR], 25))
-    yield Row(whole.job, whole.times, [verdict("≥ 31.1", whole.times["clfx"] >= 31.1)])
-    color, grey = ([middle(name) for name in names] for names in (COLOR[:2], GREY))
-    for levels in (5, 25, 50):
-        yield row(f"denoise, {levels} levels, crops", with_noise(color, levels), (levels,))
-    yield row("denoise, 25 levels, grey crops", with_noise(grey, 25), (25,))
-    yield row("denoise, a camera's noise, crops", list(map(camera_noise, color)), (11, 15, 20))
+    def row(name: str, pairs: list[Pair], told: tuple[int, ...], lag: float) -> Row:
+        pairs = [(noisy, middle(clean)) for noisy, clean in pairs]
+        scores = {
+            "before": score(middle, pairs),
+            "clfx": score(lambda z: middle(denoise(z)), pairs),
+        }
+        if not with_peers or not library("bm3d"):
+            return Row(name, scores)
+        scores["BM3D"] = max(score(partial(bm3d, levels), pairs) for levels in told)
+        lead = scores["clfx"] - scores["BM3D"]
+        return Row(name, scores, [verdict(f"{lead:+.2f} on BM3D (≥ {-lag:g})", lead >= -lag)])
+
+    pairs = with_noise([photograph(name).pixels for name in COLOR], 25)
+    scores = {"before": score(np.asarray, pairs), "clfx": score(denoise, pairs)}
+    yield Row("denoise, 25 levels, whole", scores, [verdict("≥ 31.1", scores["clfx"] >= 31.1)])
+    color, grey = ([photograph(n).pixels for n in names] for names in (OTHER_COLOR, OTHER_GREY))
+    for kind, pictures in (("colour", color), ("grey", grey)):
+        for levels in (5, 25, 50):
+            yield row(
+                f"denoise, {levels} levels, {kind}", with_noise(pictures, levels), (levels,), 0.34
+            )
+    yield row("denoise, a camera's noise", list(map(camera_noise, color)), (11, 15, 20), 0)
+    least = min(decibels(denoise(clean), clean) for clean in (*color, *grey))
+    yield Row("denoise, no noise, the worst", {"clfx": least}, [verdict("> 42", least > 42)])
 
 
 def deconvolve_rows(cpu: Engine) -> Iterator[Row]:

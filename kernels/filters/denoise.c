@@ -42,10 +42,10 @@ static const ClfxParam params[] = {
 
 /* The first estimate guides the second, and so searches further. The thresholds were chosen by PSNR
  * on photographs, and are flat within a fifth of these. */
-static const Collaboration first = {.search = 12, .threshold = 10.5f, .farthest = 4};
-static const Collaboration second = {.search = 7, .threshold = 0.75f, .farthest = 1};
+static const Collaboration first = {.search = 12, .threshold = 10};
+static const Collaboration second = {.search = 7, .threshold = 0.65f};
 static const Collaboration coarse = {
-    .search = 3, .giving = GIVE_CHANGE, .is_coarse = TRUE, .threshold = 7, .farthest = 10};
+    .search = 3, .giving = GIVE_CHANGE, .is_coarse = TRUE, .threshold = 7};
 
 /* Of the lowest band's noise, in luma and in colour, what the estimate still has at the lowest
  * frequencies of a quarter of its size. Each higher band has less. */
@@ -105,11 +105,11 @@ const ClfxFilter clfx_denoise = {
     .name = "denoise",
     .label = N_("_Denoise"),
     .blurb = N_("Remove a camera's noise, and keep the detail"),
-    .help =
-        N_("Block matching and collaborative filtering (BM3D) on perceptual values: each 8×8 block "
-           "is filtered together with up to 15 like it, once by a threshold and once by Wiener's "
-           "gains, and blotches are then removed at a quarter of the size. The noise is measured "
-           "in the flattest parts of the whole layer, by colour, frequency and brightness."),
+    .help = N_(
+        "Block matching and collaborative filtering (BM3D) on perceptual values: each 8×8 block "
+        "is filtered together with the 15 most like it, once by a threshold and once by Wiener's "
+        "gains, and blotches are then removed at a quarter of the size. The noise is measured "
+        "in the flattest parts of the whole layer, by colour, frequency and brightness."),
     .synonyms = "noise-reduction bm3d nr grain",
     .group = CLFX_GROUP_ENHANCE,
     .fine_detail = TRUE,

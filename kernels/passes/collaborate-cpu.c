@@ -128,13 +128,12 @@ static void find_matches(ClfxTile *tile, Work *work) {
 
 typedef struct {
   int x[GROUP], y[GROUP]; /* in the window */
-  int count;
 } Group;
 
 /* `rows` has each row of frequencies along the group. */
 INLINE void transform_group(const ClfxLines *lines, int channel, const Group *group,
                             Row rows[SIDE][GROUP]) {
-  for (int i = 0; i < group->count; i++) {
+  for (int i = 0; i < GROUP; i++) {
     Row block[SIDE];
     for (int y = 0; y < SIDE; y++)
       block[y] = ROW_AT(clfx_line(lines, group->y[i] + y, channel) + group->x[i]);
@@ -147,7 +146,7 @@ INLINE void transform_group(const ClfxLines *lines, int channel, const Group *gr
 INLINE void put_back(const Work *work, int channel, const Group *group, Row rows[SIDE][GROUP],
                      float weight) {
   static const Row window = {WINDOW};
-  for (int i = 0; i < group->count; i++) {
+  for (int i = 0; i < GROUP; i++) {
     const ClfxRect place = {work->window.x + group->x[i], work->window.y + group->y[i], SIDE, SIDE};
     if (clfx_rect_is_empty(clfx_rect_intersect(place, work->rect)))
       continue;
@@ -163,15 +162,15 @@ INLINE void put_back(const Work *work, int channel, const Group *group, Row rows
 }
 
 INLINE float filter_rows(const Work *work, int channel, float gain, Row rows[SIDE][GROUP],
-                         Row guide[SIDE][GROUP], int count) {
+                         Row guide[SIDE][GROUP]) {
   Row kept = {0};
   for (int y = 0; y < SIDE; y++) {
     const Frequencies of = {work->variances[channel][y] * gain, {y == 0 ? 1 : 0}};
     Row shares[GROUP];
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < GROUP; i++)
       shares[i] = guide[y][i];
-    find_noise_shares(shares, count, &of, work->by, &kept);
-    isolate_noise(rows[y], shares, count);
+    find_noise_shares(shares, &of, work->by, &kept);
+    isolate_noise(rows[y], shares);
   }
   return ((kept[0] + kept[1]) + (kept[2] + kept[3])) + ((kept[4] + kept[5]) + (kept[6] + kept[7]));
 }
@@ -186,21 +185,16 @@ static void filter_group(const Work *work, const Group *group) {
       transform_group(&work->guide, channel, group, pilot);
     if (channel == 0)
       gain = gain_at(work->noise, guide[0][0][0] * (work->by->colors == 3 ? ROOT_THIRD : 1) / SIDE);
-    /* Most groups are full, and get loops without a test. */
-    const float kept = group->count == GROUP
-                           ? filter_rows(work, channel, gain, rows, guide, GROUP)
-                           : filter_rows(work, channel, gain, rows, guide, group->count);
+    const float kept = filter_rows(work, channel, gain, rows, guide);
     put_back(work, channel, group, rows, group_weight(kept));
   }
 }
 
 static void filter_row_of_groups(const Work *work, int row) {
-  const float limit = match_limit(work->noise, work->by);
   for (int column = 0; column < work->groups.width; column++) {
     const float *matches = work->matches + ((size_t)row * work->groups.width + column) * GROUP;
-#define MATCH_AT(i) matches[i]
-    Group group = {.count = GROUP_SIZE(MATCH_AT, limit)};
-    for (int i = 0; i < group.count; i++) {
+    Group group;
+    for (int i = 0; i < GROUP; i++) {
       const int bits = bits_of(splat(matches[i]))[0];
       group.x[i] = work->by->search + column * GRID + MATCH_X(bits);
       group.y[i] = work->by->search + row * GRID + MATCH_Y(bits);

@@ -75,18 +75,17 @@ __kernel void collaborate_match(RECT, PLANES(guide), NOISE, __global float *rest
       matches[(at.y * grouping.groups_width + at.x) * GROUP + i] = best[i];
 }
 
-/* Transforms this item's block, and then gives it its slice of every block of the group. */
-INLINE void exchange(__global const float *corner, int stride, int member, int count,
-                     __local float *blocks, Slice *slices) {
-  if (member < count) {
-    Row block[SIDE];
-    UNROLLED for (int y = 0; y < SIDE; y++) block[y] = vload8(0, corner + y * stride);
-    transform_block(block);
-    UNROLLED for (int y = 0; y < SIDE; y++) vstore8(block[y], y, blocks + member * LOCAL_BLOCK);
-  }
+INLINE void transform_into(__global const float *corner, int stride, __local float *own) {
+  Row block[SIDE];
+  UNROLLED for (int y = 0; y < SIDE; y++) block[y] = vload8(0, corner + y * stride);
+  transform_block(block);
+  UNROLLED for (int y = 0; y < SIDE; y++) vstore8(block[y], y, own);
+}
+
+/* This item's slice of every block of the group. */
+INLINE void take_slices(__local const float *blocks, int member, Slice *slices) {
   barrier(CLK_LOCAL_MEM_FENCE);
-  UNROLLED for (int i = 0; i < GROUP; i++) slices[i] =
-      i < count ? vload4(member, blocks + i * LOCAL_BLOCK) : 0;
+  UNROLLED for (int i = 0; i < GROUP; i++) slices[i] = vload4(member, blocks + i * LOCAL_BLOCK);
 }
 
 INLINE Frequencies frequencies_of(NOISE, const Collaboration *by, int channel, int member,
@@ -105,61 +104,61 @@ __kernel void collaborate_filter(RECT, PLANES(image), PLANES(guide), NOISE,
                                  __global int *restrict sums, const Grouping grouping,
                                  __local float *shared) {
   const Collaboration by = grouping.by;
-  const int2 item = item_corner(rect, 1), at = (int2)(item.x / GROUP, item.y);
+  const int2 item = item_corner(rect, 1);
   const int member = item.x % GROUP, stride = image_layout.width;
+  /* Items past the end must reach the barriers too. They repeat the first group, and add nothing.
+   */
   const bool is_real = inside(rect, item);
+  const int2 place = is_real ? item : rect.xy, at = (int2)(place.x / GROUP, place.y);
   __local float *blocks =
       shared + (get_local_id(1) * get_local_size(0) + get_local_id(0) - member) * LOCAL_BLOCK;
-  __local float *extras = blocks + SIDE * SIDE;
-  matches += is_real ? (at.y * grouping.groups_width + at.x) * GROUP : 0;
-#define MATCH_AT(i) matches[i]
-  const int count = is_real ? GROUP_SIZE(MATCH_AT, match_limit(noise, &by)) : 0;
+  __local float *extras = blocks + SIDE * SIDE, *own_block = blocks + member * LOCAL_BLOCK;
+  matches += (at.y * grouping.groups_width + at.x) * GROUP;
   const int2 origin = (at + (int2)(grouping.groups_x, grouping.groups_y)) * GRID;
   const int bits = as_int(matches[member]);
-  const uint own =
-      member < count ? index_of(image_layout, origin + (int2)(MATCH_X(bits), MATCH_Y(bits))) : 0;
+  const uint own = index_of(image_layout, origin + (int2)(MATCH_X(bits), MATCH_Y(bits)));
   const float window[SIDE] = {WINDOW};
   float gain = 1;
   for (int channel = 0; channel < by.colors; channel++) {
     const uint plane = channel * plane_size(image_layout);
     Slice shares[GROUP], group[GROUP], kept = 0;
-    exchange(guide + plane + own, stride, member, count, blocks, shares);
-    if (channel == 0 && is_real)
+    transform_into(guide + plane + own, stride, own_block);
+    take_slices(blocks, member, shares);
+    if (channel == 0)
       gain = gain_at(noise, blocks[0] * (by.colors == 3 ? ROOT_THIRD : 1) / SIDE);
     const Frequencies of = frequencies_of(noise, &by, channel, member, gain);
-    find_noise_shares(shares, count, &of, &by, &kept);
+    find_noise_shares(shares, &of, &by, &kept);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     /* Without a pilot, the blocks that are there already are the image's. */
-    exchange(image + plane + own, stride, member, by.has_pilot ? count : 0, blocks, group);
-    UNROLLED for (int i = 0; i < GROUP; i++) if (i < count && !by.has_pilot) group[i] =
-        vload4(member, blocks + i * LOCAL_BLOCK);
-    isolate_noise(group, shares, count);
-    UNROLLED for (int i = 0; i < GROUP; i++) if (i < count)
-        vstore4(group[i], member, blocks + i * LOCAL_BLOCK);
+    if (by.has_pilot)
+      transform_into(image + plane + own, stride, own_block);
+    take_slices(blocks, member, group);
+    isolate_noise(group, shares);
+    UNROLLED for (int i = 0; i < GROUP; i++) vstore4(group[i], member, blocks + i * LOCAL_BLOCK);
     extras[member * LOCAL_BLOCK] = dot(kept, (float4)(1));
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    if (member < count) {
+    if (is_real) {
       float all_kept = 0;
       for (int i = 0; i < GROUP; i++)
         all_kept += extras[i * LOCAL_BLOCK];
       const float weight = group_weight(all_kept),
                   per_deviation = 1 / deviation_of(noise, &by, channel);
       Row block[SIDE];
-      UNROLLED for (int y = 0; y < SIDE; y++) block[y] = vload8(y, blocks + member * LOCAL_BLOCK);
+      UNROLLED for (int y = 0; y < SIDE; y++) block[y] = vload8(y, own_block);
       restore_block(block);
       UNROLLED for (int y = 0; y < SIDE; y++)
           vstore8(clamp(block[y] * per_deviation, -MOST_DEVIATIONS, MOST_DEVIATIONS) *
                       (Row)(WINDOW) * (weight * window[y] * NOISE_STEPS),
-                  y, blocks + member * LOCAL_BLOCK);
+                  y, own_block);
       atomic_add(sums + by.colors * plane_size(image_layout) + plane + own,
                  convert_int_rte(weight * WEIGHT_STEPS));
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
     /* Neighbouring items add to neighbouring pixels. */
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < GROUP && is_real; i++) {
       const int offset = as_int(matches[i]);
       __global int *corner =
           sums + plane + index_of(image_layout, origin + (int2)(MATCH_X(offset), MATCH_Y(offset)));

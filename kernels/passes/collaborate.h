@@ -10,7 +10,7 @@
 #include "kernels/pixel/curves.h"
 
 #define GRID 4   /* from one group's own block to the next */
-#define GROUP 16 /* the most blocks in one */
+#define GROUP 16 /* blocks in one */
 #define MOST_SEARCH 15
 
 /* A match is a float: its distance, with its offset in place of the last bits. */
@@ -19,8 +19,6 @@
 
 /* What each square pixel of an offset adds to a distance, in match_unit()s. It settles ties. */
 #define NEARNESS 5e-5f
-/* Blocks may differ by so much more, in perceptual values squared, however little the noise. */
-#define TOLERANCE 0.001f
 
 typedef enum { GIVE_IMAGE, GIVE_UNCLIPPED, GIVE_CHANGE } Giving;
 
@@ -32,7 +30,6 @@ typedef struct {
   int is_coarse;          /* the picture is reduced, and has only the lowest band of the noise */
   float scales[3][BANDS]; /* of the noise's variances */
   float threshold;        /* the energy, in variances, of which half is kept */
-  float farthest;         /* the most distance in a group, in match_unit()s */
 } Collaboration;
 
 INLINE float variance_of(GLOBAL const Noise *noise, const Collaboration *by, int channel,
@@ -69,18 +66,6 @@ INLINE void keep_nearest(Real *best, Real match) {
   }
 }
 
-/* The most blocks, as a power of two, that are all near enough. */
-#define GROUP_SIZE(match_at, limit)                                                                \
-  (match_at(15) < (limit)  ? 16                                                                    \
-   : match_at(7) < (limit) ? 8                                                                     \
-   : match_at(3) < (limit) ? 4                                                                     \
-   : match_at(1) < (limit) ? 2                                                                     \
-                           : 1)
-
-INLINE float match_limit(GLOBAL const Noise *noise, const Collaboration *by) {
-  return by->farthest * match_unit(noise, by) + TOLERANCE * (float)(SIDE * SIDE * by->colors);
-}
-
 /* Some of a block's frequencies, and which of them is its mean. */
 #ifdef __OPENCL_VERSION__
 typedef float4 Slice;
@@ -99,22 +84,21 @@ INLINE void pair_up(Slice *a, Slice *b) {
 }
 
 /* Haar's transform along a group, in place. The same pairs in the other order undo it. */
-INLINE void transform_along(Slice *group, int count, int undo) {
+INLINE void transform_along(Slice *group, int undo) {
   UNROLLED for (int level = 0; level < 4; level++) {
     const int span = 1 << (undo ? 3 - level : level);
-    UNROLLED for (int i = 0; i < GROUP; i += 2 * span) if (i + span < count)
-        pair_up(&group[i], &group[i + span]);
+    UNROLLED for (int i = 0; i < GROUP; i += 2 * span) pair_up(&group[i], &group[i + span]);
   }
 }
 
 /* Turns a slice of the guiding group into the share of each coefficient that is noise. Without a
  * pilot that is a threshold, softened so that rounding never flips it. Adds to `kept` the squares
  * of the shares that stay, which measure the noise that does. */
-INLINE void find_noise_shares(Slice *guide, int count, const Frequencies *of,
-                              const Collaboration *by, Slice *kept) {
+INLINE void find_noise_shares(Slice *guide, const Frequencies *of, const Collaboration *by,
+                              Slice *kept) {
   const Slice per_energy = 1.0f / (of->variances * by->threshold);
-  transform_along(guide, count, 0);
-  UNROLLED for (int i = 0; i < GROUP; i++) if (i < count) {
+  transform_along(guide, 0);
+  UNROLLED for (int i = 0; i < GROUP; i++) {
     const Slice ratio = guide[i] * guide[i] * per_energy;
     guide[i] = 1.0f / (1.0f + (by->has_pilot ? ratio : ratio * ratio * ratio));
     if (i == 0)
@@ -124,10 +108,10 @@ INLINE void find_noise_shares(Slice *guide, int count, const Frequencies *of,
 }
 
 /* Leaves only the noise in a slice of the group. */
-INLINE void isolate_noise(Slice *group, const Slice *shares, int count) {
-  transform_along(group, count, 0);
-  UNROLLED for (int i = 0; i < GROUP; i++) if (i < count) group[i] *= shares[i];
-  transform_along(group, count, 1);
+INLINE void isolate_noise(Slice *group, const Slice *shares) {
+  transform_along(group, 0);
+  UNROLLED for (int i = 0; i < GROUP; i++) group[i] *= shares[i];
+  transform_along(group, 1);
 }
 
 /* A group that keeps less has less noise, and counts for more. It is at most 1. */

@@ -23,9 +23,12 @@ enum { MOST_SAMPLES = 30000, LEAST_SAMPLES = 32, LEAST_CHOSEN = 16 };
 /* The least variance of a camera's noise in luma, over that in colour, in the second band. */
 #define LUMA_PER_COLOR 8.0f
 /* Blotchy noise is treated as this much stronger than it measures. Its peaks are higher than a
- * normal distribution's, and the blocks of a group share it where they overlap. */
-#define BLOTCHY_LUMA_WEIGHT 3.6f
+ * normal distribution's, and the blocks of a group share it where they overlap. JPEG leaves
+ * luma's higher bands as rare peaks, which a median misses all the more. */
 #define BLOTCHY_COLOR_WEIGHT 2.5f
+static const float blotchy_luma_weights[BANDS] = {1.9f, 3, 4.8f, 7.7f, 12.3f};
+/* Even noise in colour, over all that luma has in the fourth band. No camera leaves this much. */
+#define UNDEVELOPED_EVENNESS 0.4f
 
 static const int frequencies_in[BANDS] = {5, 9, 13, 21, 15};
 
@@ -230,12 +233,20 @@ static void infer_luma_noise(Spectrum *channels) {
   channels[0].blotchy_share = MAX(channels[0].blotchy_share, share);
 }
 
+/* Demosaicing and JPEG take the finest noise out of colour first. Where it is still there, the
+ * noise is even, and the rest of luma is texture. */
+static void discount_texture(Spectrum *channels) {
+  const float color = MIN(channels[1].even, channels[2].even);
+  const float luma = channels[0].even + channels[0].rest[BANDS - 2] + LEAST_ENERGY;
+  channels[0].blotchy_share *= within(1 - color / luma / UNDEVELOPED_EVENNESS, 0, 1);
+}
+
 static void describe_noise(Noise *noise, const Spectrum *channels, int colors) {
   float sum = 0;
   for (int channel = 0; channel < colors; channel++)
     for (int band = 0; band < BANDS; band++) {
       const float blotchy = channels[channel].blotchy_share * channels[channel].rest[band];
-      const float weight = channel == 0 ? BLOTCHY_LUMA_WEIGHT : BLOTCHY_COLOR_WEIGHT;
+      const float weight = channel == 0 ? blotchy_luma_weights[band] : BLOTCHY_COLOR_WEIGHT;
       noise->variances[channel][band] = channels[channel].even + weight * blotchy;
       sum += (channels[channel].even + blotchy) * (float)frequencies_in[band];
     }
@@ -266,8 +277,10 @@ static void conclude(ClfxTile *tile, const float *cells, int columns, int rows, 
       bands[band] = typical(all, chosen, channel, band, noise->gains);
     channels[channel] = split_spectrum(bands, channel == 0);
   }
-  if (sampling->colors == 3)
+  if (sampling->colors == 3) {
     infer_luma_noise(channels);
+    discount_texture(channels);
+  }
   describe_noise(noise, channels, sampling->colors);
 }
 

@@ -29,6 +29,13 @@ def test_denoise_is_level_with_bm3d_and_measures_the_noise(cpu):
     assert np.mean(scores) > 31.44
 
 
+def test_denoise_tells_faint_noise_from_a_texture_that_covers_the_picture(cpu):
+    clean = photograph("ihc.png").pixels
+    noisy = Image(white_noise(clean, 5))
+    told = decibels(cpu.run(f"denoise noise={5 / 255}", noisy).pixels, clean)
+    assert decibels(cpu.run("denoise", noisy).pixels, clean) > told - 0.2
+
+
 @pytest.mark.parametrize("name", PHOTOGRAPHS)
 def test_denoise_leaves_a_clean_picture(cpu, name):
     assert decibels(cpu.run("denoise", photograph(name)).pixels, photograph(name).pixels) > 42

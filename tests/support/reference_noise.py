@@ -93,5 +93,7 @@ def measure_noise(v, alpha):
     if channels == 3:
         inferred = 8 * (share * rest)[1:, 1].min() / (rest[0, 1] + TINY)
         share[0] = max(share[0, 0], min(inferred, 1))
+        share[0] *= np.clip(1 - even[1:].min() / (even[0, 0] + rest[0, 3] + TINY) / 0.4, 0, 1)
     level = math.sqrt(((even + share * rest) @ COUNTS).mean() / COUNTS.sum())
-    return Noise(even + np.array([[3.6], [2.5], [2.5]])[: len(rest)] * share * rest, gains, level)
+    weights = np.array([[1.9, 3, 4.8, 7.7, 12.3], [2.5] * 5, [2.5] * 5])
+    return Noise(even + weights[:channels] * share * rest, gains, level)

@@ -52,7 +52,7 @@ def block_sums(squares):
 
 
 def best_matches(luma, pad, search, nearness):
-    """For each block on the grid, the 16 least distances and their offsets. A distance counts to 14
+    """For each block on the grid, the offsets of the 16 least distances. A distance counts to 14
     bits, and ties go to the offset that comes first."""
     rows, columns = (-(-(side - 2 * pad) // 4) + 2 for side in luma.shape)
     shifted = sliding_window_view(luma, (4 * rows, 4 * columns))[
@@ -65,10 +65,10 @@ def best_matches(luma, pad, search, nearness):
     fraction, exponent = np.frexp(distances)
     distances = np.ldexp(np.floor(fraction * 2**14), exponent - 14)
     order = np.argsort(distances, kind="stable")[:, :16]
-    return np.take_along_axis(distances, order, 1), offsets[order]
+    return offsets[order]
 
 
-def collaborate(v, pilot, noise, variances, search, threshold, farthest):
+def collaborate(v, pilot, noise, variances, search, threshold):
     """The noise that it finds in `v`."""
     height, width, channels = v.shape
     variances, pad = variances.clip(1e-14, 1e6), search + 8
@@ -78,28 +78,23 @@ def collaborate(v, pilot, noise, variances, search, threshold, farthest):
     )
     corners = np.mgrid[-4:height:4, -4:width:4].reshape(2, -1).T + pad
     unit = 64 * variances[0, 1:4].mean()
-    distances, offsets = best_matches(guide[..., 0], pad, search, 5e-5 * unit)
-    near = (distances < farthest * unit + 0.001 * 64 * channels).sum(axis=1).clip(1)
+    offsets = best_matches(guide[..., 0], pad, search, 5e-5 * unit)
     found, weights = np.zeros_like(image), np.zeros_like(image)
-    for count in (1, 2, 4, 8, 16):
-        chosen = (near >= count) & (near < 2 * count)
-        y, x = np.moveaxis(corners[chosen, None] + offsets[chosen, :count], 2, 0)
-        blocks = [sliding_window_view(each, (8, 8), (0, 1))[y, x] for each in (image, guide)]
-        gains = noise.gain_at(blocks[1][:, 0, 0].mean(axis=(1, 2)) / math.sqrt(channels))
-        own, guiding = (
-            along(haar(count), fft.dctn(each, axes=(3, 4), norm="ortho")) for each in blocks
-        )
-        ratio = guiding**2 / (threshold * np.multiply.outer(gains, variances[:, BAND])[:, None])
-        share = 1 / (1 + ratio ** (3 if pilot is None else 1))
-        share[:, 0, :, 0, 0] = 0
-        weight = WINDOW / (1 + ((1 - share) ** 2).sum(axis=(1, 3, 4), keepdims=True))
-        removed = fft.idctn(along(haar(count).T, own * share), axes=(3, 4), norm="ortho")
-        c, dy, dx = np.ogrid[:channels, :8, :8]
-        at = np.ravel_multi_index(
-            (y[..., None, None, None] + dy, x[..., None, None, None] + dx, c), image.shape
-        )
-        for total, terms in ((found, weight * removed), (weights, weight + 0 * removed)):
-            total += np.bincount(at.ravel(), terms.ravel(), total.size).reshape(total.shape)
+    y, x = np.moveaxis(corners[:, None] + offsets, 2, 0)
+    blocks = [sliding_window_view(each, (8, 8), (0, 1))[y, x] for each in (image, guide)]
+    gains = noise.gain_at(blocks[1][:, 0, 0].mean(axis=(1, 2)) / math.sqrt(channels))
+    own, guiding = (along(haar(16), fft.dctn(each, axes=(3, 4), norm="ortho")) for each in blocks)
+    ratio = guiding**2 / (threshold * np.multiply.outer(gains, variances[:, BAND])[:, None])
+    share = 1 / (1 + ratio ** (3 if pilot is None else 1))
+    share[:, 0, :, 0, 0] = 0
+    weight = WINDOW / (1 + ((1 - share) ** 2).sum(axis=(1, 3, 4), keepdims=True))
+    removed = fft.idctn(along(haar(16).T, own * share), axes=(3, 4), norm="ortho")
+    c, dy, dx = np.ogrid[:channels, :8, :8]
+    at = np.ravel_multi_index(
+        (y[..., None, None, None] + dy, x[..., None, None, None] + dx, c), image.shape
+    )
+    for total, terms in ((found, weight * removed), (weights, weight + 0 * removed)):
+        total += np.bincount(at.ravel(), terms.ravel(), total.size).reshape(total.shape)
     found = found[pad:-pad, pad:-pad] / weights[pad:-pad, pad:-pad]
     return found @ OPPONENT if channels == 3 else found
 
@@ -110,8 +105,8 @@ def denoise(picture, noise=0, amount=1, chroma=1):
     v = picture.values()
     model = even_noise(noise, v.shape[2]) if noise else measure_noise(v, picture.alpha)
     variances = model.variances * (amount * np.array([[1], [chroma], [chroma]])[: v.shape[2]]) ** 2
-    pilot = v - collaborate(v, None, model, variances, 12, 10.5, 4)
-    estimate = v - collaborate(v, pilot, model, variances, 7, 0.75, 1)
+    pilot = v - collaborate(v, None, model, variances, 12, 10)
+    estimate = v - collaborate(v, pilot, model, variances, 7, 0.65)
     if picture.is_clipped:
         sigmas = np.sqrt((model.level * min(amount, 1)) ** 2 * model.gains[[0, -1]] + 1e-14)
         low, high = (
@@ -121,7 +116,7 @@ def denoise(picture, noise=0, amount=1, chroma=1):
         estimate = estimate - low + high
     left = variances[:, :1] * np.outer([0.35, 0.6, 0.6][: v.shape[2]], 0.4 ** np.arange(5)) / 16
     half = reduce(estimate)
-    blotches = collaborate(reduce(half), None, model, left, 3, 7, 10)
+    blotches = collaborate(reduce(half), None, model, left, 3, 7)
     return picture.with_values(estimate - expand(expand(blotches, half.shape), v.shape))
 
 
