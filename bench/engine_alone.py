@@ -211,6 +211,7 @@ class EngineBench:
             {
                 "OpenCV": lambda: peers.opencv_opencl(case.job, images[0], resident=True),
                 "CuPy": lambda: peers.cupy(case.job, images[0]),
+                "bm3d-triton": lambda: peers.bm3d_triton(case.job, images[0]),
             }
         )
         targets = [at_most(ours.total, case.gpu_ms)] if case.gpu_ms else []

@@ -86,6 +86,15 @@ def cupy(job: Job, pixels: np.ndarray) -> Timer | None:
     return timer(lambda: (call(output=result, mode="nearest"), cp.cuda.Device().synchronize()))
 
 
+def bm3d_triton(job: Job, pixels: np.ndarray) -> Timer | None:
+    """Both stages, on resident floats. It is told the noise."""
+    if job[0] != "denoise" or not library("bm3d_triton"):
+        return None
+    torch, denoise = library("torch"), library("bm3d_triton").denoise
+    source = torch.tensor(pixels, device="cuda").permute(2, 0, 1)[None].contiguous() / 255
+    return timer(lambda: (denoise(source, sigma=10 / 255, two_step=True), torch.cuda.synchronize()))
+
+
 def libvips(job: Job, pixels: np.ndarray) -> Timer | None:
     """By default it cuts a Gaussian at 1.8 sigma; 0.011 is 3 sigma, as in OpenCV."""
     kind, value = job

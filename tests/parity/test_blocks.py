@@ -63,7 +63,11 @@ def test_a_long_strip(engine):
         engine.check(busy("convolve"), noise(*size, "y", "u8-perceptual"))
 
 
-@pytest.mark.parametrize("route", [*map(busy, NAMES), *other_routes()], ids=label)
+@pytest.mark.parametrize(
+    "route",
+    [*map(busy, NAMES), *(pytest.param(route, marks=pytest.mark.slow) for route in other_routes())],
+    ids=label,
+)
 def test_a_device_with_little_memory(back_end, route):
     # Denoising needs the most memory for each pixel, and is slow on a processor behind OpenCL.
     size = (400, 300) if route.filter == "denoise" else (1100, 700)

@@ -27,12 +27,6 @@ def test_a_good_device_has_a_line_for_each_filter(machine):
     assert re.match(r"clfx \d.* Linux ", run.stdout) and ", driver " in run.stdout
 
 
-def test_wrong_pixels_fail(machine):
-    machine.arm("clEnqueueNDRangeKernel", "skip")
-    run = check(machine)
-    assert run.returncode == 1 and re.search("gaussian-blur +FAILED .*wrong pixels", run.stdout)
-
-
 def test_having_no_driver_is_said_and_is_no_failure(machine):
     machine.remove_driver()
     run = check(machine)
@@ -41,7 +35,10 @@ def test_having_no_driver_is_said_and_is_no_failure(machine):
 
 def test_a_failure_hides_no_later_filter_and_its_bar_stays(machine):
     machine.arm("clEnqueueNDRangeKernel", "skip")
-    assert check(machine).stdout.count("wrong pixels") >= len(declarations())
+    run = check(machine)
+    assert run.returncode == 1
+    failed = re.findall(r"^  (\S+) +FAILED .*wrong pixels", run.stdout, re.MULTILINE)
+    assert failed == list(declarations())
     machine.disarm()
     run = check(machine)
     assert len(re.findall(r"^  \S+ +ok ", run.stdout, re.MULTILINE)) == len(declarations())
