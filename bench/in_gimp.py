@@ -120,6 +120,18 @@ class Scene:
 
         return measure
 
+    def on_one_core(self, work: Timer) -> Timer:
+        """Holds GIMP's main thread there, and with it the plug-ins that it starts."""
+        cores, gimp = os.sched_getaffinity(0), self.gimp.process.pid
+
+        def measure() -> float:
+            os.sched_setaffinity(gimp, {min(cores)})
+            milliseconds = work()
+            os.sched_setaffinity(gimp, cores)
+            return milliseconds
+
+        return measure
+
     def recipe(self, recipe: str) -> Timer:
         def measure() -> float:
             with self.copy() as (image, layer):
@@ -194,6 +206,8 @@ class GimpBench:
             for case in self.cases:
                 if case is not DEPTH and (first or case.cpu_floors == 1.4 or not self.on_cpu):
                     table.rows.append(self.row(picture, case, first and self.with_peers))
+            held = medians({"floor": picture.on_one_core(picture.script(FLOOR))}, self.runs)
+            table.rows.append(Row("GIMP and the plug-in held on one core", held))
             if first:
                 table.rows += [self.with_opacity(picture, c) for c in self.cases if c in BLENDED]
             table.title = f"In GIMP, {depth} RGB, {', '.join(picture.devices)}"

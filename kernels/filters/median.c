@@ -9,7 +9,7 @@ enum { RADIUS, PERCENTILE, EDGE };
 /* Bisection reads the disc once for each bit of a key. Past the first number of reads a histogram
  * is faster, where the keys allow one; past the second the host is, whose cost grows more slowly.
  */
-enum { MOST_READS_OF_BYTES = 1000, MOST_READS = 16000 };
+enum { MOST_READS_OF_BYTES = 300, MOST_READS = 16000 };
 
 static const ClfxParam params[] = {
     [RADIUS] = {.name = "radius",
