@@ -1,6 +1,5 @@
 """Drawables at the limits: the pixels are right, and memory stays within its promise."""
 
-import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,6 +11,7 @@ from support import reference
 from support.gimp import PRECISION_BASES
 from support.gimp_filtering import FilteringGimp
 from support.images import Image, noise
+from support.programs import BUILD
 from support.recipes import recipe_text, step
 
 pytestmark = pytest.mark.slow
@@ -29,12 +29,14 @@ def gimp(request, tmp_path_factory):
         yield gimp
 
 
-def memory_in_use(program):
-    """Of every process that runs `program`, with shared pages counted once."""
-    total = 0
+def memory_in_use(gimp):
+    """Of this GIMP's plug-in and helper, with shared pages counted once."""
+    programs = {(BUILD / name).resolve() for name in ("clfx-plug-in", "clfx-helper")}
+    mark, total = f"GIMP2_DIRECTORY={gimp.profile}\0".encode(), 0
     for process in Path("/proc").glob("[0-9]*"):
         try:
-            if os.readlink(process / "exe") == str(program):
+            is_clfx = (process / "exe").readlink() in programs
+            if is_clfx and mark in (process / "environ").read_bytes():
                 total += int((process / "smaps_rollup").read_text().split("Pss:")[1].split()[0])
         except (OSError, IndexError):
             continue  # it has just ended, or is another user's
@@ -43,14 +45,14 @@ def memory_in_use(program):
 
 def measure(gimp, layer, steps):
     """Returns the peak memory of plug-in plus helper, less what the idle helper holds."""
-    program = gimp.profile / "plug-ins/clfx/clfx"
-    idle, peak, start = memory_in_use(program), 0, time.monotonic()
+    idle, peak, start = memory_in_use(gimp), 0, time.monotonic()
     with ThreadPoolExecutor() as pool:
         call = pool.submit(gimp.chain, layer, recipe_text(steps), timeout=1200)
         while not call.done():
-            peak = max(peak, memory_in_use(program) - idle)
-            time.sleep(0.05)
+            peak = max(peak, memory_in_use(gimp) - idle)
+            time.sleep(0.01)
     gimp.check_device(call.result())
+    assert (idle if call.result().startswith("opencl") else peak) > 0, "no process was found"
     print(f"\n{call.result()}: {time.monotonic() - start:.1f} s, {peak / MIB:.0f} MiB")
     return peak
 
