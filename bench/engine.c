@@ -1,10 +1,11 @@
 /* Times the engine alone, on pixels in memory. Each recipe is one run.
  *
- *   engine cpu|opencl|images|resident THREADS IMAGE GUIDE RECIPE...
+ *   engine cpu|opencl|images|resident|fresh THREADS IMAGE GUIDE RECIPE...
  *
  * An image is TYPE,COLORS,ALPHA,WIDTH,HEIGHT,PATH, and the guide may be "-". `images` reads through
- * image objects, and `resident` leaves the source and the result on the device. Prints the engine's
- * name, then for each run: ms in all, in transfers and in kernels, passes, bytes up and bytes down.
+ * image objects, and `resident` leaves the source and the result on the device. `fresh` uploads the
+ * source for each run, so that nothing that was derived from it is kept. Prints the engine's name,
+ * then for each run: ms in all, in transfers and in kernels, passes, bytes up and bytes down.
  */
 #include "plugin/engine/engine.h"
 #include "plugin/recipe/recipe-text.h"
@@ -51,7 +52,7 @@ static void time_run(ClfxEngine *engine, ClfxJob job, const char *text) {
 
 int main(int argc, char **argv) {
   if (argc <= RECIPES)
-    fail("usage: engine cpu|opencl|images|resident THREADS IMAGE GUIDE RECIPE...");
+    fail("usage: engine cpu|opencl|images|resident|fresh THREADS IMAGE GUIDE RECIPE...");
   g_autoptr(GError) error = NULL;
   ClfxDevice *device = g_str_equal(argv[MODE], "cpu") ? NULL : open_best_device(&error);
   if (error)
@@ -62,18 +63,21 @@ int main(int argc, char **argv) {
                            .threads = (int)g_ascii_strtoll(argv[THREADS], NULL, 10)});
   g_print("%s\n", clfx_engine_name(engine));
 
+  const gboolean is_fresh = g_str_equal(argv[MODE], "fresh");
   ClfxGuide guide = {.name = "photograph"};
   ClfxJob job = {.source = load(argv[IMAGE], 1),
                  .guides = &guide,
                  .n_guides = !g_str_equal(argv[GUIDE], "-"),
-                 .keep = g_str_equal(argv[MODE], "resident")};
+                 .keep = is_fresh || g_str_equal(argv[MODE], "resident")};
   job.region = (ClfxRect){0, 0, job.source.width, job.source.height};
   if (job.n_guides)
     guide.source = load(argv[GUIDE], 2);
   if (!job.keep)
     job.sink.pixels = g_malloc(clfx_rect_area(job.region) * clfx_pixel_bytes(job.source.format));
-  for (int i = RECIPES; i < argc; i++)
+  for (int i = RECIPES; i < argc; i++) {
+    job.source.revision = is_fresh ? (guint64)i : 1;
     time_run(engine, job, argv[i]);
+  }
 
   clfx_engine_free(engine);
   g_clear_pointer(&device, clfx_device_close);

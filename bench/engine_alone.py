@@ -206,7 +206,9 @@ class EngineBench:
 
     def resident_row(self, case: Case) -> tuple[str, Row]:
         images = case.images()
-        ours = self.run("resident", images, case.recipe)
+        # The engine would keep what these derive from the pixels alone.
+        keeps_work = case.job[0] in ("denoise", "local-contrast", "depth")
+        ours = self.run("fresh" if keeps_work else "resident", images, case.recipe)
         others = self.time_peers(
             {
                 "OpenCV": lambda: peers.opencv_opencl(case.job, images[0], resident=True),

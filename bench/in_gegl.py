@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from bench.operations import LARGE_CASES, SMALL_CASES, Operation
+from bench.operations import LARGE_CASES, SMALL_CASES, Case, Operation
 from bench.pictures import HEIGHT, WIDTH, depth_map_and_guide, photograph
-from bench.report import Table, Timer, medians
+from bench.report import Row, Table, Timer, medians
 from support.gegl import Gegl
 from support.images import Image
 
@@ -23,25 +23,29 @@ def tables(folder: Path, runs: int, only: str, with_peers: bool) -> Iterator[Tab
         """Every timed call gets a new node, which has kept nothing."""
 
         def measure() -> float:
-            gegl.node(operation.name, pixels, **operation.properties)
-            if operation.takes_depth:
-                gegl.connect("aux", depths)
-            milliseconds = float(gegl.ask("merge")["ms"])
+            gegl.node(operation.name, **operation.properties)
+            milliseconds = float(gegl.ask("merge", *["aux"] * operation.takes_depth)["ms"])
             assert not operation.name.startswith("clfx:") or gegl.get("error") == ""
             devices.update((gegl.device, device) for _, device in gegl.jobs)
             return milliseconds
 
         return measure
 
-    table, cores = Table(""), len(os.sched_getaffinity(0))
+    def row(case: Case) -> Row:
+        on_device = medians({"clfx, always on the device": merge(forced, case.ours)}, runs)
+        assert devices["opencl"].startswith("opencl"), devices
+        found = case.row(partial(merge, auto), runs, with_peers, False)
+        found.job += f" ({devices['auto'].split()[0]})"
+        found.times |= on_device
+        return found
+
+    cores = len(os.sched_getaffinity(0))
     # The two share a helper, so the first leaves the device warm for `auto`.
     with Gegl(folder, "opencl", ROOMY) as forced, Gegl(folder, "auto", ROOMY) as auto:
-        for case in (case for case in (*LARGE_CASES, *SMALL_CASES) if only in case.name):
-            on_device = medians({"clfx, always on the device": merge(forced, case.ours)}, runs)
-            assert devices["opencl"].startswith("opencl"), devices
-            row = case.row(partial(merge, auto), runs, with_peers, False)
-            row.job += f" ({devices['auto'].split()[0]})"
-            row.times |= on_device
-            table.rows.append(row)
-    table.title = f"In GEGL, {WIDTH}×{HEIGHT}, 8-bit RGB, {cores} cores and {devices['opencl']}"
-    yield table
+        for gegl in (forced, auto):
+            gegl.node("gegl:over", pixels)
+            gegl.connect("aux", depths)
+        for cases in (LARGE_CASES, SMALL_CASES):
+            if rows := [row(case) for case in cases if only in case.name]:
+                title = f"In GEGL, {WIDTH}×{HEIGHT}, 8-bit RGB, {cores} cores"
+                yield Table(f"{title} and {devices['opencl']}", rows)

@@ -198,7 +198,22 @@ class GimpBench:
                 if not self.on_cpu:
                     targets.append(within(times["clfx"], times["floor"], "floor", 1.3))
                 table.rows.append(Row(recipe, times, targets))
+            if not self.on_cpu:
+                table.rows += self.lens_rows(gimp)
         yield table
+
+    def lens_rows(self, gimp: Gimp) -> Iterator[Row]:
+        depths = depth_map_and_guide(WIDTH, HEIGHT)[0].clip(0, 1)
+        guide = np.rint(255 * depths).astype(np.uint8).repeat(3, axis=2)
+        with scene(gimp, photograph(), guide) as picture:
+            for name, more, floor in (
+                ("", "", FLOOR),
+                (", with a depth map", "guide=photograph", GUIDED_FLOOR),
+            ):
+                ours = picture.recipe(f"lens-blur radius=30 {more}")
+                times = medians({"clfx": ours, "floor": picture.script(floor)}, self.runs)
+                target = within(times["clfx"], times["floor"], "floor", 1.3)
+                yield Row(f"lens-blur radius=30{name}", times, [target])
 
     def whole_image(self, gimp: Gimp, depth: str) -> Table:
         table, first = Table(""), depth == "8-bit"

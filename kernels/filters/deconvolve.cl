@@ -74,14 +74,14 @@ __kernel void deconvolve_sweep(RECT, OUTPUT(to), INPUT(from), INPUT(given),
   barrier(CLK_LOCAL_MEM_FENCE);
   int2 at = item_corner(rect, item);
   __local const float *row = sums + get_local_id(1) * SWEEP_ROWS * size.x + get_local_id(0);
-  for (int i = 0; i < SWEEP_ROWS && inside(rect, at); i++, at.y++, row += size.x) {
-    float blurred = 0;
-    for (int tap = 0; tap <= 2 * sweep.reach; tap++)
-      blurred += taps[tap] * row[tap];
+  float4 across = 0;
+  for (int tap = 0; tap <= 2 * sweep.reach; tap++, row++)
+    across += taps[tap] * (float4)(row[0], row[size.x], row[2 * size.x], row[3 * size.x]);
+  for (int i = 0; i < SWEEP_ROWS && inside(rect, at); i++, at.y++, across = across.yzwx) {
     __global float *out = (__global float *)to + index_of(to_layout, at);
     const float other =
         sweep.is_ratio ? ((__global const float *)given)[index_of(given_layout, at)] : *out;
-    *out = swept(blurred, other, sweep.is_ratio);
+    *out = swept(across.x, other, sweep.is_ratio);
   }
 }
 #endif

@@ -6,8 +6,8 @@
 
 typedef struct {
   GeglNode *graph, *node;
-  GeglBuffer *input;
-  GString *log; /* a line for each message and notification since the last answer */
+  GeglBuffer *input, *aux; /* the last that each pad was given */
+  GString *log;            /* a line for each message and notification since the last answer */
 } Host;
 
 static int integer(const char *text) {
@@ -123,6 +123,12 @@ static gboolean paint(GeglBuffer *buffer, char **words, GError **error) {
   return TRUE;
 }
 
+static void connect_pad(GeglNode *from, GeglNode *to, const char *pad) {
+  G_GNUC_BEGIN_IGNORE_DEPRECATIONS /* GEGL 0.4.42 has no other. */
+      gegl_node_connect_to(from, "output", to, pad);
+  G_GNUC_END_IGNORE_DEPRECATIONS
+}
+
 /* `PAD FORMAT SPACE FILE X Y WIDTH HEIGHT` */
 static gboolean connect_buffer(Host *host, char **words, GError **error) {
   const GeglRectangle area = rectangle(words + 4);
@@ -133,11 +139,8 @@ static gboolean connect_buffer(Host *host, char **words, GError **error) {
       gegl_node_new_child(host->graph, "operation", "gegl:buffer-source", "buffer", buffer, NULL);
   GeglNode *copy = gegl_node_new_child(host->graph, "operation", "test:copy", NULL);
   gegl_node_link(source, copy);
-  G_GNUC_BEGIN_IGNORE_DEPRECATIONS /* GEGL 0.4.42 has no other. */
-      gegl_node_connect_to(copy, "output", host->node, words[0]);
-  G_GNUC_END_IGNORE_DEPRECATIONS
-  if (g_str_equal(words[0], "input"))
-    host->input = buffer;
+  connect_pad(copy, host->node, words[0]);
+  g_set_object(g_str_equal(words[0], "input") ? &host->input : &host->aux, buffer);
   g_object_unref(buffer);
   return painted;
 }
@@ -166,11 +169,18 @@ static gboolean render(Host *host, char **words, GString *answer, GError **error
   return g_file_set_contents(words[0], pixels, (gssize)(stride * area.height), error);
 }
 
-/* For the benchmark: from the input straight into a buffer like it, as GIMP merges a filter. */
-static void time_merge(Host *host, GString *answer) {
-  gegl_node_link(gegl_node_new_child(host->graph, "operation", "gegl:buffer-source", "buffer",
-                                     host->input, NULL),
-                 host->node);
+static void feed(Host *host, GeglBuffer *buffer, const char *pad) {
+  GeglNode *source =
+      gegl_node_new_child(host->graph, "operation", "gegl:buffer-source", "buffer", buffer, NULL);
+  connect_pad(source, host->node, pad);
+}
+
+/* For the benchmark: from the last input straight into a buffer like it, as GIMP merges a filter.
+ */
+static void time_merge(Host *host, gboolean with_aux, GString *answer) {
+  feed(host, host->input, "input");
+  if (with_aux)
+    feed(host, host->aux, "aux");
   const GeglRectangle *area = gegl_buffer_get_extent(host->input);
   GeglBuffer *result = gegl_buffer_new(area, gegl_buffer_get_format(host->input));
   const gint64 start = g_get_monotonic_time();
@@ -189,7 +199,7 @@ static gboolean carry_out(Host *host, char **words, GString *answer, GError **er
   if (g_str_equal(words[0], "operations"))
     add_operations(answer, words[1]);
   else if (g_str_equal(words[0], "merge"))
-    time_merge(host, answer);
+    time_merge(host, words[1] != NULL, answer);
   else if (g_str_equal(words[0], "load"))
     gegl_load_module_directory(words[1]);
   else if (g_str_equal(words[0], "node"))
@@ -230,6 +240,8 @@ int main(void) {
   gegl_init(NULL, NULL);
   json_serve(handle, &host);
   g_clear_object(&host.graph);
+  g_clear_object(&host.input);
+  g_clear_object(&host.aux);
   gegl_exit(); /* It reports leaked buffers. */
   return 0;
 }

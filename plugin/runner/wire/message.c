@@ -141,7 +141,10 @@ static GVariant *receive_body(Passage *passage, Header header, int *fd) {
   g_autoptr(GBytes) data = g_bytes_new_take(g_steal_pointer(&bytes), header.length);
   g_autoptr(GVariant) body =
       g_variant_ref_sink(g_variant_new_from_bytes(clfx_body_type(header.type), data, FALSE));
-  return g_variant_is_normal_form(body) ? g_steal_pointer(&body) : NULL;
+  /* The check would visit each byte of a job's tables. GVariant reads a damaged body safely, and
+   * clfx_request_decode() checks every field. */
+  const gboolean is_sound = header.type == CLFX_MESSAGE_JOB || g_variant_is_normal_form(body);
+  return is_sound ? g_steal_pointer(&body) : NULL;
 }
 
 ClfxIo clfx_message_receive(int socket, ClfxMessage *message, ClfxWait wait) {

@@ -4,10 +4,10 @@
 
 #include <glib.h>
 
-/* A client sends one request, LIST or JOB, and no other until its DONE. */
 /* Room for the longest recipe: every step a full matrix. */
 #define CLFX_MAX_BODY_BYTES ((guint32)128 << 20)
 
+/* A client sends one request, LIST or JOB, and no other until its DONE. */
 typedef enum {
   CLFX_MESSAGE_LIST,
   CLFX_MESSAGE_JOB,
