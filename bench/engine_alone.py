@@ -133,9 +133,9 @@ class EngineBench:
 
     def run(self, mode: str, images: list[np.ndarray], recipe: Callable[[int], str]) -> Runs:
         warm_ups = 5  # a device's launches grow over the first few runs
-        recipes = list(map(recipe, range(warm_ups + self.runs)))
+        recipes = [recipe(run + 1) for run in range(warm_ups + self.runs)]
         device, runs = run_engine(mode, 0, self.files(images), recipes)
-        assert len({run[3] for run in runs}) == 1, "a run skipped some of the passes"
+        assert len({run[3] for run in runs}) == 1, f"a run skipped passes: {recipes[0]}"
         total, transfer, kernel, _, up, down = map(
             statistics.median, zip(*runs[warm_ups:], strict=True)
         )
