@@ -31,6 +31,8 @@ typedef struct {
   /* Optional, for passes that move or scale: what `rect` needs of an input, before the reach.
    * It may be nothing; a device then gives that input no buffer. */
   ClfxRect (*window)(const ClfxNode *node, int input, ClfxRect rect);
+  /* Optional: a closer figure than the node's worst_cost, once its inputs have been computed. */
+  double (*worst_cost)(const ClfxNode *node);
   gboolean exact;   /* each result is one of the input's samples, as a float holds it */
   gboolean whole;   /* it computes the whole image at once; on a device it must be paced */
   gboolean reduces; /* its result is a few figures about a whole image */

@@ -87,6 +87,7 @@ static const ClfxParam params[] = {
 typedef struct {
   ClfxDisc disc;
   Refinement by;
+  double span; /* the most that the map can span; the check lowers it to what it finds */
 } DepthRefine;
 
 static void refine_cpu(ClfxTile *tile) {
@@ -122,8 +123,19 @@ static void refine_device(ClfxLaunch *launch) {
                                 CLFX_PARAMS(&filter->by)});
 }
 
-static const ClfxPass refine_pass = {
-    .name = "depth_refine", .cpu = refine_cpu, .device = refine_device};
+static double cost_of_span(const DepthRefine *filter, double span) {
+  return 50 * (2 + MIN(span / filter->by.step, MOST_STEPS) / BATCH) * filter->disc.count;
+}
+
+static double refine_worst_cost(const ClfxNode *node) {
+  const DepthRefine *filter = node->params;
+  return cost_of_span(filter, filter->span);
+}
+
+static const ClfxPass refine_pass = {.name = "depth_refine",
+                                     .cpu = refine_cpu,
+                                     .device = refine_device,
+                                     .worst_cost = refine_worst_cost};
 
 static char *object_to_wide_span(double span, double step) {
   if (span <= step * MOST_STEPS)
@@ -134,41 +146,40 @@ static char *object_to_wide_span(double span, double step) {
 }
 
 /* NULL where no map could span too many steps. */
-static const ClfxNode *plan_check(const ClfxPlanning *step, const ClfxNode *depths) {
+static const ClfxNode *plan_check(const ClfxPlanning *step, const ClfxNode *depths, double *span) {
   const double spacing = step->values[STEP].number;
   if (clfx_sample_is_integer(step->graph->format.type) && spacing * MOST_STEPS >= 1)
     return NULL;
   /* It reads what `depths` does, which is usually on the host already. */
   const Holes *holes = depths->params;
-  return clfx_plan_span(
-      step->graph, depths->inputs[0],
-      (ClfxSpan){clfx_node_bounds(depths), holes->black_is_hole, object_to_wide_span, spacing});
+  return clfx_plan_span(step->graph, depths->inputs[0],
+                        (ClfxSpan){clfx_node_bounds(depths), holes->black_is_hole,
+                                   object_to_wide_span, spacing, span});
 }
 
 static const ClfxNode *plan_refinements(const ClfxPlanning *step, const ClfxNode *depths) {
   const ClfxValue *values = step->values;
   const double spacing = values[STEP].number;
-  const ClfxNode *check = plan_check(step, depths);
   DepthRefine filter = {.disc = clfx_disc_new(step->graph, values[SIGMA_SPACE].number,
                                               values[SIGMA_COLOR].number, G_MAXINT)};
   filter.by = (Refinement){filter.disc.count, filter.disc.falloff,
                            (float)(values[LIMIT].number * values[LIMIT].number), (float)spacing,
                            (float)values[FLAT].number};
-  const DepthRefine *shared = CLFX_GRAPH_COPY(step->graph, filter);
+  DepthRefine *shared = CLFX_GRAPH_COPY(step->graph, filter);
+  const ClfxNode *check = plan_check(step, depths, &shared->span);
+  shared->span = check ? INFINITY : 1;
   const int radius = filter.disc.radius;
   /* The cost depends on the picture. This one has a tenth of the range 0..1 in every window. */
-  const double sweeps = 2 + MIN(0.1 / spacing, MOST_STEPS) / BATCH;
-  const double most_sweeps = 2 + (check ? MOST_STEPS : 1 / spacing) / BATCH;
+  const double cost = cost_of_span(shared, 0.1);
   for (int i = 0; i < (int)values[ITERATIONS].number; i++) {
     ClfxInput input = {.node = depths, .reach_x = radius, .reach_y = radius};
-    ClfxNode *node =
-        clfx_graph_add(step->graph, &refine_pass, input, shared, 50 * sweeps * filter.disc.count);
+    ClfxNode *node = clfx_graph_add(step->graph, &refine_pass, input, shared, cost);
     input.node = step->guide;
     input.light = CLFX_LIGHT_PERCEPTUAL;
     clfx_node_add_input(node, input);
     if (check && i == 0) /* only so that no work starts before the check */
       clfx_node_add_input(node, (ClfxInput){.node = check});
-    node->worst_cost = 50 * most_sweeps * filter.disc.count;
+    node->worst_cost = refine_worst_cost(node);
     node->scratch_per_pixel = 32;
     node->tile_width = 256;
     node->tile_height = (int)CLAMP(TILE_WORK / (node->cost * node->tile_width), 1, 64);

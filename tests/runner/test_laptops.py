@@ -3,6 +3,7 @@
 import resource
 from contextlib import closing
 
+import numpy as np
 import pytest
 
 from support import images
@@ -48,6 +49,22 @@ def test_work_that_no_launch_could_hold_runs_on_the_host_and_bars_nothing(machin
     answer = client.run(recipe, image, guides_for(image), in_memory=True).statistics
     assert (answer["device"].split()[0], answer["notice"]) == ON_DEVICE
     assert answer["bytes_downloaded"] > 4 * image.pixels.nbytes
+
+
+def test_launches_go_by_the_span_that_a_depth_map_has(machine):
+    """One far pixel could make any window take 4,000 steps."""
+    recipe = step("depth-refine", guide="photo", sigma_space=7.5)
+    launches = []
+    for farthest in (1, 40):
+        depths = np.full((32, 32, 1), 0.5, np.float32)
+        depths[0, 0] = farthest
+        image = images.Image(depths, "linear")
+        machine.forget_calls()
+        one_core = machine.environment | {"POCL_MAX_PTHREAD_COUNT": "1"}
+        with closing(Engine(BACK_ENDS["opencl"], one_core)) as engine:
+            engine.run(recipe, image, guides_for(image))
+        launches.append(machine.calls().count("clEnqueueNDRangeKernel"))
+    assert launches[0] < launches[1]
 
 
 def test_launches_shrink_below_a_work_group_on_a_device_that_has_stalled(machine):
