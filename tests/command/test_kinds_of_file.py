@@ -157,6 +157,14 @@ def test_radiance_keeps_its_range(command, tmp_path, kind):
     assert_allclose(cv2.imread(str(result), cv2.IMREAD_UNCHANGED), values, rtol=0.02)
 
 
+@pytest.mark.parametrize("channels", [1, 3])
+def test_a_pfm_is_read_and_written_as_opencv_does(command, tmp_path, channels):
+    values = np.random.default_rng(0).uniform(0, 1, (900, 7, channels)).astype(np.float32)
+    source = write_image(tmp_path / "a.pfm", values)
+    for name in ("b.pfm", "b.tif"):
+        assert_allclose(read_image(command.convert(source, name)), values, rtol=1e-6)
+
+
 @pytest.mark.parametrize("kind", ["png", "jpg", "tif", "webp", "ppm", "bmp", "gif", "tga"])
 def test_a_file_that_is_cut_short_fails(command, tmp_path, kind):
     source = tmp_path / f"a.{kind}"

@@ -147,7 +147,7 @@ static void read_pnm(ClfxHeader *header, File file) {
   header->width = read_pnm_number(file, &at);
   header->height = read_pnm_number(file, &at);
   const double width = (double)header->width, height = (double)header->height;
-  header->linear = kind == 'f' || kind == 'F';
+  header->is_upside_down = header->linear = kind == 'f' || kind == 'F';
   if (strchr("2356", kind)) {
     const gint64 white = read_pnm_number(file, &at);
     header->white = (int)MIN(white, G_MAXUINT16);

@@ -24,7 +24,8 @@ typedef struct {
   ClfxLoss loss;
   gboolean more_frames; /* than the loader gives */
   gboolean cut_short;
-  gboolean is_upright; /* the loader turns it, whatever its Exif data says */
+  gboolean is_upright;     /* the loader turns it, whatever its Exif data says */
+  gboolean is_upside_down; /* the loader gives the rows as they are stored, from the bottom */
   gboolean linear;
   gint64 width, height; /* 0 if that is left to the loader */
   int jpeg_quality;     /* the least from 90 up that is as fine as this JPEG; 0 for other files */

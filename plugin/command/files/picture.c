@@ -118,6 +118,8 @@ static gboolean normalize(Opening *opening, ClfxPage *page, gboolean is_grey, GE
   } else if (opening->header.white) {
     stretch_to_white(&chain, opening->header.white);
   }
+  if (opening->header.is_upside_down)
+    CLFX_THEN(&chain, vips_flip, VIPS_DIRECTION_VERTICAL, NULL);
   const int bands = chain.image ? chain.image->Bands : 0, colors = is_grey || bands < 3 ? 1 : 3;
   if (bands > colors + 1) {
     opening->picture->loss = CLFX_LOSS_CHANNELS;

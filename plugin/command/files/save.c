@@ -81,11 +81,10 @@ static int save_heif(const Saving *saving, VipsImage *image, VipsTarget *target)
 }
 
 static int save_pnm(const Saving *saving, VipsImage *image, VipsTarget *target) {
-  const ClfxFormat format = saving->first->format;
   const VipsForeignPpmFormat kind = saving->writer == CLFX_WRITER_PBM ? VIPS_FOREIGN_PPM_FORMAT_PBM
-                                    : format.type == CLFX_FLOAT       ? VIPS_FOREIGN_PPM_FORMAT_PFM
-                                    : format.colors == 1              ? VIPS_FOREIGN_PPM_FORMAT_PGM
-                                                                      : VIPS_FOREIGN_PPM_FORMAT_PPM;
+                                    : saving->first->format.colors == 1
+                                        ? VIPS_FOREIGN_PPM_FORMAT_PGM
+                                        : VIPS_FOREIGN_PPM_FORMAT_PPM;
   return vips_ppmsave_target(image, target, "format", kind, "strip", TRUE,
                              saving->writer == CLFX_WRITER_PBM ? "bitdepth" : NULL, 1, NULL);
 }
@@ -182,6 +181,20 @@ static gboolean save_tga(ClfxPage *page, const char *path, GError **error) {
   return (file && fclose(file) == 0 && written) || clfx_fail_to_write(error, errno);
 }
 
+/* libvips 8.16 pads a PFM's header with spaces, which other readers take for samples. The rows go
+ * from the bottom, and the scale's sign gives the byte order. */
+static gboolean save_pfm(const ClfxPage *page, const char *path, GError **error) {
+  const size_t row = clfx_pixel_bytes(page->format) * page->image->Xsize;
+  FILE *file = fopen(path, "wbe");
+  gboolean written =
+      file &&
+      fprintf(file, "%s\n%d %d\n%d\n", page->format.colors == 1 ? "Pf" : "PF", page->image->Xsize,
+              page->image->Ysize, G_BYTE_ORDER == G_LITTLE_ENDIAN ? -1 : 1) > 0;
+  for (size_t y = (size_t)page->image->Ysize; written && y-- > 0;)
+    written = fwrite(page->pixels + y * row, row, 1, file) == 1;
+  return (file && fclose(file) == 0 && written) || clfx_fail_to_write(error, errno);
+}
+
 static int choose_quality(const ClfxPicture *picture, ClfxWriter writer) {
   if (writer == CLFX_WRITER_JPEG)
     return MAX(picture->jpeg_quality, LEAST_JPEG_QUALITY);
@@ -197,6 +210,8 @@ gboolean clfx_picture_save(const ClfxPicture *picture, const char *path, const c
     return clfx_converter_save(picture, path, name, error);
   if (writer == CLFX_WRITER_TGA)
     return save_tga(first, path, error);
+  if (writer == CLFX_WRITER_PFM)
+    return save_pfm(first, path, error);
   /* Exiv2 cannot write a BigTIFF. */
   if (writer == CLFX_WRITER_TIFF && (picture->pages->len > 1 || clfx_tiff_is_big(picture->pages)))
     return clfx_tiff_write_pages(path, picture->pages, picture->resolution, picture->metadata,
