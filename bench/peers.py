@@ -56,12 +56,17 @@ def opencv(job: Job, pixels: np.ndarray, threads: int) -> Timer | None:
     return timer(lambda: call(pixels, result))
 
 
+def separable_filter(taps: np.ndarray, source: Any, result: Any) -> object:
+    return library("cv2").sepFilter2D(source, -1, taps, taps, dst=result)
+
+
 def opencv_opencl(job: Job, pixels: np.ndarray, resident: bool) -> Timer | None:
     cv2, call = library("cv2"), opencv_call(job)
     if not cv2 or not call or not cv2.ocl.haveOpenCL():
         return None
-    if job[0] == "gaussian":  # OpenCV blurs 8-bit pixels on the CPU, even in a UMat.
-        pixels = pixels.astype(np.float32)
+    if job[0] == "gaussian":  # GaussianBlur runs on the CPU, even in a UMat.
+        taps = cv2.getGaussianKernel(6 * job[1] + 1, job[1], cv2.CV_32F)
+        call = functools.partial(separable_filter, taps)
     source, result = cv2.UMat(pixels), cv2.UMat(pixels)
     if resident:
         return timer(lambda: (call(source, result), cv2.ocl.finish()))
