@@ -1,6 +1,5 @@
 """The helper process: what it carries, whom it serves, and how it ends."""
 
-import itertools
 import os
 import signal
 import stat
@@ -10,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from support import images
+from support.engine import ASAN_WORKAROUNDS
 from support.programs import Refusal, wait_for
 from support.recipes import step
 from tests.runner.harness import (
@@ -248,10 +248,14 @@ def test_a_thousand_calls_do_not_grow_the_helper(machine):
         wait_for("only the listener is left", lambda: sockets(worker) == 1)
         return resident_kib(worker, "Anon"), count(worker, "fd"), resident_kib(worker, "Shmem")
 
-    memory, descriptors, shared = zip(*(size_after(250) for _ in range(6)), strict=True)
+    # KiB. A busy machine overlaps more threads, whose arenas fill for some rounds. A leak shows in
+    # every round.
+    sizes = [size_after(250) for _ in range(4)]
+    while sizes[-1][0] - sizes[-2][0] >= 50:
+        assert len(sizes) < 30, sizes
+        sizes.append(size_after(250))
+    memory, descriptors, shared = zip(*sizes, strict=True)
     assert len(set(descriptors)) == len(set(shared)) == 1
-    # KiB. New threads add a step to malloc's arenas now and then; a leak shows in every round.
-    assert min(later - earlier for earlier, later in itertools.pairwise(memory)) < 50
     assert memory[-1] - memory[0] < 8000
     assert count(client.driver.process.pid, "fd") < 10
 
@@ -260,7 +264,7 @@ def test_a_thousand_calls_do_not_grow_the_helper(machine):
 def test_clients_and_helper_are_clean_under_sanitizers(machine, build):
     log = f"log_path={machine.folder / 'report'}"
     settings = {
-        "ASAN_OPTIONS": f"{log}:use_sigaltstack=0",  # PoCL's LLVM sets its own
+        "ASAN_OPTIONS": f"{log}:{ASAN_WORKAROUNDS}",
         "UBSAN_OPTIONS": log,
         "TSAN_OPTIONS": f"{log}:suppressions={Path(__file__).with_name('tsan.supp')}",
     }

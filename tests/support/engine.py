@@ -41,6 +41,9 @@ OCLGRIND = {
     # It cannot run what LLVM makes of an inlined `restrict`, and counts warnings on standard error.
     "OCLGRIND_BUILD_OPTIONS": "-Drestrict= -fno-caret-diagnostics",
 }
+# PoCL's LLVM sets its own signal stack. GCC 14 misaligns AVX-512 vectors on the stack that finds
+# uses after a return (its bug 110027).
+ASAN_WORKAROUNDS = "use_sigaltstack=0:detect_stack_use_after_return=0"
 BACK_ENDS = {
     "cpu": BackEnd(),
     "opencl": BackEnd(opencl=True, silent=False),
@@ -86,7 +89,7 @@ class Engine:
             "G_SLICE": "always-malloc",
             # An OpenCL driver's leaks are not ours.
             "ASAN_OPTIONS": f"detect_leaks={int(not back_end.opencl)}:allocator_may_return_null=1"
-            ":use_sigaltstack=0",
+            f":{ASAN_WORKAROUNDS}",
             "UBSAN_OPTIONS": "print_stacktrace=1",
         }
         if back_end.oclgrind:
