@@ -129,7 +129,9 @@ static double cost_of_span(const DepthRefine *filter, double span) {
 
 static double refine_worst_cost(const ClfxNode *node) {
   const DepthRefine *filter = node->params;
-  return cost_of_span(filter, filter->span);
+  double span = 0;
+  __atomic_load(&filter->span, &span, __ATOMIC_RELAXED);
+  return cost_of_span(filter, span);
 }
 
 static const ClfxPass refine_pass = {.name = "depth_refine",

@@ -34,9 +34,9 @@ static void conclude(ClfxTile *tile, const float *cells, int columns, int rows, 
     extremes[0] = MIN(extremes[0], cells[2 * i]);
     extremes[1] = MAX(extremes[1], cells[2 * i + 1]);
   }
-  const double found = MAX((double)extremes[1] - extremes[0], 0);
+  double found = MAX((double)extremes[1] - extremes[0], 0);
   if (span->found)
-    *span->found = found;
+    __atomic_store(span->found, &found, __ATOMIC_RELAXED); /* A tight cut measures again. */
   g_autofree char *objection = span->object ? span->object(found, span->step) : NULL;
   if (objection)
     g_set_error_literal(&tile->error, CLFX_ERROR, CLFX_ERROR_INPUT, objection);

@@ -9,7 +9,7 @@ typedef struct {
   /* Optional: a message that refuses the job, or NULL if this span is fine. */
   char *(*object)(double span, double step);
   double step;
-  double *found; /* optional: gets the span, which is 0 without any depth */
+  double *found; /* optional: gets the span atomically, which is 0 without any depth */
 } ClfxSpan;
 
 /* One pixel: the least depth, with the greatest as alpha. Without any depth, the least is the
