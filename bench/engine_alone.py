@@ -223,7 +223,7 @@ class EngineBench:
         return ours.device, Row(case.name, ours.columns() | others, targets)
 
     def image_objects(self) -> Iterator[Table]:
-        """Small enough for a processor behind OpenCL too."""
+        """The picture is small, so that an OpenCL runtime for CPUs can run this table too."""
         table, pixels = Table(""), [photograph("rgba", 1920, 1080)]
         blurs = ("gaussian-blur sigma=2", "motion-blur length=100", "spin-blur", "zoom-blur")
 

@@ -13,7 +13,7 @@ from bench.pictures import (
     HEIGHT,
     WIDTH,
     at_depth,
-    depth_map_and_guide,
+    grey_depth_map_and_guide,
     matrix,
     matrix_text,
     photograph,
@@ -121,7 +121,7 @@ class Scene:
         return measure
 
     def on_one_core(self, work: Timer) -> Timer:
-        """Holds GIMP's main thread there, and with it the plug-ins that it starts."""
+        """Pins GIMP's main thread to one core. The plug-ins that it starts inherit that."""
         cores, gimp = os.sched_getaffinity(0), self.gimp.process.pid
 
         def measure() -> float:
@@ -203,9 +203,7 @@ class GimpBench:
         yield table
 
     def lens_rows(self, gimp: Gimp) -> Iterator[Row]:
-        depths = depth_map_and_guide(WIDTH, HEIGHT)[0].clip(0, 1)
-        guide = np.rint(255 * depths).astype(np.uint8).repeat(3, axis=2)
-        with scene(gimp, photograph(), guide) as picture:
+        with scene(gimp, photograph(), grey_depth_map_and_guide()[0]) as picture:
             for name, more, floor in (
                 ("", "", FLOOR),
                 (", with a depth map", "guide=photograph", GUIDED_FLOOR),
@@ -227,8 +225,7 @@ class GimpBench:
                 table.rows += [self.with_opacity(picture, c) for c in self.cases if c in BLENDED]
             table.title = f"In GIMP, {depth} RGB, {', '.join(picture.devices)}"
         if DEPTH in self.cases and not self.on_cpu:
-            depths, guide = depth_map_and_guide(WIDTH, HEIGHT)
-            grey = np.rint(255 * depths.clip(0, 1)).astype(np.uint8).repeat(3, axis=2)
+            grey, guide = grey_depth_map_and_guide()
             with scene(gimp, at_depth(grey, depth), at_depth(guide, depth)) as picture:
                 table.rows.append(self.row(picture, DEPTH, False))
         return table

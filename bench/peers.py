@@ -74,7 +74,7 @@ def opencv_opencl(job: Job, pixels: np.ndarray, resident: bool) -> Timer | None:
 
 
 def cupy(job: Job, pixels: np.ndarray) -> Timer | None:
-    """On resident float32: its 8-bit results are rounded between the passes."""
+    """On resident float32, as CuPy rounds 8-bit results between passes. The median stays 8-bit."""
     kind, value = job
     if kind not in ("gaussian", "matrix", "median") or not library("cupy"):
         return None

@@ -42,6 +42,12 @@ def depth_map_and_guide(width: int, height: int) -> tuple[np.ndarray, np.ndarray
     return enlarged(depth, width, height), enlarged(guide, width, height)
 
 
+def grey_depth_map_and_guide() -> tuple[np.ndarray, np.ndarray]:
+    """At 24 MP, with the map as 8-bit RGB, so that both can be layers of one image."""
+    depths, guide = depth_map_and_guide(WIDTH, HEIGHT)
+    return np.rint(255 * depths.clip(0, 1)).astype(np.uint8).repeat(3, axis=2), guide
+
+
 def matrix(side: int, seed: int = 0) -> np.ndarray:
     """Of full rank, with both signs, and summing to 1."""
     cells = np.random.default_rng([side, seed]).uniform(-0.5, 1, (side, side))

@@ -6,7 +6,7 @@
  * Prints, for each filter: name, median ms to the first frame, median ms to the settled one,
  * device.
  */
-#include "kernels/api/filters.h"
+#include "kernels/api/filter.h"
 #include "kernels/api/params.h"
 #include "plugin/recipe/matrix.h"
 #include "plugin/runner/policy/runner.h"

@@ -44,7 +44,7 @@ def preview(folder: Path, device: str) -> Iterator[Table]:
 
 
 def has_gpu() -> bool:
-    """`auto` lists a GPU as such; a processor behind OpenCL is not worth the tables."""
+    """An OpenCL device that is only the processor, such as PoCL's, does not count."""
     said = subprocess.check_output([BUILD / "clfx", "--devices"], text=True)
     return "GPU" in said
 

@@ -22,7 +22,7 @@ function embed(path,    line, name, status) {
 }
 
 BEGIN {
-  print "#include \"plugin/opencl/programs.h\""
+  print "#include \"plugin/opencl/build.h\""
   print "const ClfxProgramSource clfx_program_sources[] = {"
   for (i = 1; i < ARGC; i++) {
     program = ARGV[i]

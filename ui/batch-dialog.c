@@ -63,7 +63,7 @@ static const ClfxHelpTopic topics[SETTINGS] = {
 
 typedef struct {
   GtkWidget *window, *body, *count, *problem;
-  GtkWidget *controls[SETTINGS]; /* a number's is insensitive unless its box is ticked */
+  GtkWidget *controls[SETTINGS]; /* a spin button is insensitive unless its box is ticked */
   GtkSizeGroup *labels;
   GtkTextBuffer *recipe;
   ClfxPresetBar *presets;

@@ -73,8 +73,9 @@ static char *find_problem(const Dialog *dialog) {
   return NULL;
 }
 
-/* Presets and last values may name layers that this image does not have. Such a guide is replaced.
- * Such a mask stays, as a problem: without it the step would silently act everywhere. */
+/* Presets and last values may name layers that this image does not have. A missing guide becomes
+ * the likeliest layer if it is required, and none otherwise. A missing mask keeps its name, for
+ * find_problem() to report: without the mask the step would silently act everywhere. */
 static void resolve_guides(const Dialog *dialog, ClfxStep *step) {
   const ClfxHost *host = dialog->host;
   for (int p = 0; host && p < clfx_step_n_params(step); p++) {

@@ -33,7 +33,7 @@ typedef enum {
   CLFX_GESTURE_FOCUS, /* a click takes the guide's depth */
   CLFX_GESTURE_PICK,  /* a click takes the colour */
   CLFX_GESTURE_CATCH, /* a click with one modifier adds the colour to this list */
-  CLFX_GESTURE_SPARE, /* a click with the other modifier does */
+  CLFX_GESTURE_SPARE, /* the same, with the other modifier */
 } ClfxGesture;
 
 /* The menu's groups, in its order. */
@@ -125,3 +125,13 @@ typedef struct {
   /* Optional: a translated warning where legal settings are probably a mistake, or NULL. */
   char *(*notice)(const ClfxValue *values);
 } ClfxFilter;
+
+/* The filters, in menu order. */
+int clfx_filter_count(void);
+const ClfxFilter *clfx_filter_at(int index);
+
+/* By its exact name, or NULL. */
+const ClfxFilter *clfx_filter_find(const char *name);
+
+/* Untranslated, with a mnemonic. */
+const char *clfx_group_label(ClfxGroup group);

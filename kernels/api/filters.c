@@ -1,6 +1,6 @@
-/* Recipes hold the best variant's declarations. An engine finds its own by their place in the list.
- */
-#include "kernels/api/filters.h"
+/* Recipes point to the best variant's declarations. An engine that runs another variant finds the
+ * same filter there by its index in the list. */
+#include "kernels/api/filter.h"
 
 #include "kernels/api/variants.h"
 #include "plugin/base/i18n.h"

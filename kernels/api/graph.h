@@ -9,7 +9,7 @@
 #include "kernels/api/space.h"
 #include "plugin/base/rect.h"
 
-/* Two of them are for a blend. */
+/* A pass has at most three inputs. The other two are for a blend: the step's input and its mask. */
 #define CLFX_MAX_INPUTS 5
 
 typedef struct ClfxTile ClfxTile;
@@ -31,7 +31,8 @@ typedef struct {
   /* Optional, for passes that move or scale: what `rect` needs of an input, before the reach.
    * It may be nothing; a device then gives that input no buffer. */
   ClfxRect (*window)(const ClfxNode *node, int input, ClfxRect rect);
-  /* Optional: a closer figure than the node's worst_cost, once its inputs have been computed. */
+  /* Optional, where some pictures cost far more than the node's `cost`: a bound on that. It may
+   * fall once the node's inputs have been computed. */
   double (*worst_cost)(const ClfxNode *node);
   gboolean exact;   /* each result is one of the input's samples, as a float holds it */
   gboolean whole;   /* it computes the whole image at once; on a device it must be paced */
@@ -56,7 +57,6 @@ struct ClfxNode {
   ClfxLight light;             /* of the values that the pass computes */
   ClfxFinish finish;           /* what is done to them as they are stored */
   double cost;                 /* arithmetic operations per pixel, roughly */
-  double worst_cost;           /* set where some pictures cost far more than that */
   int tile_width, tile_height; /* what suits the pass on the CPU; 0: no preference */
   /* Set where a strip of the node would need most of an input, as under a rotation: the pixels of
    * the picture from one row of the node to the next. Its blocks then cover squares. */
@@ -64,7 +64,7 @@ struct ClfxNode {
   /* A cell that no launch on a device splits, since the rounding depends on it; 0: none. */
   int launch_width, launch_height;
   size_t scratch_per_pixel; /* device bytes per pixel of the first input's window */
-  size_t scratch_fixed;     /* and whatever the size */
+  size_t scratch_fixed;     /* device bytes that do not depend on the block's size */
   /* Host bytes for each pixel of the drawable, where the pass makes the job hold on to that much.
    */
   double held_per_pixel;
@@ -103,7 +103,8 @@ ClfxNode *clfx_graph_add_data(ClfxGraph *graph, const ClfxPass *pass, ClfxInput 
 void clfx_node_add_input(ClfxNode *node, ClfxInput input);
 
 /* Completes a node whose pass computed what `input` shows: colour alone gets its alpha back,
- * premultiplied colour is divided, and edge=keep restores the border. */
+ * premultiplied colour is divided by alpha, and edge=keep restores the border. It may add a last
+ * input, so call it after the node has all its others. */
 void clfx_node_finish(ClfxNode *node, ClfxInput input);
 
 /* Puts the newest node before `user`, so that `user` can take it as an input. */
@@ -114,16 +115,20 @@ static inline ClfxLight clfx_node_stored_from(const ClfxNode *node) {
   return node->blend && node->light != CLFX_LIGHT_NONE ? CLFX_LIGHT_LINEAR : node->light;
 }
 
-/* One work-item of a slow GPU takes about a tenth of a second for this. No cut of a launch helps
- * against a pixel that needs more, and a driver's watchdog would reset the device. */
+static inline double clfx_node_worst_cost(const ClfxNode *node) {
+  return node->pass->worst_cost ? node->pass->worst_cost(node) : 0;
+}
+
+/* Operations for one pixel, which take a work-item of a slow GPU about a tenth of a second. A
+ * launch cannot be cut below one pixel, so a costlier pass could trip a driver's watchdog. */
 #define CLFX_MOST_DEVICE_COST 2e7
 
 static inline gboolean clfx_node_suits_device(const ClfxNode *node) {
   return node->pass && node->pass->device &&
-         MAX(node->cost, node->worst_cost) <= CLFX_MOST_DEVICE_COST;
+         MAX(node->cost, clfx_node_worst_cost(node)) <= CLFX_MOST_DEVICE_COST;
 }
 
-/* All that must be there before the node is computed. */
+/* The pass's inputs and the blend's, all of which are computed before the node. */
 static inline int clfx_node_count_reads(const ClfxNode *node) {
   return node->n_inputs + node->n_blend_inputs;
 }

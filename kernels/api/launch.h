@@ -1,5 +1,5 @@
 /* What the engine gives a pass on a device: one rectangle to compute with one or more kernels.
- * After a failure every call does nothing, so a pass checks for none. */
+ * After a failure every call does nothing, so a pass need not check for errors. */
 #pragma once
 
 #include "kernels/api/graph.h"
@@ -23,7 +23,7 @@ typedef struct {
   const void *params;
   size_t params_bytes;
   double cost;                 /* in a paced pass: operations for each pixel of the rectangle */
-  int cell_width;              /* in a paced pass: no launch splits so many columns */
+  int cell_width;              /* in a paced pass: launches are cut at multiples of this */
   int item_width, item_height; /* pixels for each work-item; 0 is 1 */
   gboolean wide_groups;        /* rows of work-items serve better than squares */
   /* Local memory: so many bytes for each of a work-group's pixels and of a halo round them. */
@@ -45,9 +45,9 @@ struct ClfxLaunch {
   void *(*scratch)(ClfxLaunch *launch, size_t bytes);
   /* A buffer with `data`, which the graph owns: it is uploaded once a job. */
   void *(*table)(ClfxLaunch *launch, const void *data, size_t bytes);
-  /* An input behind an image object, which kernels read as any other. Where the job uses none, the
-   * device has none or the size is past its limit, it is the input as it is. One is valid at a
-   * time. */
+  /* An input behind an image object, which kernels read as any other. Returns the plain input where
+   * image objects are switched off, the device has none or the size is past its limit. Only the
+   * latest result is valid. */
   const ClfxSurface *(*image)(ClfxLaunch *launch, int input);
   /* A cube of float4 as a 3-D image object, uploaded once a job; NULL in the same cases. */
   void *(*volume)(ClfxLaunch *launch, const void *data, int side);

@@ -20,8 +20,8 @@ extern const ClfxChoice clfx_edge_choices[], clfx_edge_or_keep_choices[], clfx_l
     .choices = clfx_light_choices, .initial = __VA_ARGS__                                          \
   }
 
-/* One coordinate of a centre. A preview's draft runs on a crop, far from which the centre may lie.
- */
+/* One coordinate of a centre. The range is wide because a preview's draft runs on a crop, and the
+ * centre may lie far outside that crop. */
 #define CLFX_CENTER_PARAM(param_name, param_label, param_help)                                     \
   {                                                                                                \
     .name = (param_name), .type = CLFX_PARAM_POSITION, .initial = "0.5", .label = (param_label),   \

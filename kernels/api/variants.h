@@ -27,7 +27,7 @@ typedef struct {
 
 extern const ClfxVariant clfx_variant_baseline, clfx_variant_avx2, clfx_variant_avx512;
 
-/* Those that this processor can run, best first, ending with NULL. */
+/* The names of the variants that this processor can run, best first, ending with NULL. */
 const char *const *clfx_cpu_variants(void);
 
 /* By name; NULL gives the best. Returns NULL for one that is unknown or cannot run here. */

@@ -1,8 +1,6 @@
 /* Its kernels are the shared ones: direct.cl, separable.cl and fourier.cl. */
 #include "kernels/api/params.h"
-#include "kernels/passes/direct.h"
-#include "kernels/passes/fourier.h"
-#include "kernels/passes/separable.h"
+#include "kernels/passes/linear.h"
 
 #include <math.h>
 

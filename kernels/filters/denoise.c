@@ -40,15 +40,16 @@ static const ClfxParam params[] = {
                 .main = TRUE},
 };
 
-/* The first estimate guides the second, and so searches further. The thresholds were chosen by PSNR
- * on photographs, and are flat within a fifth of these. */
+/* The first estimate guides the second, and so searches further. The thresholds maximise PSNR on
+ * photographs, which hardly changes within 20% of them. */
 static const Collaboration first = {.search = 12, .threshold = 10};
 static const Collaboration second = {.search = 7, .threshold = 0.65f};
 static const Collaboration coarse = {
     .search = 3, .giving = GIVE_CHANGE, .is_coarse = TRUE, .threshold = 7};
 
-/* Of the lowest band's noise, in luma and in colour, what the estimate still has at the lowest
- * frequencies of a quarter of its size. Each higher band has less. */
+/* The noise that is left in the estimate at a quarter of its size, for luma and the two colour
+ * channels, as a share of the variance of the picture's lowest band. That holds for the lowest
+ * band; each higher one has LEFT_OVER_PER_BAND times as much as the one before. */
 static const double left_over[] = {0.35 / 16, 0.6 / 16, 0.6 / 16};
 #define LEFT_OVER_PER_BAND 0.4
 

@@ -81,7 +81,7 @@ static const ClfxParam params[] = {
                .choices = hole_choices},
 };
 
-/* About a tenth of a second, so that progress shows. */
+/* Operations in one CPU tile: about a tenth of a second, so that progress shows. */
 #define TILE_WORK 1e10
 
 typedef struct {
@@ -97,7 +97,7 @@ static void refine_cpu(ClfxTile *tile) {
                          {clfx_read_window(tile, 1), 0, 0},
                          filter->disc.taps,
                          filter->by};
-  around.depths.lines.channels = 2; /* as it is already: now the compiler knows */
+  around.depths.lines.channels = 2; /* already 2; a constant removes branches */
   ClfxWriter writer = clfx_writer_new(tile);
   for (int row = 0; row < tile->rect.height; row++) {
     for (int x = 0; x < tile->rect.width && !g_atomic_int_get(tile->stop); x += LANES) {
@@ -152,7 +152,7 @@ static const ClfxNode *plan_check(const ClfxPlanning *step, const ClfxNode *dept
   const double spacing = step->values[STEP].number;
   if (clfx_sample_is_integer(step->graph->format.type) && spacing * MOST_STEPS >= 1)
     return NULL;
-  /* It reads what `depths` does, which is usually on the host already. */
+  /* The check runs on the host, so it reads the input of `depths`, which is usually there. */
   const Holes *holes = depths->params;
   return clfx_plan_span(step->graph, depths->inputs[0],
                         (ClfxSpan){clfx_node_bounds(depths), holes->black_is_hole,
@@ -171,7 +171,7 @@ static const ClfxNode *plan_refinements(const ClfxPlanning *step, const ClfxNode
   const ClfxNode *check = plan_check(step, depths, &shared->span);
   shared->span = check ? INFINITY : 1;
   const int radius = filter.disc.radius;
-  /* The cost depends on the picture. This one has a tenth of the range 0..1 in every window. */
+  /* The cost depends on the picture. The estimate assumes that depth spans 0.1 in every window. */
   const double cost = cost_of_span(shared, 0.1);
   for (int i = 0; i < (int)values[ITERATIONS].number; i++) {
     ClfxInput input = {.node = depths, .reach_x = radius, .reach_y = radius};
@@ -181,7 +181,6 @@ static const ClfxNode *plan_refinements(const ClfxPlanning *step, const ClfxNode
     clfx_node_add_input(node, input);
     if (check && i == 0) /* only so that no work starts before the check */
       clfx_node_add_input(node, (ClfxInput){.node = check});
-    node->worst_cost = refine_worst_cost(node);
     node->scratch_per_pixel = 32;
     node->tile_width = 256;
     node->tile_height = (int)CLAMP(TILE_WORK / (node->cost * node->tile_width), 1, 64);

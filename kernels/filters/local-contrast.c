@@ -76,7 +76,8 @@ static const ClfxNode *plan_detail(ClfxGraph *graph, const ClfxNode *lightness) 
   while (last-- > 0)
     detail = plan_level(graph, levels[last], levels[last + 1], detail, last == 0);
   detail->lasting_key = 1;
-  /* Every level waits for the coarsest: 1 byte for the first, and 3 for the others. */
+  /* Every level stays in memory until the coarsest is done. For each pixel of the picture, the
+   * first level takes 1 byte, and all the others together 3. */
   detail->held_per_pixel = 4;
   return detail;
 }

@@ -129,8 +129,8 @@ static const ClfxNode *plan(const ClfxPlanning *step) {
                                                : CLFX_LIGHT_PERCEPTUAL};
   ClfxNode *node = clfx_graph_add(step->graph, &look_pass, input,
                                   CLFX_GRAPH_COPY(step->graph, look), converts ? 450 : 250);
-  node->tile_width =
-      512; /* a row's tetrahedra then leave half of the first-level cache to the cube */
+  /* At this width, a row's tetrahedra leave half of the first-level cache to the cube. */
+  node->tile_width = 512;
   node->scratch_fixed = entry_bytes(table) + entry_bytes(table) / 8;
   return node;
 }

@@ -6,9 +6,9 @@
 
 enum { RADIUS, PERCENTILE, EDGE };
 
-/* Bisection reads the disc once for each bit of a key. Past the first number of reads a histogram
- * is faster, where the keys allow one; past the second the host is, whose cost grows more slowly.
- */
+/* A device's bisection reads the disc once for each bit of a key. Past MOST_READS_OF_BYTES reads a
+ * histogram is faster, which takes 8-bit keys. Past MOST_READS the host is faster, since its cost
+ * grows with the radius and not with the area. */
 enum { MOST_READS_OF_BYTES = 300, MOST_READS = 16000 };
 
 static const ClfxParam params[] = {

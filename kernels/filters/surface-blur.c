@@ -1,6 +1,6 @@
 #include "kernels/filters/surface-blur.cl"
 #include "kernels/api/params.h"
-#include "kernels/passes/disc-sums.h"
+#include "kernels/passes/disc.h"
 
 enum { SIGMA_SPACE, SIGMA_COLOR, EDGE, GUIDE };
 
@@ -104,7 +104,7 @@ static const ClfxNode *plan(const ClfxPlanning *step) {
     return step->input;
   SurfaceBlur blur = {.disc = clfx_disc_new(step->graph, values[SIGMA_SPACE].number,
                                             values[SIGMA_COLOR].number, MOST_TAPS)};
-  /* Scaled floats could overflow. */
+  /* Only integer images are decoded with a scale: a float image's values could overflow. */
   const gboolean plain = !step->guide && !step->input->format.alpha &&
                          clfx_sample_is_integer(step->graph->format.type);
   blur.pair = (PairDisc){0, blur.disc.falloff, plain ? sqrtf(blur.disc.falloff) : 0};

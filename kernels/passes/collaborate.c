@@ -6,7 +6,8 @@
 #define OFFSET_COST 150.0
 #define CHANNEL_COST 60000.0
 
-/* The first is one step before the image, so that its edge is in as many blocks as the rest. */
+/* The grid of groups starts one step before the image, so that the pixels at the image's edge are
+ * in as many blocks as the others. */
 static int first_group(int start, int search) {
   return (MAX(start - search - (SIDE - 1), -GRID) + 2 * GRID - 1) / GRID - 1;
 }

@@ -16,7 +16,8 @@ typedef struct {
 #define PLANES(name) __global const float *restrict name, const ClfxLayout name##_layout
 #define NOISE __global const Noise *restrict noise
 
-/* A pixel may be in 1,600 blocks. Noise is summed in its channel's standard deviations. */
+/* Fixed-point scales. Noise is summed in its channel's standard deviations, clamped so that the
+ * 1,600 blocks that may cover a pixel cannot overflow 32 bits. */
 #define MOST_DEVIATIONS 32.0f
 #define NOISE_STEPS 32768.0f
 #define WEIGHT_STEPS 1048576.0f

@@ -10,7 +10,7 @@
 #include "kernels/pixel/curves.h"
 
 #define GRID 4   /* from one group's own block to the next */
-#define GROUP 16 /* blocks in one */
+#define GROUP 16 /* blocks in a group */
 #define MOST_SEARCH 15
 
 /* A match is a float: its distance, with its offset in place of the last bits. */
@@ -46,7 +46,8 @@ INLINE float match_unit(GLOBAL const Noise *noise, const Collaboration *by) {
          3;
 }
 
-/* A block's own comes first even among equals, since every other is some way off. */
+/* A group's own block sorts first even among equal distances, since `nearness` penalises every
+ * other offset. */
 INLINE Real match_of(Real distance, int dx, int dy, float nearness) {
   const Real total = vmin(distance + nearness * (float)(dx * dx + dy * dy), splat(1e30f));
   return from_bits((bits_of(total + 1e-20f) & ~OFFSET_MASK) | ((dy + MOST_SEARCH + 1) << 5) |
@@ -114,7 +115,8 @@ INLINE void isolate_noise(Slice *group, const Slice *shares) {
   transform_along(group, 1);
 }
 
-/* A group that keeps less has less noise, and counts for more. It is at most 1. */
+/* A group that keeps less has less noise, and counts for more. The mean is always kept, so the
+ * weight is at most 1. */
 INLINE float group_weight(float kept) {
   return 2 / (1 + kept);
 }

@@ -9,7 +9,7 @@ INLINE Real depth_of(Rgba pixel) {
   return pixel.r + ((pixel.g - pixel.r) + (pixel.b - pixel.r)) * (1.0f / 3);
 }
 
-/* A pixel without one is a hole. */
+/* A pixel without a depth is a hole. */
 INLINE Mask has_depth(Rgba pixel, int black_is_hole) {
   const Mask known = is_finite(depth_of(pixel)) & is_finite(pixel.a) & (pixel.a > 0.0f);
   return black_is_hole ? known & (depth_of(pixel) != 0.0f) : known;

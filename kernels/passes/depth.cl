@@ -23,7 +23,8 @@ INLINE Rgba slice_of(Rgba pixel, Rgba span, Slicing by) {
   const Real beyond = vmax(vabs(depth - by.focus) - by.focus_range, splat(0));
   const Real exact =
       vclamp(log2_precise(1.0f + beyond * by.knees_per_depth) * by.per_log2, 0, by.last);
-  /* A light that is shared between two slices shows two rims, so only a third of depths are. */
+  /* A light that is shared between two slices shows two rims, so only the middle third of the
+   * depths between two slices is shared. */
   const Real whole = vfloor(exact), slice = whole + vclamp(3.0f * (exact - whole) - 1.0f, 0, 1);
   return grey_pixel(pick(depth > by.focus, -slice, slice));
 }

@@ -1,6 +1,6 @@
 /* Two pixels weigh the same to each other, so only half the disc is weighed, a row of it at a time,
  * and each weight is added in both directions. */
-#include "kernels/passes/disc-sums.h"
+#include "kernels/passes/disc.h"
 
 enum { PAIR = 2 }; /* vectors at a time, to hide each other's latency */
 

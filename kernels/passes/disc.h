@@ -67,6 +67,12 @@ ClfxDisc clfx_disc_new(ClfxGraph *graph, double sigma_space, double sigma_color,
  * multiplied by `scale`. */
 ClfxSurface clfx_launch_decode(ClfxLaunch *launch, int input, int extra_rows, float scale);
 
+/* The bilateral filter's sums on the CPU. For each pixel of the tile: its neighbours' weighted
+ * colour, then their weight. `image` and `guide` are the tile's windows. A neighbour also counts by
+ * its alpha. */
+ClfxLines clfx_disc_sums(ClfxTile *tile, const ClfxDisc *disc, const ClfxLines *image,
+                         const ClfxLines *guide);
+
 #endif
 
 #endif

@@ -1,4 +1,4 @@
-#include "kernels/passes/fourier.h"
+#include "kernels/passes/linear.h"
 
 #include "kernels/api/launch.h"
 #include "kernels/passes/fourier.cl"

@@ -1,7 +1,6 @@
 #include "kernels/passes/gaussian.h"
 
-#include "kernels/passes/resample.h"
-#include "kernels/passes/separable.h"
+#include "kernels/passes/linear.h"
 
 static const ClfxAxis *or_unchanged(ClfxGraph *graph, const ClfxAxis *axis, int size) {
   const double one = 1;

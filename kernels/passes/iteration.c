@@ -2,7 +2,7 @@
 
 #include "kernels/pixel/writer.h"
 
-/* A tile has at least so many margins a side, or most of its work would be on them. */
+/* A tile's side is at least MARGINS_PER_TILE margins long, or most work would go to the margin. */
 enum { MARGINS_PER_TILE = 4, TILE_WIDTH = 512, TILE_HEIGHT = 256, MOST_TILE_SIDE = 2048 };
 
 static ClfxRect iteration_window(const ClfxNode *node, G_GNUC_UNUSED int input, ClfxRect rect) {

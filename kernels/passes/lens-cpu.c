@@ -122,15 +122,15 @@ INLINE void add_taps(const Work *work, int first, int end, const float *from, si
   }
 }
 
-/* To two vectors of cells in each of TAP_ROWS rows, of one channel. */
+/* Blurs one channel of two vectors of cells, in each of TAP_ROWS rows. */
 static void apply_taps(const Work *work, const ClfxAperture *aperture, int x, int row,
                        int channel) {
   const float *from = clfx_line(&work->planes, row * aperture->planes, channel) + x;
   const size_t down = work->planes.stride * work->channels * aperture->planes;
   Real sums[TAP_ROWS][3] = {0};
 #if LANES == 16
-  /* An unaligned vector always straddles two cache lines, which makes its load slow. So
-   * taps that are out of line alike are summed in line, and their sum is shifted. */
+  /* An unaligned vector always straddles two cache lines, which makes its load slow. So taps with
+   * the same misalignment are summed from aligned loads, and their sum is then shifted. */
   for (int lane = 0, first = 0; first < aperture->count; first = work->ends[lane++]) {
     Real aligned[TAP_ROWS][3] = {0};
     add_taps(work, first, work->ends[lane], from - lane, down, aligned, 3);
@@ -299,7 +299,8 @@ static void survey_block(Work *work, int column, int row, float first_slice) {
       clfx_rect_intersect((ClfxRect){reach + column * BLOCK_WIDTH, reach + row * BLOCK_HEIGHT,
                                      BLOCK_WIDTH, BLOCK_HEIGHT},
                           (ClfxRect){0, 0, window.width, window.height});
-  /* Slices before the focus have the first word, and the others the second. Neither has over 25. */
+  /* `near` has a bit for each slice before the focus, and `far` for each of the others. The
+   * largest radius gives at most 25 slices on a side, so each set fits in 32 bits. */
   Words near = {0}, far = {0};
   for (int y = block.y; y < block.y + block.height; y++)
     for (int x = block.x; x < block.x + block.width; x += LANES) {

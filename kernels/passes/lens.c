@@ -9,8 +9,8 @@
  * than a pixel apart. */
 #define SLICE_GROWTH 1.25
 #define KNEE 3.0
-/* What white gains at highlights=1. A smaller blur than the second figure gains less, so that what
- * is sharp stays as it was. */
+/* White gains FULL_BOOST times its light at highlights=1. A blur with a radius under BOOST_RADIUS
+ * gains less, so that what is sharp stays as it was. */
 #define FULL_BOOST 15.0
 #define BOOST_RADIUS 6.0
 

@@ -11,9 +11,9 @@ enum { MOST_SAMPLES = 30000, LEAST_SAMPLES = 32, LEAST_CHOSEN = 16 };
 #define MOST_CLIPPED 0.15f /* of a block's samples; more hide some of the noise */
 #define NEAR_CLIPPING 1e-4f
 #define LEAST_ENERGY 1e-10f /* below it a block is painted, and says nothing */
-/* Of variances: from one brightness to the next, and of a spectrum's tilt over the flattest one's.
- */
+/* The greatest ratio between the variances of two neighbouring brightnesses. */
 #define MOST_GAIN_STEP 1.7f
+/* A brightness whose spectrum is this much steeper than the flattest one is taken for texture. */
 #define MOST_EXTRA_TILT 1.4f
 /* The lowest band's variance over the next one's: at most in a camera's noise, and at least in
  * texture. */

@@ -7,7 +7,8 @@ G_STATIC_ASSERT(MOST_SAMPLES > CLFX_MAX_COLORS);
 /* A colour to catch with less saturation has no hue to go by. */
 #define LEAST_SATURATION 0.01f
 
-/* Of the surroundings, what tells a soft edge from an object. */
+/* The sigma of the narrow blur that tells a soft edge from an object, as a share of the
+ * surroundings' sigma. */
 #define FRINGE_SHARE 0.25
 
 /* Björn Ottosson's Oklab, from linear sRGB. */
@@ -60,7 +61,7 @@ static Object object_of(const ClfxSpace *space, const ClfxObjectMatch *match) {
   add_samples(&by, space, match);
   const float from = by.caught[0].lightness, to = by.to.lightness;
   by.shadow_slope = to / MAX(from, 0.01f);
-  /* A steeper one would turn a light object's grain into glitter. */
+  /* A steeper slope would turn a light object's grain into glitter. */
   by.highlight_slope = CLAMP((1 - to) / MAX(1 - from, 0.01f), 0, 1.5f);
   return by;
 }

@@ -3,9 +3,8 @@
 #include "kernels/passes/path-blur.h"
 
 #include "kernels/api/launch.h"
-#include "kernels/passes/direct.h"
+#include "kernels/passes/linear.h"
 #include "kernels/passes/path-blur.cl"
-#include "kernels/passes/separable.h"
 #include "kernels/pixel/writer.h"
 
 /* A line up to this long is a small matrix, which is exact and faster than the grid. */
@@ -14,14 +13,16 @@
  * whose grids are denser than the image towards the centre. */
 #define CELLS_IN_LINE 32.0
 #define CELLS_IN_CURVE 16.0
-/* In pixels, where cells are longest. Shorter cells add cost and no accuracy. Longer ones make a
- * tile's window large, and are taken only to keep the box blur to MOST_CELLS taps. */
+/* The length of a grid's longest cells, in pixels. Below SHORTEST_CELL they add cost and no
+ * accuracy. Above LONG_CELL they make a tile's window large, so they grow to LONGEST_CELL only to
+ * keep the box blur to MOST_CELLS taps. */
 #define SHORTEST_CELL 2.0
 #define LONG_CELL 32.0
 #define LONGEST_CELL 128.0
 #define MOST_CELLS 512.0
-/* A ring of a zoom reaches this many times as far as it starts, and overlaps the next by the second
- * factor. No ring is split whose grid is small anyway, or whose inner part has short paths. */
+/* A zoom's ring ends RING_RATIO times as far out as it starts, and overlaps the next ring by
+ * RING_OVERLAP. No inner ring is split off below a radius of SMALL_RING, where the grid is small
+ * anyway, or where its paths would be shorter than LEAST_RING_PATH. */
 #define RING_RATIO 3.0
 #define RING_OVERLAP 1.125
 #define SMALL_RING 100.0
@@ -272,7 +273,7 @@ static ClfxInput plan_grid(ClfxGraph *graph, ClfxInput input, PathGrid grid) {
   return view;
 }
 
-/* `ring` is the inner ring's result, if there is one. Not yet finished. */
+/* `ring` is the inner ring's result, or NULL. The node still needs clfx_node_finish(). */
 static ClfxNode *plan_wrap(ClfxGraph *graph, ClfxInput input, PathGrid grid, const ClfxNode *ring) {
   const Path path = grid.path;
   input.reach_x = input.reach_y = (int)PATH_LONG + 2;

@@ -319,7 +319,7 @@ INLINE gboolean take_step(const Patch *patch, int x, guint32 first_centre, int l
   return (unsigned)(rank - before) < (unsigned)inside;
 }
 
-/* The same, until it is there. */
+/* Moves a column group by group until its group holds the wanted rank. */
 INLINE void take_steps(const Patch *patch, int x, guint32 first_centre, int limit) {
   const int rank = patch->rank[x], backwards = -(patch->before[x] > rank);
   int group = patch->group[x] + backwards, before = patch->before[x];

@@ -2,12 +2,12 @@
 
 #include "kernels/pixel/reader.h"
 
-/* Of the input, for each tile of cells. */
+/* The input pixels that one tile of cells covers. */
 enum { TILE_WIDTH = 2048, TILE_HEIGHT = 256 };
 
 typedef struct {
   ClfxReduction is;
-  float first_figure; /* written once, by the tile that has the first pixel */
+  float first_figure; /* stored atomically by the tile that has the first pixel */
 } Reduction;
 
 /* The node of cells has `cell_floats` pixels across for each cell, and a tile may split one. */

@@ -1,4 +1,4 @@
-#include "kernels/passes/resample.h"
+#include "kernels/passes/linear.h"
 
 #include "kernels/api/launch.h"
 #include "kernels/passes/resample.cl"
@@ -7,7 +7,7 @@
 
 typedef struct {
   const ClfxAxis *across, *down;
-  gboolean down_first; /* across is the dearer direction, so it gets the fewer rows */
+  gboolean down_first; /* going across costs more, so it runs where the rows are fewer */
 } Resample;
 
 static ClfxRect resample_window(const ClfxNode *node, int input, ClfxRect rect) {

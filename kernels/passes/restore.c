@@ -62,7 +62,8 @@ const ClfxNode *clfx_plan_restore(ClfxGraph *graph, const ClfxNode *result,
                                   const ClfxNode *source) {
   if (clfx_sample_bytes(result->format.type) < 4)
     return result;
-  /* An exact pass on the source adds no noise, and a neighbour's value must not pass for some. */
+  /* An exact pass on the source adds no rounding noise. Restoring would mistake a neighbour's
+   * nearly equal value for noise. */
   if (result->pass->exact && result->inputs[0].node == source && source->format.type == CLFX_FLOAT)
     return result;
   ClfxNode *node = clfx_graph_add(graph, &restore_pass, (ClfxInput){.node = result}, NULL, 20);

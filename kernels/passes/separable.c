@@ -1,4 +1,4 @@
-#include "kernels/passes/separable.h"
+#include "kernels/passes/linear.h"
 
 #include "kernels/api/launch.h"
 #include "kernels/passes/separable.cl"

@@ -35,8 +35,10 @@ static void conclude(ClfxTile *tile, const float *cells, int columns, int rows, 
     extremes[1] = MAX(extremes[1], cells[2 * i + 1]);
   }
   double found = MAX((double)extremes[1] - extremes[0], 0);
+  /* The store is atomic because a job that is cut to save memory runs the reduction again, while
+   * other threads read the span. */
   if (span->found)
-    __atomic_store(span->found, &found, __ATOMIC_RELAXED); /* A tight cut measures again. */
+    __atomic_store(span->found, &found, __ATOMIC_RELAXED);
   g_autofree char *objection = span->object ? span->object(found, span->step) : NULL;
   if (objection)
     g_set_error_literal(&tile->error, CLFX_ERROR, CLFX_ERROR_INPUT, objection);

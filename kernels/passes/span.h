@@ -6,7 +6,8 @@
 typedef struct {
   ClfxRect area;
   gboolean black_is_hole;
-  /* Optional: a message that refuses the job, or NULL if this span is fine. */
+  /* Optional: returns a message that refuses the job, or NULL if the span is fine. It is called
+   * with `step`. */
   char *(*object)(double span, double step);
   double step;
   double *found; /* optional: gets the span atomically, which is 0 without any depth */

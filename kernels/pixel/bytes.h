@@ -16,7 +16,7 @@ static const int8x16_t gather_bytes[] = {
     {0, 4, 8, 12}, {0, 1, 4, 5, 8, 9, 12, 13}, {FOUR_TO_THREE}};
 #endif
 
-/* Both touch exactly LANES pixels. */
+/* load_bytes() and store_bytes() touch exactly LANES pixels of memory. */
 INLINE Words load_bytes(const guint8 *from, int channels) {
   Words pixels = {0};
 #if LANES == 16

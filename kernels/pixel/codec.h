@@ -14,7 +14,7 @@ void clfx_pack(ClfxFormat format, const float *const *planes, guint8 *to, int co
 void clfx_read_samples(ClfxSampleType type, const guint8 *from, float *to, size_t count);
 void clfx_write_samples(ClfxSampleType type, const float *from, guint8 *to, size_t count);
 
-/* The start of a tile's next row, which the processor does not foresee. */
+/* Fetches the start of a tile's next row, a jump that the hardware prefetcher misses. */
 static inline void clfx_prefetch(const guint8 *row, size_t bytes) {
   const size_t cache_line = 64, most = 1024;
   for (size_t at = 0; at < MIN(bytes, most); at += cache_line)

@@ -27,7 +27,8 @@ INLINE Real interpolate(GLOBAL const float *table, int stride, Real at, int last
   return vgather(table, index) * (1.0f - fraction) + vgather(table + stride, index) * fraction;
 }
 
-/* Added to linear light before it is multiplied, so that a black's stray colour is not. */
+/* Added to linear light before a gain is applied, so that a near-black pixel brightens towards
+ * grey and its stray colour is not amplified. */
 #define BLACK_LEVEL 0.002f
 
 /* Adds this share of the pixel's light, which keeps its hue and its saturation. */

@@ -68,8 +68,8 @@ INLINE Real to_perceptual(Real value) {
   return pick(value > LINEAR_TOE, power * 1.055f - 0.055f, value * 12.92f);
 }
 
-/* Quicker forms of those two, for values from 0 to 1. They err by under a tenth of a 16-bit level.
- */
+/* Quicker forms of to_linear() and to_perceptual(), for values from 0 to 1. They err by under a
+ * tenth of a 16-bit level. */
 INLINE Real unit_to_linear(Real value) {
   const Real base = value * (1 / 1.055f) + 0.055f / 1.055f, s = vsqrt(base);
   const Real power =

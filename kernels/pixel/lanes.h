@@ -16,7 +16,7 @@
 
 #define LANE_NUMBERS ((Ints){ALL_LANES(0, 1)})
 
-/* Of `a`, and then of `b`. */
+/* The even lanes of `a`, followed by those of `b`. */
 INLINE Real even_lanes(Real a, Real b) {
   return __builtin_shufflevector(a, b, ALL_LANES(0, 2));
 }

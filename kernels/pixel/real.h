@@ -108,7 +108,7 @@ INLINE gboolean any_lane(Mask mask) {
 #endif
 }
 
-/* Where `a` is NaN, both give `b`, as OpenCL's do. */
+/* Where `a` is NaN, vmin() and vmax() give `b`, as OpenCL's fmin() and fmax() do. */
 #ifdef X86
 #define vmin X86(min_ps)
 #define vmax X86(max_ps)

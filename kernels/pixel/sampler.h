@@ -8,7 +8,7 @@
 #ifdef __OPENCL_VERSION__
 #include "kernels/pixel/surface.cl"
 
-/* The first declares a function's parameter, and the second passes it on. */
+/* SAMPLER(name) declares a function's parameter, and SAMPLED(name) passes it on. */
 #define SAMPLER INPUT
 #define SAMPLED SURFACE
 

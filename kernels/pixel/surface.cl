@@ -194,8 +194,8 @@ INLINE int stage(INPUT(image), int2 corner, int2 size, __local float4 *staged) {
   return size.x;
 }
 
-/* The first `rows` of four pixels, downwards. Only plain bytes are worth the code of four stores.
- */
+/* Stores the first `rows` of four pixels, from `at` downwards. Only 8-bit RGB without a curve gets
+ * an unrolled path, to keep the kernel small. */
 INLINE void store_column(OUTPUT(image), INPUT(original), int2 at, int rows, float4 first,
                          float4 second, float4 third, float4 fourth) {
   const ClfxLayout layout = image_layout;

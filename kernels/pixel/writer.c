@@ -92,8 +92,8 @@ static void clamp_line(float *line, int width) {
     vstore(line + x, vclamp(vload(line + x), 0, 1));
 }
 
-/* Blending doubles a pass's curves, so it takes the quicker ones where values are clamped anyway.
- */
+/* A blend sends a pass's values to linear light and back. Where they are clamped to 0..1 anyway,
+ * the quicker curves serve. */
 static void curve_for_blend(const ClfxNode *node, float *line, int curve, int width) {
   if (!node->finish.clamp || curve == CLFX_CURVE_NONE)
     clfx_curve_line(line, curve, width);

@@ -15,5 +15,5 @@ ClfxWriter clfx_writer_new(ClfxTile *tile);
 /* Stores writer->row as the row that is `row` below the tile's top, and spoils it. */
 void clfx_writer_store(ClfxWriter *writer, int row);
 
-/* A whole pass that stores what it reads of its first input. */
+/* A ClfxPass's `cpu` function that stores what it reads of its first input. */
 void clfx_copy_tile(ClfxTile *tile);

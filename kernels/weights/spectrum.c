@@ -19,7 +19,8 @@ static fftwf_complex *pairs(float *plane) {
   return (fftwf_complex *)plane;
 }
 
-/* Left to estimate a 2-D or a real transform, FFTW takes twice as long as these do. */
+/* Batches of 1-D complex transforms. Under FFTW_ESTIMATE, FFTW's own 2-D and real transforms take
+ * twice as long. */
 static void make_plans(ClfxSpectrum *spectrum, float *spare) {
   const int row = (int)spectrum->row_stride / 2, column = (int)spectrum->column_stride / 2;
   const int *width = &spectrum->width, *height = &spectrum->height;

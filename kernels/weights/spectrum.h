@@ -5,7 +5,7 @@
 
 #include <fftw3.h>
 
-/* So many columns go there and back while they are in the cache. */
+/* This many columns are transformed, multiplied and transformed back while they are cached. */
 #define CLFX_STRIP 16
 
 /* A plane holds complex numbers as pairs of floats. Strides count floats. */

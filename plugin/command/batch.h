@@ -1,5 +1,5 @@
 /* A batch: what was asked, and the files that it comes to. It does not change once it is planned,
- * and the workers inherit it. */
+ * and the workers inherit it. crew.c and worker.c run it. */
 #pragma once
 
 #include "plugin/batch/messages.h"
@@ -27,7 +27,7 @@ typedef struct {
 } ClfxItem;
 
 typedef struct {
-  ClfxBatchSettings settings; /* `recipe` is not used */
+  ClfxBatchSettings settings; /* its recipe text is only parsed; `recipe` below is what runs */
   ClfxBatchPreferences preferences;
   ClfxRecipe *recipe; /* may have no steps */
   GPtrArray *guides;  /* of GBytes: the text of each CLFX_BATCH_GUIDE */
@@ -46,3 +46,12 @@ typedef struct {
   char *text;
   GPtrArray *warnings; /* of strings; may be NULL */
 } ClfxVerdict;
+
+/* Runs a planned batch on a few long-lived worker processes. A worker that crashes or stays silent
+ * costs its file, and is replaced. The process that calls this must have started no thread: workers
+ * are plain forks, which saves each of them loading a hundred libraries. */
+ClfxExitStatus clfx_crew_run(const ClfxBatch *batch);
+
+/* A worker process takes one file after another from its input to its committed result, until the
+ * socket closes. `threads` is this worker's share of the processors. */
+void clfx_worker_serve(const ClfxBatch *batch, int socket, int threads);

@@ -1,4 +1,4 @@
-#include "plugin/command/crew.h"
+#include "plugin/command/batch.h"
 
 #include "plugin/base/i18n.h"
 #include "plugin/base/memory.h"
@@ -7,7 +7,6 @@
 #include "plugin/command/history.h"
 #include "plugin/command/plan.h"
 #include "plugin/command/report.h"
-#include "plugin/command/worker.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -16,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define MOST_DEFAULT_JOBS 16 /* each filters on every core, so more would only add threads */
+#define MOST_DEFAULT_JOBS 16 /* each worker's engine uses every core, so more only add threads */
 #define WORKER_BYTES ((size_t)64 << 20) /* what a worker holds between files */
 #define MEMORY_SHARE 0.8
 #define START_SECONDS 60
@@ -135,8 +134,8 @@ static void give_work(Crew *crew, Worker *worker) {
   }
 }
 
-/* In the order of the items, so that small pictures cannot starve a large one. A picture that needs
- * more than there is gets all of it, alone. */
+/* Memory is granted in the order of the items, so that small pictures cannot starve a large one.
+ * A picture that needs more than the whole budget gets the whole budget, and runs alone. */
 static void grant_memory(Crew *crew) {
   for (;;) {
     Worker *first = NULL;

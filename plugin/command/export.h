@@ -4,7 +4,7 @@
 #include "plugin/command/batch.h"
 #include "plugin/command/files/picture.h"
 
-/* Leaves the pages that the format can hold, which may be only the first, with a warning. */
+/* Keeps only the first page, and sets `more_frames`, unless the format can hold all the pages. */
 void clfx_export_choose_pages(ClfxPicture *picture, const ClfxFileFormat *file);
 
 /* Fails if the result would hold less than the input that it is about to replace. */

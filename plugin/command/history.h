@@ -15,7 +15,7 @@ char *clfx_history_marked_source(const char *key, const char *path);
 
 void clfx_history_unmark(const ClfxBatch *batch);
 
-/* Notes which picture the file `staged` was made from. This lasts, and may fail without a word. */
+/* Notes which picture `staged` was made from. The note outlasts the batch. Failure is ignored. */
 void clfx_history_note_source(const char *staged, const ClfxItem *item);
 
 /* Whether `result` is known to have been made from a picture other than `input`. */

@@ -1,9 +1,8 @@
 /* The command line, and the plug-in's requests. */
 #include "plugin/base/folders.h"
 #include "plugin/batch/inputs.h"
-#include "plugin/command/crew.h"
+#include "plugin/command/batch.h"
 #include "plugin/command/files/formats.h"
-#include "plugin/command/help.h"
 #include "plugin/command/plan.h"
 #include "plugin/recipe/input-error.h"
 #include "plugin/recipe/preset.h"
@@ -25,6 +24,23 @@ typedef struct {
   GStrv files;
   gboolean devices, check, presets, version;
 } Options;
+
+static char *describe_filters(void) {
+  GString *text = g_string_new(_("A recipe is one or more filters, each followed by the settings "
+                                 "that differ\nfrom these defaults:"));
+  g_string_append_c(text, '\n');
+  for (int i = 0; i < clfx_filter_count(); i++) {
+    const ClfxFilter *filter = clfx_filter_at(i);
+    g_string_append_printf(text, "\n  %s: %s\n", filter->name, _(filter->blurb));
+    for (const ClfxParam *param = filter->params; param < filter->params + filter->n_params;
+         param++) {
+      g_autofree char *setting = g_strconcat(param->name, "=", param->initial, NULL);
+      g_autofree char *values = clfx_param_describe(param);
+      g_string_append_printf(text, "      %-24s %s\n", setting, values);
+    }
+  }
+  return g_string_free(text, FALSE);
+}
 
 static ClfxBatch new_batch(void) {
   return (ClfxBatch){.recipe = clfx_recipe_new(),
@@ -116,7 +132,7 @@ static gboolean parse_options(int argc, char **argv, Options *options, GError **
       {0},
   };
   g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-  g_autofree char *filters = clfx_command_describe_filters();
+  g_autofree char *filters = describe_filters();
   g_option_context_set_summary(context, _("Filters, shrinks and converts image files."));
   g_option_context_set_description(context, filters);
   g_option_context_set_main_group(context, g_option_group_new(NULL, NULL, NULL, options, NULL));

@@ -14,8 +14,8 @@
 
 #define MAX_LINKS 40
 
-/* Ever more of the input's path goes into a name, until it is the only one of its kind. No rule
- * depends on the order of the inputs, so a rerun finds its earlier results. */
+/* While two results would share a name, both move to the next naming. No rule depends on the order
+ * of the inputs, so a rerun finds its earlier results. */
 typedef enum { NAME_PLAIN, NAME_WITH_TYPE, NAME_WITH_FOLDER, NAME_WITH_HASH } Naming;
 
 static char *output_name(const char *input, const char *extension, Naming naming) {

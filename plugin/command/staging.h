@@ -1,5 +1,5 @@
-/* Makes a file appear whole or not at all. It is written in a
- * hidden folder beside its place, which stays locked for as long as its owner lives. */
+/* Makes a file appear whole or not at all. The file is written in a hidden folder beside its
+ * destination, and the writing process holds a lock on that folder until it frees it or dies. */
 #pragma once
 
 #include <glib.h>

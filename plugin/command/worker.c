@@ -1,9 +1,9 @@
-#include "plugin/command/worker.h"
+#include "plugin/command/batch.h"
 
 #include "plugin/base/system.h"
 #include "plugin/command/export.h"
 #include "plugin/command/files/headless-gimp.h"
-#include "plugin/command/files/save.h"
+#include "plugin/command/files/picture.h"
 #include "plugin/command/files/supervision.h"
 #include "plugin/command/guides.h"
 #include "plugin/command/history.h"
@@ -21,7 +21,7 @@
 #define VIDEO_CODEC_BYTES 160 /* AV1, HEVC and JPEG XL keep many copies */
 #define GIMP_BYTES 64
 #define WHOLE_IMAGE_BYTES 64            /* four float images, for a pass that cannot be cut */
-#define ENGINE_BYTES ((size_t)32 << 20) /* its blocks; it keeps no more between files */
+#define ENGINE_BYTES ((size_t)32 << 20) /* engine blocks; a larger CPU runner is freed */
 
 typedef struct {
   const ClfxBatch *batch;
@@ -152,7 +152,8 @@ static size_t encoder_bytes(ClfxWriter writer) {
   return writer == CLFX_WRITER_GIMP || writer == CLFX_WRITER_WEBP ? GIMP_BYTES : CODEC_BYTES;
 }
 
-/* Every page is held until the file is saved, and one at a time needs more. */
+/* Asks for every page, since all are held until the file is saved, plus the most that one page
+ * needs while it is loaded, filtered or encoded. */
 static gboolean wait_for_memory(const Work *work, GError **error) {
   guint64 held = ENGINE_BYTES, passing = 0;
   g_autofree ClfxGuide *sources = g_new(ClfxGuide, work->guides->len);
@@ -237,14 +238,14 @@ static ClfxVerdict do_item(Worker *worker, const ClfxItem *item) {
                     : g_strdup(_("written"));
     return (ClfxVerdict){CLFX_BATCH_DONE, how, NULL};
   }
-  /* Another batch was quicker. */
+  /* Another batch wrote the target while this one was working. */
   if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_EXISTS) &&
       g_file_test(item->target, G_FILE_TEST_IS_REGULAR))
     return clfx_plan_skip(item);
   return (ClfxVerdict){CLFX_BATCH_FAILED, g_strdup(error->message), NULL};
 }
 
-/* Codecs print what only debugs them, and the standard input may be the plug-in's socket. */
+/* Codecs print debugging output, and the standard input may be the plug-in's socket. */
 static void detach_streams(gboolean verbose) {
   const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
   dup2(nothing, STDIN_FILENO);

@@ -74,7 +74,7 @@ static Role role_of(const Entry *entry, const GPtrArray *stores) {
   return role;
 }
 
-/* One miss is forgiven, for a step that is switched off and on again. */
+/* An entry survives one job that does not need it, since a step may be switched off and on. */
 static void drop_obsolete(ClfxCache *cache, const ClfxPlan *plan, const GPtrArray *stores) {
   for (guint i = cache->entries->len; i-- > 0;) {
     Entry entry = *entry_at(cache, i);

@@ -13,7 +13,7 @@ void clfx_cache_free(ClfxCache *cache);
 
 size_t clfx_cache_bytes(const ClfxCache *cache, ClfxSide side);
 
-/* One that holds all of `rect`, or NULL. */
+/* A store with this signature that holds all of `rect`, or NULL. */
 const ClfxStore *clfx_cache_find(const ClfxCache *cache, guint64 signature, ClfxSide side,
                                  ClfxRect rect);
 

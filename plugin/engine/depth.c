@@ -1,12 +1,12 @@
 /* The rules are those of kernels/passes/depth-pixel.h, and a test holds the two together. */
-#include "plugin/engine/depth.h"
+#include "plugin/engine/engine.h"
 
 #include "kernels/api/variants.h"
 
 #include <math.h>
 #include <string.h>
 
-/* Of the depths that are no holes. Least is above most where there are none. */
+/* The range of the depths, holes left out. `least` is above `most` if every pixel is a hole. */
 typedef struct {
   double least, most;
 } Span;

@@ -32,7 +32,7 @@ typedef struct {
 } ClfxEngineOptions;
 
 typedef struct {
-  int passes_run; /* those not answered from what `keep` holds */
+  int passes_run; /* passes whose result was not in the cache */
   int blocks;
   int image_reads; /* kernel calls that read an image object */
   guint64 bytes_read, bytes_uploaded, bytes_downloaded;
@@ -58,3 +58,8 @@ gboolean clfx_engine_run(ClfxEngine *engine, const ClfxJob *job, GCancellable *c
                          ClfxStatistics *statistics, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxEngine, clfx_engine_free)
+
+/* For a click to focus: the depth, 0..1, that lens-blur sees at pixel x, y of `source`. It reads
+ * one pixel of a guide of integers, and of one of floats all that lies over the source. */
+gboolean clfx_depth_at(const ClfxSource *source, const ClfxGuide *guide, int x, int y,
+                       double *depth, GError **error);

@@ -21,6 +21,7 @@ static inline size_t clfx_image_bytes(const ClfxEngineOptions *options) {
   return options->images ? options->device_memory / 4 : 0;
 }
 
-/* Stores that outlast the job have their memory afterwards, if it succeeds. Nothing else does. */
+/* After a success, the stores that are meant for the cache keep their memory. All other memory that
+ * the job took goes back to the pools. */
 gboolean clfx_execute(const ClfxFit *fit, const ClfxResources *resources, GCancellable *cancellable,
                       ClfxStatistics *statistics, GError **error);

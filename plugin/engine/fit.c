@@ -60,13 +60,15 @@ static gboolean cache_holds(const ClfxFit *fit, const ClfxLimits *limits) {
          kept[CLFX_ON_DEVICE] <= fit->cache_room[CLFX_ON_DEVICE];
 }
 
-/* A device outruns a transport, which is faster on memory that is still in the cache. */
+/* A device is faster than a host's read and write callbacks. Those run best on blocks that are
+ * still in the processor's cache. */
 static gboolean transport_sets_pace(const ClfxFit *fit, const ClfxLimits *limits) {
   return limits->device_bytes && clfx_job_is_streamed(fit->stages->plan->job);
 }
 
-/* An integrated GPU's memory is the computer's, and not every driver says which GPUs are. So both
- * sides come out of what the process may still have, and each gets half of what is over. */
+/* An integrated GPU uses the computer's memory, and not every driver says that a GPU is integrated.
+ * So the host's and the device's peaks both count against the memory that is available, and each
+ * side gets half of the remainder. */
 static gboolean share_available(const ClfxSchedule *schedule, size_t *room) {
   const size_t least =
       schedule->peak[CLFX_ON_HOST] + schedule->peak[CLFX_ON_DEVICE] + schedule->scratch;

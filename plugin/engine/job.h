@@ -60,7 +60,7 @@ typedef struct {
   void *progress_data;
 } ClfxJob;
 
-/* Whether its pace is set by reading through callbacks. */
+/* Whether the job's speed is limited by reading its source through a callback. */
 static inline gboolean clfx_job_is_streamed(const ClfxJob *job) {
   return job->source.read && !job->keep;
 }

@@ -31,7 +31,7 @@ ClfxSource clfx_pattern_new(ClfxRect size, ClfxFormat format, double contrast, G
       .width = size.width, .height = size.height, .format = format, .pixels = pixels};
 }
 
-/* Colour counts by its alpha: under none it is rounding noise. */
+/* Colour is weighted by alpha, because a transparent pixel's colour is rounding noise. */
 static float *read_weighted(const guint8 *pixels, ClfxFormat format, size_t samples) {
   const size_t colors = (size_t)format.colors;
   float *values = g_new(float, samples);

@@ -10,7 +10,7 @@ ClfxSource clfx_pattern_new(ClfxRect size, ClfxFormat format, double contrast, G
 typedef struct {
   double largest, mean; /* of the samples' errors, where white is 1 */
   gboolean is_wrong;    /* by more than rounding and the yes/no decisions of some filters explain */
-  gboolean is_flat;     /* the right result is, and so proves little */
+  gboolean is_flat;     /* the right result is one flat colour, so a match proves little */
 } ClfxDifference;
 
 ClfxDifference clfx_pattern_compare(const guint8 *found_pixels, const guint8 *right_pixels,

@@ -1,6 +1,6 @@
 #include "plugin/engine/plan.h"
 
-#include "kernels/api/filters.h"
+#include "kernels/api/filter.h"
 #include "plugin/base/hash.h"
 #include "plugin/base/memory.h"
 #include "plugin/engine/profile.h"

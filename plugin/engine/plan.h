@@ -6,10 +6,10 @@
 
 /* What the engine knows of a node besides what the filter said. */
 typedef struct {
-  const ClfxSource *source; /* where it has no pass */
+  const ClfxSource *source; /* NULL unless the node is a source, which has no pass */
   guint64 signature;        /* under `keep`: nodes with equal ones hold equal pixels */
   gboolean ends_step;
-  int step; /* in the recipe; set where the node has a figure to show */
+  int step; /* the index in the recipe of the step whose filter added the node */
 } ClfxNodeFacts;
 
 typedef struct {

@@ -190,7 +190,7 @@ static ClfxSpace *make_space(GBytes *profile, ClfxFormat format, guint64 key) {
   return space;
 }
 
-/* Every frame of a preview and every chunk of GEGL's is planned afresh, so the last one is kept. */
+/* Every preview frame and every GEGL chunk is planned afresh, so the latest space is cached. */
 ClfxSpace *clfx_profile_space(GBytes *profile, ClfxFormat format) {
   static GMutex mutex;
   static struct {

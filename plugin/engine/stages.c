@@ -1,8 +1,10 @@
 #include "plugin/engine/stages.h"
 
-/* What is kept has a margin, so that a small pan or a longer reach after it finds it sufficient. */
+/* Cached pixels get a margin, so that they still serve after a small pan, or when a later step's
+ * radius grows. */
 enum { STEP_MARGIN = 64, SOURCE_MARGIN = 256 };
 
+/* Operations to read and store a pixel. */
 #define HANDLING_COST 150.0
 
 typedef struct {

@@ -15,6 +15,6 @@ typedef struct {
 
 int clfx_task_count_parts(const ClfxTask *task);
 
-/* The task's stores have their memory. */
+/* The caller must already have given the task's stores their memory. */
 gboolean clfx_task_run_part(const ClfxTask *task, int part, const ClfxThreadContext *place,
                             GError **error);

@@ -1,5 +1,5 @@
 /* The GEGL module: an operation for each filter, and one for recipes. */
-#include "kernels/api/filters.h"
+#include "kernels/api/filter.h"
 #include "plugin/base/folders.h"
 #include "plugin/gegl/operation.h"
 #include "plugin/recipe/value.h"

@@ -10,10 +10,10 @@
 /* What a change affects is found to one such strip of the image, across and down. */
 #define STRIPS 32
 
-/* A chunk that needs wide margins grows to this many of them, so that most of its work is new. */
+/* A chunk narrower than its two margins grows to this many margins, so that less is recomputed. */
 #define MARGINS_PER_CHUNK 4
 
-/* Each chunk of a filter that measures the whole image pays for that again. */
+/* A reduction is computed again for every chunk, so such a job gets chunks at least this large. */
 #define LEAST_MEASURING_SIDE 2048
 
 /* A buffer as the engine sees it, with the image's corner at the origin. */
@@ -128,7 +128,7 @@ const Babl *clfx_rendering_format(const ClfxRendering *rendering) {
   return rendering->output.format;
 }
 
-/* It includes `region`, which passes through if the job fails. */
+/* The input that `region` needs, and `region` itself, which passes through if the job fails. */
 static ClfxRect needs_of(const ClfxRendering *rendering, ClfxRect region) {
   if (clfx_rect_is_empty(region))
     return region;

@@ -26,7 +26,7 @@ void clfx_rendering_free(ClfxRendering *rendering);
 
 gboolean clfx_rendering_is_neutral(const ClfxRendering *rendering);
 
-/* The result's: the input's own wherever the engine can store it, with alpha if that is added. */
+/* The result's format: the input's if the engine can store that, with alpha if a step adds it. */
 const Babl *clfx_rendering_format(const ClfxRendering *rendering);
 
 /* The input that `area` of the result depends on, and `area` itself. */

@@ -1,5 +1,5 @@
 /* The GIMP 2.10 plug-in. */
-#include "kernels/api/filters.h"
+#include "kernels/api/filter.h"
 #include "plugin/base/folders.h"
 #include "plugin/gimp/host/dialogs.h"
 #include "plugin/gimp/procedures/procedures.h"
@@ -37,7 +37,7 @@ static gboolean dispatch(const char *name, ClfxCall *call, GError **error) {
 static GimpPDBStatusType status_of(const ClfxCall *call, const GError *error) {
   if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return GIMP_PDB_CANCEL;
-  /* Someone who chose a menu entry called nothing wrongly. */
+  /* Bad input is a calling error only in a script. From a menu it is an execution error. */
   if (g_error_matches(error, CLFX_ERROR, CLFX_ERROR_INPUT) && call->mode == GIMP_RUN_NONINTERACTIVE)
     return GIMP_PDB_CALLING_ERROR;
   return GIMP_PDB_EXECUTION_ERROR;

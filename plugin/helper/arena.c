@@ -11,7 +11,8 @@
  * fresh pages cost more than a frame's kernels. */
 #define MAX_SPARE_BYTES ((size_t)64 << 20)
 
-/* So many keep their descriptors, for the next client. A huge job could use them all up. */
+/* Only this many segments keep their descriptors once sent, for the next client. A huge job could
+ * otherwise reach the process's limit on open files. */
 #define MOST_OPEN_SEGMENTS 96
 
 typedef struct {

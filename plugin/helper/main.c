@@ -14,7 +14,7 @@
 /* With no device open there is nothing worth keeping. */
 #define IDLE_SECONDS_WITHOUT_DEVICE 1.0
 
-/* Processor time in one tick that is more than this thread's own. */
+/* More processor time than this in one tick means that a thread besides the main one is working. */
 #define WORKING_SECONDS 0.002
 
 typedef struct {
@@ -50,9 +50,7 @@ static double processor_seconds(int who) {
          (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / G_USEC_PER_SEC;
 }
 
-/* A kernel build gives no sign of life and may take long on a slow machine, but it uses a
- * processor.
- */
+/* A kernel build gives no sign of life and may take long, but it does use processor time. */
 static gboolean is_compiling(Helper *helper) {
   const double before = helper->processor_seconds;
   helper->processor_seconds = processor_seconds(RUSAGE_SELF) + processor_seconds(RUSAGE_CHILDREN);

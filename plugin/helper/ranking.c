@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-/* Mostly arithmetic, as the jobs are for which the choice matters. */
+/* This recipe is mostly arithmetic, like the jobs for which the choice of GPU matters. */
 #define RECIPE "surface-blur sigma-space=4"
 /* The picture grows until a run takes so long that its overhead does not count. */
 #define TELLING_SECONDS 0.02

@@ -1,5 +1,5 @@
-/* Ranks several GPUs by timing them. What their drivers report cannot: makers count compute units
- * differently, and AMD's say that an integrated GPU has memory of its own. */
+/* Ranks several GPUs by timing them. The drivers' own figures cannot rank them: makers count
+ * compute units differently, and AMD's drivers say that an integrated GPU has memory of its own. */
 #pragma once
 
 #include "plugin/helper/warm-device.h"

@@ -1,5 +1,5 @@
-/* An engine in the helper, with its shared memory. One outlives its client, to serve the next:
- * fresh pages and device buffers cost more than most filters do. */
+/* An engine in the helper, with its shared memory. One workspace is kept for the next client,
+ * because fresh pages and device buffers cost more than most filters do. */
 #pragma once
 
 #include "plugin/engine/engine.h"
@@ -17,7 +17,7 @@ typedef struct {
   gboolean is_private;
 } ClfxWorkspace;
 
-/* Where one waits between clients. */
+/* Holds the spare workspace between clients. */
 typedef _Atomic(ClfxWorkspace *) ClfxSpareWorkspace;
 
 /* The spare one, or a new one. Its engine is made by clfx_workspace_equip(). */

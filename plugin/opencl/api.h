@@ -1,4 +1,4 @@
-/* OpenCL's functions, found at run time so that the plug-in loads where there is no libOpenCL. */
+/* OpenCL's functions, found at run time so that clfx starts where there is no libOpenCL. */
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 120

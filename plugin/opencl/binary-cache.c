@@ -1,5 +1,5 @@
 /* A file is a binary's checksum, then the binary: some drivers crash on a damaged one. */
-#include "plugin/opencl/binary-cache.h"
+#include "plugin/opencl/build.h"
 
 #include "plugin/base/folders.h"
 

@@ -1,8 +1,5 @@
 #include "plugin/opencl/build.h"
 
-#include "plugin/opencl/binary-cache.h"
-#include "plugin/opencl/programs.h"
-
 /* Subnormals are 0 on the CPU too. No fast-math: it would undo the tests for NaN. */
 #define OPTIONS "-cl-std=CL1.2 -cl-denorms-are-zero -w"
 

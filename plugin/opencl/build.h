@@ -15,3 +15,17 @@ gboolean clfx_channel_has_kernel(const ClfxChannel *channel, const char *program
 /* Any source, through the cache of binaries. */
 cl_program clfx_build_source(const ClfxDevice *device, const char *source, const char *options,
                              GError **error);
+
+/* A .cl file, embedded at build time with its includes expanded. */
+typedef struct {
+  const char *name; /* the file's, without its ending */
+  const char *text;
+} ClfxProgramSource;
+
+/* Ends with a NULL name. */
+extern const ClfxProgramSource clfx_program_sources[];
+
+/* Built programs on disk. Nothing here can fail: what is missing or damaged is not found.
+ * `key` holds everything that the binary depends on. */
+GBytes *clfx_binary_cache_load(const char *key);
+void clfx_binary_cache_save(const char *key, GBytes *binary);

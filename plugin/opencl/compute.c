@@ -276,9 +276,8 @@ static ClfxSurface surface_of(const ClfxNode *node, ClfxDeviceBlock block, ClfxC
 
 static void launch_node(ClfxCompute *compute, ClfxRect rect) {
   const ClfxNode *node = compute->launch.node;
-  const double worst = node->pass->worst_cost ? node->pass->worst_cost(node) : node->worst_cost;
-  const Work work = {
-      .kind = {node->pass->name, node->cost, worst, node->launch_width, node->launch_height}};
+  const Work work = {.kind = {node->pass->name, node->cost, clfx_node_worst_cost(node),
+                              node->launch_width, node->launch_height}};
   compute->launch.rect = rect;
   if (node->pass->paced)
     node->pass->device(&compute->launch);

@@ -7,7 +7,7 @@
  */
 typedef struct {
   cl_command_queue queue;
-  GHashTable *kernels; /* by program and name; two threads may not set one's arguments */
+  GHashTable *kernels; /* by program and name; threads cannot share a kernel's arguments */
   GQueue ffts;         /* of ClfxFft, the last used first */
   cl_mem pinned;
   guint8 *staging; /* `pinned`, mapped */
@@ -21,7 +21,7 @@ struct ClfxDevice {
   GMutex building;      /* held through a build */
   GMutex mutex;         /* for the rest */
   GHashTable *programs; /* by name */
-  GHashTable *paces;    /* by a pass's name: see launch-size.h */
+  GHashTable *paces;    /* by a ClfxLaunchKind's name: see launch-size.h */
   GPtrArray *uses;      /* the ClfxBufferUses that are claimed */
   GCond use_ended;
   GQueue idle[CLFX_CHANNEL_USES];

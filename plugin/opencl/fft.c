@@ -87,7 +87,7 @@ ClfxFft *clfx_fft_plan(ClfxDevice *device, ClfxChannel *channel, int side, int p
   fft->side = side;
   fft->planes = planes;
   fft->bytes = 2 * sizeof(float) * side * side * planes;
-  /* Tables, because a device's own sines may be coarse. */
+  /* Twiddle factors come from tables (useLUT), because a device's own sines may be coarse. */
   const VkFFTConfiguration configuration = {.FFTdim = 2,
                                             .size = {side, side, 1},
                                             .numberBatches = planes,
@@ -96,7 +96,7 @@ ClfxFft *clfx_fft_plan(ClfxDevice *device, ClfxChannel *channel, int side, int p
                                             .context = &device->context,
                                             .bufferSize = &fft->bytes,
                                             .useLUT = TRUE};
-  /* It writes its kernels with printf, which would give them decimal commas. */
+  /* VkFFT writes its kernels with printf, which in some locales gives decimal commas. */
   locale_t plain = newlocale(LC_ALL_MASK, "C", NULL), before = uselocale(plain);
   const VkFFTResult result = initializeVkFFT(&fft->application, configuration);
   uselocale(before);

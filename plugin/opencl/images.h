@@ -14,7 +14,7 @@ typedef struct {
 
 /* Both return NULL, with no error, for what is past the room or the device's limits. */
 
-/* The job's one 2-D image, made at least this large. That loses what it held. */
+/* The job's one 2-D image, made at least this large. Enlarging it discards its pixels. */
 cl_mem clfx_images_plane(ClfxImages *images, int width, int height, GError **error);
 cl_mem clfx_images_volume(ClfxImages *images, const void *data, int side, GError **error);
 

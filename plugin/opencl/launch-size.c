@@ -1,10 +1,10 @@
 #include "plugin/opencl/launch-size.h"
 
-/* Between two or three frames of the screen, which waits for the launch. */
+/* The screen waits for a launch, so one should last only two or three frames. */
 #define AIM_SECONDS 0.04
 /* What a launch may take where aiming would leave the device idle, or on the worst of pictures. */
 #define LONGEST_SECONDS 0.25
-/* Operations that the slowest devices do in the time that is aimed at. */
+/* The size of a first launch: the operations that the slowest devices do in AIM_SECONDS. */
 #define FIRST_WORK 1e9
 /* One quick launch may have been lucky, so the next is at most this many times larger. */
 #define MOST_GROWTH 8
@@ -55,9 +55,9 @@ ClfxRect clfx_launch_size_cut(const ClfxLaunchKind *kind, double pixels, ClfxRec
   return rest;
 }
 
-/* A small launch is mostly overhead, so only a slow one lowers the figure. One that stays slow at a
- * fraction of the size waits for something else, such as another program, and ever smaller launches
- * would only wait more often. */
+/* A small launch is mostly overhead, so only a slow launch lowers `safe_work`. A launch that stays
+ * slow at a fraction of the size is waiting for something else, such as another program. That wait
+ * counts as overhead, since ever smaller launches would only wait more often. */
 void clfx_launch_size_learn(ClfxDevice *device, const ClfxLaunchKind *kind, ClfxRect rect,
                             double seconds) {
   const double done = (kind->cost + HANDLING_COST) * (double)clfx_rect_area(rect);

@@ -8,7 +8,7 @@
 /* What is being cut: a pass, or one kernel of a paced pass. */
 typedef struct {
   const char *name;
-  double cost, worst_cost;     /* as in ClfxNode */
+  double cost, worst_cost;     /* as in ClfxNode and ClfxPass */
   int cell_width, cell_height; /* what no launch splits; 0: anything may be split */
 } ClfxLaunchKind;
 

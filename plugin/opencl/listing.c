@@ -7,7 +7,7 @@
 
 enum { MOST_PLATFORMS = 32, MOST_DEVICES = 64, MOST_TEXT = 1024, NO_PLATFORM_FOUND = -1001 };
 
-/* Of any compute unit. Some drivers give no clock. */
+/* The least that any compute unit is taken to have. Some drivers report no clock speed. */
 enum { LEAST_LANES = 8, LEAST_MEGAHERTZ = 300 };
 
 #define ASK(id, what, answer, error)                                                               \

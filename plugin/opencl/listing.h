@@ -4,7 +4,7 @@
 #include "plugin/opencl/api.h"
 #include "plugin/opencl/device.h"
 
-/* Each ClfxDeviceInfo from clfx_device_list() starts one of these. */
+/* Each ClfxDeviceInfo from clfx_device_list() is the first member of a ClfxListedDevice. */
 typedef struct {
   ClfxDeviceInfo info;
   cl_platform_id platform;

@@ -89,7 +89,7 @@ static ClfxLut *load(const char *path, GError **error) {
   const guint64 facts[] = {status.st_dev, status.st_ino, (guint64)status.st_size,
                            (guint64)status.st_ctim.tv_sec, (guint64)status.st_ctim.tv_nsec};
   const guint64 stamp = clfx_hash_add_bytes(0, facts, sizeof facts);
-  /* A file's time moves in steps, so a fresh one could change again and keep it. */
+  /* Timestamps are coarse, so a file that has just changed could change again with the same one. */
   const gboolean settled = g_get_real_time() / G_USEC_PER_SEC > status.st_ctim.tv_sec + 2;
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&mutex);
   if (!last || !exists || stamp != last_stamp) {

@@ -1,6 +1,5 @@
 /* The second half of reading a matrix: what separates the cells of its rows, and their numbers. */
 #include "plugin/recipe/input-error.h"
-#include "plugin/recipe/matrix-rows.h"
 #include "plugin/recipe/matrix.h"
 #include "plugin/recipe/number.h"
 #include "plugin/recipe/spelling.h"
@@ -58,7 +57,7 @@ static char choose_separator(Gaps gaps) {
     return ',';
   if (gaps.tab || gaps.space)
     return gaps.tab ? '\t' : ' ';
-  /* A tab, even then, so that a cell which a spreadsheet left empty is seen. */
+  /* With no separator at all, split at tabs, so that a spreadsheet's empty cell is seen. */
   return gaps.comma_in_digits ? ',' : '\t';
 }
 
@@ -231,4 +230,14 @@ ClfxMatrix *clfx_matrix_parse(const char *text, GError **error) {
     return read_name(name, error);
   g_autofree char *plain = clfx_plain_text(decoded);
   return read_numbers(plain, error);
+}
+
+ClfxMatrix *clfx_matrix_load(const char *path, GError **error) {
+  g_autofree char *text = clfx_text_load(path, error);
+  if (!text)
+    return NULL;
+  ClfxMatrix *matrix = clfx_matrix_parse(text, error);
+  if (!matrix)
+    clfx_prefix_path(error, path);
+  return matrix;
 }

@@ -1,4 +1,4 @@
-#include "plugin/recipe/matrix-rows.h"
+#include "plugin/recipe/matrix.h"
 
 #include "plugin/recipe/input-error.h"
 

@@ -1,6 +1,6 @@
 #include "plugin/recipe/matrix.h"
 
-#include "plugin/recipe/input-error.h"
+#include "plugin/base/i18n.h"
 #include "plugin/recipe/number.h"
 #include "plugin/recipe/text.h"
 
@@ -77,16 +77,6 @@ char *clfx_matrix_to_text(const ClfxMatrix *matrix, ClfxMatrixStyle style) {
       g_string_append(text, "; ");
   }
   return g_string_free(text, FALSE);
-}
-
-ClfxMatrix *clfx_matrix_load(const char *path, GError **error) {
-  g_autofree char *text = clfx_text_load(path, error);
-  if (!text)
-    return NULL;
-  ClfxMatrix *matrix = clfx_matrix_parse(text, error);
-  if (!matrix)
-    clfx_prefix_path(error, path);
-  return matrix;
 }
 
 gboolean clfx_matrix_save(const ClfxMatrix *matrix, const char *path, GError **error) {

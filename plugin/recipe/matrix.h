@@ -28,6 +28,10 @@ const ClfxNamedMatrix *clfx_matrix_find_name(const ClfxMatrix *matrix);
 ClfxMatrix *clfx_matrix_parse(const char *text, GError **error);
 ClfxMatrix *clfx_matrix_load(const char *path, GError **error);
 
+/* The first half of parsing. The rows of `text` (plain: see spelling.h), as strings, without
+ * comments, titles, brackets and blank rows. There is at least one. */
+GPtrArray *clfx_matrix_split_rows(const char *text, GError **error);
+
 typedef enum {
   CLFX_MATRIX_LINE, /* "1 2 1; 2 4 2; 1 2 1" */
   CLFX_MATRIX_TABS, /* a line per row, for the clipboard and text files */

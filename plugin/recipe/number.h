@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-/* A finite number: 1.5, 1,5, -2e-3 or 1/9. Refuses 1,500, which could be either of two. The error
+/* A finite number: 1.5, 1,5, -2e-3 or 1/9. Refuses 1,500, which could be 1.5 or 1500. The error
  * (CLFX_ERROR_INPUT) quotes the text. */
 gboolean clfx_number_parse(const char *text, double *number, GError **error);
 

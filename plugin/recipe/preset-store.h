@@ -8,7 +8,7 @@ typedef struct {
   const char *recipe;
 } ClfxShippedPreset;
 
-/* Ends with a NULL name. Defined in presets/. */
+/* Ends with a NULL name. */
 const ClfxShippedPreset *clfx_shipped_presets(void);
 
 /* The user's presets, then the shipped ones that they do not hide. */

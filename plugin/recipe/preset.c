@@ -3,6 +3,8 @@
 #include "plugin/recipe/input-error.h"
 #include "plugin/recipe/preset-store.h"
 #include "plugin/recipe/recipe-text.h"
+#include "plugin/recipe/text.h"
+#include "plugin/recipe/user-folder.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -57,4 +59,25 @@ gboolean clfx_preset_delete(const char *name, GError **error) {
     return clfx_refuse_text(error, _("You have saved no preset “%s”."), name);
   return g_unlink(path) == 0 ||
          clfx_refuse(error, _("The preset cannot be deleted: %s."), g_strerror(errno));
+}
+
+static char *last_used_path(const char *key) {
+  g_autofree char *file = g_strconcat("last-used/", key, ".clfx", NULL);
+  return clfx_user_path(file);
+}
+
+ClfxRecipe *clfx_last_used_load(const char *key) {
+  g_autofree char *path = last_used_path(key);
+  g_autofree char *text = clfx_text_load(path, NULL);
+  g_autoptr(ClfxRecipe) recipe = text ? clfx_recipe_parse(text, NULL) : NULL;
+  const ClfxFilter *filter = clfx_filter_find(key);
+  if (recipe && filter &&
+      (recipe->steps->len != 1 || ((ClfxStep *)recipe->steps->pdata[0])->filter != filter))
+    return NULL;
+  return g_steal_pointer(&recipe);
+}
+
+gboolean clfx_last_used_save(const char *key, const ClfxRecipe *recipe, GError **error) {
+  g_autofree char *path = last_used_path(key);
+  return clfx_recipe_save(path, recipe, error);
 }

@@ -24,3 +24,9 @@ gboolean clfx_preset_save(const char *name, const ClfxRecipe *recipe, GError **e
 
 /* Only the user's presets can be deleted. */
 gboolean clfx_preset_delete(const char *name, GError **error);
+
+/* The values last used in a dialog are a preset without a name. `key` is a filter's name, or a word
+ * such as "chain". NULL where there are none, or the file is damaged. Under a filter's name it
+ * gives exactly one step, of that filter. */
+ClfxRecipe *clfx_last_used_load(const char *key);
+gboolean clfx_last_used_save(const char *key, const ClfxRecipe *recipe, GError **error);

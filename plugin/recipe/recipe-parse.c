@@ -1,4 +1,4 @@
-#include "kernels/api/filters.h"
+#include "kernels/api/filter.h"
 #include "plugin/recipe/input-error.h"
 #include "plugin/recipe/preset-store.h"
 #include "plugin/recipe/preset.h"

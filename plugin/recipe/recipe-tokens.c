@@ -26,7 +26,7 @@ static const char *skip_to(const char *at, const char *characters) {
   return at;
 }
 
-/* Only its like closes a straight quote, so typographic ones can stand inside it. */
+/* Only the same character closes a straight quote, so typographic quotes can stand inside it. */
 static char *read_quoted(const char **text, GError **error) {
   const char *opening = *text;
   const gboolean straight = *opening == '"' || *opening == '\'';

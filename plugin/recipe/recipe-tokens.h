@@ -19,8 +19,8 @@ typedef struct {
   ClfxTokenType type;
   char *name;  /* plain: see spelling.h */
   char *value; /* as written, less its quotes */
-  /* What stands directly after the # where one follows an unquoted value. It may be no comment, but
-   * the rest of a layer's name ("Layer #1") or of a list of colours. */
+  /* The character after a # that follows an unquoted value, or 0. Such a # may not be a comment at
+   * all, but the rest of a layer's name ("Layer #1") or of a list of colours. */
   char after_hash;
 } ClfxToken;
 

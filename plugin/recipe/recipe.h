@@ -35,7 +35,8 @@ static inline const ClfxValue *clfx_step_blend(const ClfxStep *step) {
 ClfxStep *clfx_step_new(const ClfxFilter *filter);
 ClfxStep *clfx_step_new_for_dialog(const ClfxFilter *filter);
 
-/* Whether the filter's own procedure can say it: all that is recipe-only has its default. */
+/* Whether the filter's own procedure can express the step: the step is enabled, and every
+ * recipe-only parameter has its default. */
 gboolean clfx_step_fits_procedure(const ClfxStep *step);
 
 ClfxStep *clfx_step_copy(const ClfxStep *step);

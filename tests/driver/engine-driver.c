@@ -56,7 +56,7 @@ static void *run_rival(void *data) {
   return NULL;
 }
 
-/* Rivals need a job in memory, and must give its very bytes. */
+/* With rivals, the job's pixels must be in memory. Each rival must give the engine's own bytes. */
 static gboolean run_on_engine(void *data, const ClfxJob *job, GCancellable *cancellable,
                               ClfxStatistics *statistics, GError **error) {
   const Driver *driver = data;

@@ -7,8 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* An image is its numbers, then its file: TYPE,COLORS,ALPHA,LIGHT,WIDTH,HEIGHT,REVISION,X,Y,PATH.
- */
+/* An image is described as TYPE,COLORS,ALPHA,LIGHT,WIDTH,HEIGHT,REVISION,X,Y,PATH. */
 enum { TYPE, COLORS, ALPHA, LIGHT, WIDTH, HEIGHT, REVISION, X, Y, IMAGE_NUMBERS };
 
 typedef struct {

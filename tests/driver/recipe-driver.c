@@ -1,7 +1,6 @@
 /* Serves the declarations and plugin/recipe/ to the tests and to the generator of the filter
  * reference. Values go out as fields, not as recipe text, so that the writer checks no reader. */
-#include "kernels/api/filters.h"
-#include "plugin/recipe/last-used.h"
+#include "kernels/api/filter.h"
 #include "plugin/recipe/lut-store.h"
 #include "plugin/recipe/matrix.h"
 #include "plugin/recipe/preset.h"

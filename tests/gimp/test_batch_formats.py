@@ -96,7 +96,7 @@ def test_indexed_files_are_converted(convert, tmp_path, name, mode):
 
 @pytest.fixture
 def layered(file_gimp, tmp_path):
-    """A file with a patch on a background, and a hidden layer; also the last and the picture."""
+    """An XCF with a patch and a hidden layer. Returns its path, that layer, and what shows."""
     pixels, hidden = (scene(48, 32, "rgb", "u8-perceptual", seed).pixels for seed in (0, 1))
     image, layer = file_gimp.new_image(pixels)
     file_gimp.new_layer(image, np.full((9, 9, 3), 70, np.uint8), offset=(-4, 3))

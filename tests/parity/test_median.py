@@ -11,7 +11,7 @@ from support.reference_lens import disc
 from support.samples import motorcycle
 
 MODES = {"clamp": "nearest", "wrap": "wrap", "mirror": "mirror", "zero": "constant"}
-_results = {}  # Every back end asks for the same ones.
+_results = {}  # A cache: every back end is held to the same results of SciPy.
 
 
 def by_scipy(image, radius, percentile=50, edge="clamp"):

@@ -9,7 +9,7 @@ from support.recipes import step
 from support.reference import assert_close, assert_same_bits, expected
 from tests.parity.cases import NAMES, busy, guides_for, params
 
-# They use both linear light and stored values, and have tests of their own.
+# These filters use both linear light and stored values, and have tests of their own.
 USE_BOTH = ("adjust", "canny", "deconvolve", "local-contrast")
 every_space = pytest.mark.parametrize("space", SPACES.values(), ids=SPACES)
 

@@ -15,7 +15,7 @@ ROUTES = [*map(busy, NAMES), *other_routes()]
 
 @pytest.mark.parametrize("route", ROUTES, ids=label)
 def test_the_least_launches_give_the_same_bits(back_end, route):
-    """A device that has stalled gets them."""
+    """A device that has stalled is given the smallest launches."""
     image = scene(530 if str(route) == str(by_transform()) else 110, 70)
     engine = back_end("opencl")
     usual = engine.run(route, image, guides_for(image))

@@ -45,14 +45,14 @@ def test_links_point_down():
     assert not [(user, used) for user, used in links() if level(used) < level(user)]
 
 
-def test_no_circle_of_links_leaves_a_folder():
+def test_links_form_no_circle():
     matrix = np.zeros((len(SOURCES),) * 2)
     for user, used in links():
         matrix[SOURCES.index(user), SOURCES.index(used)] = 1
     _, circles = connected_components(matrix, connection="strong")
-    for circle in set(circles):
-        members = np.array(SOURCES)[circles == circle]
-        assert len({Path(name).parent for name in members}) == 1, members
+    in_circles = np.array(SOURCES)[np.bincount(circles)[circles] > 1]
+    # A format that only GIMP knows is opened and saved by way of a TIFF, which is true recursion.
+    assert {Path(name).name for name in in_circles} == {"converter.c", "picture.c", "save.c"}
 
 
 @pytest.mark.parametrize(

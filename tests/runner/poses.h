@@ -9,7 +9,7 @@ void log_call(const char *call);
 
 /* With $OCL_FAULT_GPU set, each device is a GPU. With the value "small" it has, and enforces, the
  * least that laptops do: 256 work-items, 32 KB of local memory, 512 MB and no images. With the
- * value "slow:N", device N claims more units than the others, and takes longer over each launch. */
+ * value "slow:N", device N claims more units than the others, and stalls after each upload. */
 void pose_as_gpu(cl_icd_dispatch *table);
 
 /* With $OCL_FAULT_QUEUES set, logs "conflict" where one queue writes a buffer that another is

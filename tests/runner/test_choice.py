@@ -1,11 +1,12 @@
 """Which device a job gets: the variables, the saved choice, and `auto`."""
 
+import os
 import re
 
 import pytest
 
 from support import images, reference
-from support.programs import Refusal, wait_for
+from support.programs import Refusal, missing, wait_for
 from support.recipes import step
 from tests.runner.harness import BLUR, ON_DEVICE, SMALL, assert_fell_back
 
@@ -121,6 +122,19 @@ def test_auto_starts_no_helper_for_a_hundred_small_images(machine):
     client.ask("next", "--repeat=100", "--fresh")
     assert client.check(BLUR, SMALL, in_memory=True).statistics["on_opencl"] == 0
     assert list(machine.runtime.iterdir()) == [] and machine.calls() == []
+
+
+def test_auto_keeps_a_light_job_whose_pixels_every_processor_can_move(machine):
+    processors = sorted(os.sched_getaffinity(0))[:2]
+    if len(processors) < 2:
+        missing("a second processor")
+    client = machine.client(wrapper=("taskset", "-c", ",".join(map(str, processors))), **AS_GPU)
+    image = images.noise(3000, 2000, "rgba", "float-linear")
+    light = step("surface-blur", sigma_space=1)
+    client.run(light, image, any_thread=True)
+    assert list(machine.runtime.iterdir()) == []
+    client.run(light, image, in_memory=True)
+    wait_for("the same job from one thread has started a helper", machine.calls)
 
 
 def test_auto_prefers_our_cpu_code_to_a_cpu_device_and_remembers(machine):

@@ -248,8 +248,8 @@ def test_a_thousand_calls_do_not_grow_the_helper(machine):
         wait_for("only the listener is left", lambda: sockets(worker) == 1)
         return resident_kib(worker, "Anon"), count(worker, "fd"), resident_kib(worker, "Shmem")
 
-    # KiB. A busy machine overlaps more threads, whose arenas fill for some rounds. A leak shows in
-    # every round.
+    # Memory is in KiB. On a busy machine more threads overlap, and their malloc arenas grow for
+    # some rounds. A leak grows in every round.
     sizes = [size_after(250) for _ in range(4)]
     while sizes[-1][0] - sizes[-2][0] >= 50:
         assert len(sizes) < 30, sizes

@@ -52,7 +52,7 @@ def test_work_that_no_launch_could_hold_runs_on_the_host_and_bars_nothing(machin
 
 
 def test_launches_go_by_the_span_that_a_depth_map_has(machine):
-    """One far pixel could make any window take 4,000 steps."""
+    """One far pixel widens the span to 4,000 depth steps, so each launch must cover less."""
     recipe = step("depth-refine", guide="photo", sigma_space=7.5)
     launches = []
     for farthest in (1, 40):

@@ -82,7 +82,7 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const v
   return under.clSetKernelArg(kernel, index, size, value);
 }
 
-/* A kernel's output follows its rectangle. */
+/* Argument 0 of a kernel is its rectangle, and argument 1 the buffer that it writes. */
 static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint axes,
                              const size_t *offset, const size_t *all, const size_t *group, EVENTS) {
   g_mutex_lock(&mutex);

@@ -44,7 +44,7 @@ BLURS = {
 DENOISE_DECIBELS = 55
 DECIDING_FILTERS, MAY_DIFFER = {"canny", "depth-refine"}, 0.001
 
-_results = {}  # Every back end asks for the same ones.
+_results = {}  # A cache: every back end is held to the same references.
 
 
 def picture_of(image):
@@ -132,7 +132,7 @@ def bound(steps, image):
 
 
 def _displayed(values, image):
-    """Colour times alpha, then alpha."""
+    """The colour on the sRGB curve, and the alpha, which is 1 where the image has none."""
     color = relight(values[..., : image.colors], image.light, "perceptual")
     return color, values[..., -1:] if image.has_alpha else np.ones_like(values[..., :1])
 

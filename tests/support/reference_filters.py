@@ -1,4 +1,4 @@
-"""Every filter's formula and defaults, in plain float64. Nothing here is tuned or shared with C.
+"""Formulas and defaults in plain float64. The other reference_*.py files hold the other filters.
 
 A filter takes a Picture and its settings, and returns the result as a Picture.
 """

@@ -69,7 +69,7 @@ def best_matches(luma, pad, search, nearness):
 
 
 def collaborate(v, pilot, noise, variances, search, threshold):
-    """The noise that it finds in `v`."""
+    """One round of block matching and collaborative filtering. Returns the noise found in `v`."""
     height, width, channels = v.shape
     variances, pad = variances.clip(1e-14, 1e6), search + 8
     image, guide = (

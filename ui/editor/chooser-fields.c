@@ -3,7 +3,7 @@
 #include "plugin/recipe/lut-store.h"
 #include "ui/editor/field.h"
 
-/* A combo box whose rows stand for texts of the value. NULL is none. */
+/* A combo box that owns an array with each row's `value->text`. The row "None" has NULL. */
 static GtkWidget *chooser_new(void) {
   GtkWidget *chooser =
       g_object_new(GIMP_TYPE_INT_COMBO_BOX, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
@@ -24,7 +24,7 @@ static gboolean is_same_text(const void *a, const void *b) {
   return g_strcmp0(a, b) == 0;
 }
 
-/* A text that is not offered gets a row of its own, under `label` or else under its last part. */
+/* Selects the row of `text`. A missing row is added, labelled `label` or else by its base name. */
 static void choose(GtkWidget *chooser, const char *text, const char *label) {
   GPtrArray *texts = clfx_widget_owned(chooser);
   guint index = texts->len;

@@ -48,6 +48,8 @@ GtkWidget *clfx_field_label_new(const ClfxField *field);
  */
 GtkWidget *clfx_field_row_new(ClfxField *field, GtkWidget *control, const char *signal,
                               GCallback edited);
+GtkWidget *clfx_choice_field_new(ClfxField *field);
+GtkWidget *clfx_boolean_field_new(ClfxField *field);
 GtkWidget *clfx_text_field_new(ClfxField *field);
 GtkWidget *clfx_number_field_new(ClfxField *field);
 GtkWidget *clfx_color_field_new(ClfxField *field);

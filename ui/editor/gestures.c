@@ -9,7 +9,7 @@ static ClfxField *field_with_gesture(const ClfxGestures *gestures, ClfxGesture g
   return NULL;
 }
 
-/* For a position that is its x, and the next field is its y. */
+/* The first field of that type, or NULL. For a position this is x, and the next field is y. */
 static ClfxField *field_of_type(const ClfxGestures *gestures, ClfxParamType type) {
   for (int i = 0; i < gestures->n_fields; i++)
     if (gestures->fields[i].param->type == type)

@@ -59,7 +59,7 @@ void clfx_history_end_step(ClfxHistory *history) {
   history->step_is_open = FALSE;
 }
 
-/* Whichever way it goes, the step of the recipe that changes is the one to show. */
+/* Undo and redo both select the recipe step that was edited, which the later snapshot names. */
 static void move(ClfxHistory *history, int by) {
   clfx_dialog_take_typed_number(history->dialog);
   const int target = history->current + by;

@@ -17,7 +17,7 @@ struct ClfxPresetBar {
   gboolean showing; /* while the combo box is being set, a change is not the user's */
 };
 
-/* A damaged preset may have been any filter's. */
+/* A damaged preset is offered in every dialog, since its filter is unknown. */
 static gboolean is_offered(const ClfxPresetBar *bar, const ClfxPreset *preset) {
   if (!bar->filter || !preset->recipe)
     return TRUE;
@@ -65,7 +65,7 @@ static void show_origin(ClfxPresetBar *bar) {
   gtk_widget_set_sensitive(bar->remove, origin && !origin->shipped);
 }
 
-/* Among equal presets, the origin stays the origin. */
+/* Makes a preset that equals the recipe the origin. If several do, the current origin is kept. */
 static void show_match(ClfxPresetBar *bar) {
   const ClfxPreset *origin = origin_of(bar);
   if (origin && !origin->recipe)

@@ -8,7 +8,7 @@ typedef struct {
   ClfxPreview *preview; /* NULL without an image */
   ClfxListener edited;
   ClfxListener retracted; /* told when the last edit, a click's, is to be taken back */
-  /* Whether opacity and mask are unfolded. The editor keeps it up to date for its successor. */
+  /* Whether opacity and mask are unfolded. The editor updates it, so the next editor matches. */
   gboolean *shows_blend;
 } ClfxEditorContext;
 
@@ -23,5 +23,5 @@ GtkWidget *clfx_step_editor_widget(const ClfxStepEditor *editor);
 int clfx_step_editor_focused(const ClfxStepEditor *editor);
 void clfx_step_editor_focus(const ClfxStepEditor *editor, int index);
 
-/* Shows it under the parameter that the filter measures, if there is one. 0 is not known yet. */
+/* Shows `figure` under the parameter that the filter measures, if any. 0 means not yet measured. */
 void clfx_step_editor_show_measured(const ClfxStepEditor *editor, double figure);

@@ -1,6 +1,6 @@
 #include "ui/editor/step-list.h"
 
-#include "kernels/api/filters.h"
+#include "kernels/api/filter.h"
 #include "plugin/base/i18n.h"
 #include "ui/editor/field.h"
 

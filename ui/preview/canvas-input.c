@@ -75,7 +75,7 @@ static gboolean on_press(GtkWidget *widget, const GdkEventButton *event, void *d
   return TRUE;
 }
 
-/* Gives the tool the line that runs `times` as far as from `tail` to `head` in the widget. */
+/* Sets the tool's line to `times` the vector from `tail` to `head`, both in widget coordinates. */
 static void set_line(const ClfxCanvas *canvas, ClfxPoint tail, ClfxPoint head, double times) {
   canvas->tool.set_line(canvas->tool.data,
                         (ClfxLine){times * distance(tail, head) / canvas->viewport.zoom,

@@ -225,6 +225,5 @@ ClfxCanvas *clfx_canvas_new(GtkWidget *widget, ClfxRect drawable, ClfxRect start
   gtk_widget_set_size_request(widget, LEAST_WIDTH, LEAST_HEIGHT);
   g_signal_connect_after(widget, "size-allocate", G_CALLBACK(on_size_allocate), canvas);
   g_signal_connect_after(widget, "expose-event", G_CALLBACK(on_expose), canvas);
-  clfx_canvas_connect_input(canvas);
   return canvas;
 }

@@ -1,7 +1,7 @@
 #include "ui/preview/preview.h"
 
 #include "plugin/base/i18n.h"
-#include "plugin/engine/depth.h"
+#include "plugin/engine/engine.h"
 #include "plugin/engine/profile.h"
 #include "ui/preview/canvas.h"
 #include "ui/preview/loader.h"
@@ -169,6 +169,7 @@ static void build(ClfxPreview *preview, gboolean actual_size) {
   preview->canvas = clfx_canvas_new(preview->host->new_preview_area(), scene->drawable->rect,
                                     (partly ? scene->selection : scene->drawable)->rect,
                                     actual_size, (ClfxListener){on_moved, preview});
+  clfx_canvas_connect_input(preview->canvas);
   preview->toolbar = clfx_toolbar_new(preview->canvas, (ClfxListener){request_frame, preview});
 
   GtkWidget *frame = clfx_pack(preview->widget, gtk_frame_new(NULL), TRUE);

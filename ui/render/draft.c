@@ -46,8 +46,8 @@ void clfx_draft_free(ClfxDraft *draft) {
   g_free(draft);
 }
 
-/* A guide gives its nearest pixels and not averages, which would invent depths between a near
- * thing and a far one, and round every hole. */
+/* Guides are reduced by nearest neighbour. Averaging a depth map would invent depths between near
+ * and far objects, and at the rim of every hole. */
 static gboolean read_guide(void *data, ClfxRect rect, guint8 *pixels, size_t stride,
                            G_GNUC_UNUSED GError **error) {
   const Sampled *guide = data;
@@ -93,7 +93,8 @@ static void describe_guides(ClfxDraft *draft, const GPtrArray *guides) {
   }
 }
 
-/* Returns whether some pass needs the whole of the job's image. */
+/* Sets up the job on `bounds` of the reduced drawable. Returns whether a whole-image pass or a
+ * reduction reads all of `bounds`. */
 static gboolean describe_job(ClfxDraft *draft, int n_guides, ClfxRect bounds, ClfxRect region) {
   ClfxFormat format = draft->drawable->format;
   if (format.type != CLFX_U8 || format.light == CLFX_LIGHT_LINEAR)

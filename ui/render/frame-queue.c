@@ -12,7 +12,7 @@ struct ClfxFrameQueue {
   void *data;
   gboolean has_shown;
   ClfxFrameRequest *waiting; /* the newest request, until the thread is free */
-  guint grace;               /* the timeout that ends GRACE_MILLISECONDS */
+  guint grace;               /* the source ID of the GRACE_MILLISECONDS timeout, or 0 */
   GThreadPool *thread;
   /* While `cancellable` is set, the fields below belong to the rendering thread. */
   ClfxFrameRequest *current;

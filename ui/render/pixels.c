@@ -10,7 +10,7 @@
 #define PIXELS_PER_THREAD ((size_t)1 << 18)
 #define BANDS_PER_THREAD 4
 
-/* GIMP holds the image, and the preview holds a copy of the image and a result. */
+/* A quarter of the memory, because GIMP's image, the preview's copy and a result coexist. */
 gboolean clfx_pixels_fit_memory(ClfxRect rect, ClfxFormat format) {
   return clfx_rect_area(rect) * clfx_pixel_bytes(format) <= clfx_memory_total() / 4;
 }

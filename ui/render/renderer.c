@@ -151,7 +151,8 @@ static void render_draft(ClfxRenderer *renderer, const ClfxFrameRequest *request
   for (;; level++) {
     scale = MIN(request->view.zoom, 1) * exp2(-0.5 * level);
     job = clfx_draft_plan(renderer->draft, request, region, scale, &placed);
-    /* A change of level costs new sources and makes the picture jump: favour the last level. */
+    /* A new level has to be reduced afresh and makes the picture jump, so a finer level than the
+     * previous draft's must fit a tighter budget. */
     const double allowed = DRAFT_SECONDS * (level < renderer->draft_level ? 0.7 : 1.2);
     if (level == COARSEST_LEVEL || (clfx_draft_fits_memory(renderer->draft) &&
                                     forecast_seconds(job) * renderer->draft_correction <= allowed))

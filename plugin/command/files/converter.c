@@ -2,7 +2,7 @@
 
 #include "plugin/base/script-string.h"
 #include "plugin/command/files/headless-gimp.h"
-#include "plugin/command/files/save.h"
+#include "plugin/command/files/picture.h"
 #include "plugin/command/files/supervision.h"
 #include "plugin/command/staging.h"
 #include "plugin/recipe/input-error.h"
@@ -20,8 +20,8 @@
 /* Some loaders only warn, and leave the rest of the picture empty. */
 #define DAMAGE "unexpected|corrupt|truncat|premature|end of file|partial|error reading|incomplete"
 
-/* The mean difference, from 0 to 1, between a picture and its saved file that a palette explains.
- */
+/* The most that a saved file may differ from its picture, as a mean from 0 to 1. It leaves room
+ * for a format with a palette. */
 #define MOST_DIFFERENCE 0.01
 
 /* Opens a file of GIMP's working folder, and removes it. The picture keeps it mapped. */
@@ -173,7 +173,7 @@ static gboolean copy_file(const char *from, const char *to, GError **error) {
 
 gboolean clfx_converter_save(const ClfxPicture *picture, const char *path, const char *name,
                              GError **error) {
-  g_autofree char *extension = clfx_file_extension(name); /* it is one of the formats' own */
+  g_autofree char *extension = clfx_file_extension(name); /* from formats.c, so safe to quote */
   g_autofree char *saved_name = g_strconcat("saved.", extension, NULL);
   g_autofree char *source = clfx_headless_gimp_file("filtered.tif", error);
   g_autofree char *saved = source ? clfx_headless_gimp_file(saved_name, error) : NULL;

@@ -22,7 +22,7 @@ typedef struct {
   const char *loader; /* a libvips operation, or NULL for GIMP */
   ClfxPaging paging;  /* of the loader */
   ClfxLoss loss;
-  gboolean more_frames; /* than the loader gives */
+  gboolean more_frames; /* the file has pages or frames that the loader does not give */
   gboolean cut_short;
   gboolean is_upright;     /* the loader turns it, whatever its Exif data says */
   gboolean is_upside_down; /* the loader gives the rows as they are stored, from the bottom */

@@ -82,7 +82,7 @@ static GStrv make_environment(const char *profile) {
   GStrv environment = g_get_environ();
   environment = g_environ_setenv(environment, "GIMP2_DIRECTORY", profile, TRUE);
   environment = g_environ_setenv(environment, "GIMP3_DIRECTORY", profile, TRUE);
-  /* Its messages are read by this program too. */
+  /* This program matches GIMP's messages against English patterns. */
   return g_environ_setenv(environment, "LANGUAGE", "en", TRUE);
 }
 
@@ -207,7 +207,7 @@ gboolean clfx_headless_gimp_ask(const char *call, const char *failure, ClfxGimpR
         find_all("Error: (?:Procedure execution of \\S+ failed[^:\n]*: )?(.*)", text);
     return clfx_refuse(error, failure, causes->len ? causes->pdata[causes->len - 1] : "");
   }
-  /* GIMP writes a message as "BMP image-Warning: …". Loaders also print what only debugs them. */
+  /* GIMP writes a message as "BMP image-Warning: …". Other lines are debugging output. */
   g_autoptr(GPtrArray) warnings = find_all("^[^:\n(]*-(?:Warning|Error): ((?:.+\n)+)", text);
   *reply = (ClfxGimpReply){find_all("^" SAYS "(.*)", text), g_string_new(NULL)};
   for (guint i = 0; i < warnings->len; i++)

@@ -33,8 +33,7 @@ static void append_segment(GByteArray *jpeg, const char *prefix, size_t prefix_l
   g_byte_array_append(jpeg, bytes, (guint)length);
 }
 
-/* Neither library takes Exif data by itself, but both read it from a JPEG. This one has one pixel.
- */
+/* Wraps Exif and XMP data in a JPEG of one pixel: neither libvips nor Exiv2 parses them bare. */
 static GBytes *carrier_of(const guint8 *exif, size_t exif_length, const void *xmp,
                           size_t xmp_length) {
   /* Formats differ in what they put before the byte order. */
@@ -305,7 +304,7 @@ gboolean clfx_metadata_embed(ClfxMetadata *metadata, const char *path, ClfxWrite
     move_png_texts_to_exif(metadata);
   if (writer == CLFX_WRITER_JPEG)
     prepare_for_jpeg(metadata, image);
-  /* In other formats, the tags would replace a minimal Exif block of libvips. */
+  /* Except in a TIFF, libvips writes a minimal Exif block, which even no tags must replace. */
   const gboolean is_needless = writer == CLFX_WRITER_TIFF && !has_tags(metadata->tags);
   if ((is_needless || gexiv2_metadata_save_file(metadata->tags, path, error)) &&
       (!keeps_texts || insert_png_texts(metadata->png_texts, path, error)))

@@ -117,8 +117,8 @@ void clfx_page_set_pixels(ClfxPage *page, GBytes *pixels, int width, int height,
                          (GDestroyNotify)g_bytes_unref);
 }
 
-/* On this thread and straight into the pixels. libvips' own sinks would start threads for every
- * file, and the other cores have files of their own. */
+/* Runs the pipeline `from` on this thread, straight into the memory of `to`. libvips' own sinks
+ * would start threads for every file, and the other cores have files of their own. */
 static gboolean pull_strips(VipsImage *from, VipsImage *to) {
   g_autoptr(VipsRegion) source = vips_region_new(from), sink = vips_region_new(to);
   for (int y = 0; y < from->Ysize; y += STRIP_ROWS) {

@@ -192,8 +192,8 @@ static ClfxPage *add_page(Opening *opening, VipsImage *loaded, const ClfxTiffPag
   return page;
 }
 
-/* libjpeg can decode at a half, a quarter or an eighth. That leaves at least twice the pixels that
- * are wanted, so that a better filter has the last word. */
+/* libjpeg can decode at a half, a quarter or an eighth. The shrink chosen here leaves at least
+ * twice the wanted side, so that the later Lanczos resize decides the quality. */
 static gboolean add_only_page(Opening *opening, GError **error) {
   g_autoptr(VipsImage) loaded = call_loader(opening, NULL, 0, error);
   if (!loaded || !clfx_check_size(loaded->Xsize, loaded->Ysize, 0, error))

@@ -9,7 +9,7 @@ typedef struct {
   GPtrArray *layers;      /* of ClfxPage: those that were asked for, and that a layered file has */
   ClfxMetadata *metadata; /* may be NULL */
   ClfxLoss loss;
-  gboolean more_frames; /* than `pages` has */
+  gboolean more_frames; /* the file has pages or frames that `pages` lacks */
   GArray *delays;       /* of int: each frame's milliseconds; NULL unless it is an animation */
   int loops;
   int jpeg_quality;     /* see ClfxHeader */
@@ -18,11 +18,16 @@ typedef struct {
 
 typedef struct {
   const GPtrArray *layers; /* names, or NULL */
-  int least_side; /* the longer side is needed at no more than this many pixels; 0: at its own */
+  int least_side; /* a loader may shrink, but not the longer side below this; 0: full size */
 } ClfxWish;
 
-/* Reads the headers. The pages are not decoded yet, unless it took GIMP to open the file. */
+/* Reads the headers, or has GIMP convert the file. Each page still needs clfx_page_decode(). */
 ClfxPicture *clfx_picture_open(const char *path, ClfxWish wish, GError **error);
 void clfx_picture_free(ClfxPicture *picture);
+
+/* The pages must fit the format, and all but a TIFF's must be alike. `path` need not have an
+ * extension: the format is that of `name`. A `quality` of 0 is the format's default. */
+gboolean clfx_picture_save(const ClfxPicture *picture, const char *path, const char *name,
+                           int quality, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxPicture, clfx_picture_free)

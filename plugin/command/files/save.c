@@ -1,4 +1,4 @@
-#include "plugin/command/files/save.h"
+#include "plugin/command/files/picture.h"
 
 #include "plugin/command/files/converter.h"
 #include "plugin/command/files/supervision.h"

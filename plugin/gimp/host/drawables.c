@@ -52,7 +52,8 @@ static gboolean is_offered(const ClfxGimpHost *host, gint32 id, gboolean with_ow
   return id != NO_DRAWABLE && (with_own || id != host->drawable) && !gimp_drawable_is_indexed(id);
 }
 
-/* A name where one finds the drawable, since a name still means something in a preset. */
+/* How a recipe refers to the drawable: by name, which a preset can keep, or by ID where the name
+ * would not find this drawable. */
 static char *guide_of(const ClfxGimpHost *host, gint32 id) {
   const gboolean is_mask = gimp_item_is_layer_mask(id);
   g_autofree char *item = gimp_item_get_name(is_mask ? gimp_layer_from_mask(id) : id);

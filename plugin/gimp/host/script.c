@@ -44,7 +44,8 @@ static void append_argument(GString *script, const ClfxParam *param, const ClfxV
   }
 }
 
-/* The step, if a filter's own procedure can say exactly the same: Script-Fu's colours are bytes. */
+/* The recipe's only step, if its filter's procedure can take every value exactly; otherwise NULL.
+ * Script-Fu passes a colour as three bytes, so each component must be a whole level in 0..1. */
 static const ClfxStep *as_single_call(const ClfxRecipe *recipe) {
   const ClfxStep *step = recipe->steps->pdata[0];
   for (int p = 0; p < step->filter->n_params; p++)

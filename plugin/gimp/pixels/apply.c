@@ -19,7 +19,7 @@ gboolean clfx_check_target(gint32 drawable, GError **error) {
   g_autoptr(ClfxDrawable) pixels = clfx_drawable_open(drawable, error);
   if (!pixels)
     return FALSE;
-  /* Only a drawable that is in an image can be asked what is selected of it. */
+  /* Called only for its status: the query fails for a drawable that is not in an image. */
   clfx_drawable_selected_region(drawable);
   if (gimp_get_pdb_status() != GIMP_PDB_SUCCESS)
     return clfx_refuse(error, _("The drawable is not part of an image. Insert it first."));

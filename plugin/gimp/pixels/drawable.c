@@ -82,7 +82,8 @@ void clfx_drawable_close(ClfxDrawable *drawable) {
   g_free(drawable);
 }
 
-/* A tile's rows lie far apart in a strip, and the processor does not foresee the next one. */
+/* In the job's buffer a tile's rows are too far apart for the hardware prefetcher, so this
+ * prefetches about 2 KB ahead. */
 static void copy_rows(guint8 *to, size_t to_stride, const guint8 *from, size_t from_stride,
                       const GimpPixelRgn *part) {
   const size_t bytes = (size_t)part->w * part->bpp, rows = (size_t)part->h;
@@ -119,7 +120,7 @@ static gboolean write_rect(void *data, ClfxRect rect, guint8 *pixels, size_t str
   const int width = (int)gimp_tile_width(), height = (int)gimp_tile_height();
   for (int row = rect.y / height; row * height < rect.y + rect.height; row++) {
     for (int column = rect.x / width; column * width < rect.x + rect.width; column++) {
-      /* A region fetches each tile before it is written, unless a blank one is already held. */
+      /* Holding a zeroed tile keeps GimpPixelRgn from fetching the old pixels from GIMP. */
       GimpTile *tile = gimp_drawable_get_tile(drawable->tiles, TRUE, row, column);
       gimp_tile_ref_zero(tile);
       const ClfxRect share =

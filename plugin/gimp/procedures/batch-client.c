@@ -47,7 +47,8 @@ static gboolean send_request(int socket, const ClfxBatchSettings *settings) {
   return clfx_batch_send_request(socket, settings, &preferences);
 }
 
-/* Any other name is left for the command to find in each file. */
+/* Sends the guide's pixels if `name` is a drawable's ID. The command looks any other name up in
+ * each file. */
 static gboolean send_if_drawable(int socket, const char *name, GError **error) {
   gint64 id = 0;
   ClfxBatchGuide guide = {0};

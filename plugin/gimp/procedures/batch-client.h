@@ -11,8 +11,8 @@ typedef struct {
 
 void clfx_batch_report_clear(ClfxBatchReport *report);
 
-/* Fails only where no file could be done: a bad recipe, no such input, an output folder that cannot
- * be made. A bad file is counted in the report, and the rest go on. */
+/* Fails if the batch cannot start (a bad recipe, no such input, an output folder that cannot be
+ * made), or if the command dies. A bad file is counted in the report, and the rest go on. */
 gboolean clfx_batch_run(const ClfxBatchSettings *settings, ClfxBatchReport *report, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClfxBatchReport, clfx_batch_report_clear)

@@ -5,7 +5,7 @@
 #include "plugin/gimp/pixels/apply.h"
 #include "plugin/gimp/procedures/arguments.h"
 #include "plugin/recipe/input-error.h"
-#include "plugin/recipe/last-used.h"
+#include "plugin/recipe/preset.h"
 #include "plugin/recipe/recipe-text.h"
 
 #include <string.h>
@@ -14,7 +14,8 @@ static const char *last_used_key(const ClfxFilter *filter) {
   return filter ? filter->name : "chain";
 }
 
-/* GIMP's copy lasts only until it quits, but needs no disk and keeps a guide that is an ID. */
+/* The last values come from GIMP's session data, else from the saved file, else from the defaults.
+ * The session data comes first: it needs no disk, and keeps guides that are IDs. */
 static ClfxRecipe *recall(const ClfxFilter *filter) {
   g_autofree char *key = g_strconcat(CLFX_PROCEDURE_PREFIX, last_used_key(filter), NULL);
   const int size = gimp_get_data_size(key);

@@ -1,6 +1,6 @@
 #include "plugin/gimp/procedures/procedures.h"
 
-#include "kernels/api/filters.h"
+#include "kernels/api/filter.h"
 #include "plugin/base/i18n.h"
 #include "plugin/gimp/procedures/arguments.h"
 
@@ -91,7 +91,7 @@ static void install_chain(void) {
   });
 }
 
-/* The batch's arguments and results are the first of the export's. */
+/* The batch procedure takes a prefix of the export procedure's arguments and results. */
 static void install_batch_and_export(void) {
   enum { BATCH_RESULTS = 4 };
   static const GimpParamDef arguments[] = {

@@ -57,7 +57,8 @@ static ClfxAttempt fail_without_helper(ClfxExchange *exchange, const char *detai
   return fail(exchange, CLFX_FAILURE_NO_HELPER, CLFX_PHASE_STARTING, CLFX_ANY_DEVICE, detail);
 }
 
-/* A crash, a hang or wrong pixels, as recorded by anyone. Only the first two can stop a listing. */
+/* Looks in the device log for a crash, a hang or wrong pixels. A listing is stopped only by a
+ * failure that stands against every device. */
 static gboolean find_bar(const ClfxClient *client, const Request *request, ClfxExchange *exchange) {
   g_autoptr(ClfxDeviceLog) log = clfx_device_log_load(client->place.log_path);
   g_auto(ClfxFailure) failure = {0};
@@ -91,7 +92,8 @@ static gboolean connect_to_helper(ClfxClient *client, gboolean may_start, GError
   return TRUE;
 }
 
-/* What is left of an abandoned request comes first, and its failure is this one's too. */
+/* First reads the rest of an abandoned request's replies. If that request failed, so does the new
+ * request. */
 static ClfxEnding converse(ClfxConnection *connection, const Request *request,
                            ClfxExchange *exchange) {
   const ClfxJob *job = g_steal_pointer(&exchange->job);

@@ -35,7 +35,7 @@ ClfxAttempt clfx_client_run_if_warm(ClfxClient *client, double patience, ClfxExc
 /* After COLD: starts a helper that gets the job's kernels ready, if none is doing so. No wait. */
 void clfx_client_warm_up(ClfxClient *client, const ClfxJob *job);
 
-/* Whether the helper has finished that without failure. No wait. */
+/* Whether the helper has finished warming up without a failure. It does not wait. */
 gboolean clfx_client_has_warmed(ClfxClient *client);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxClient, clfx_client_free)

@@ -39,7 +39,7 @@ void clfx_exchange_clear(ClfxExchange *exchange);
 typedef enum {
   CLFX_ENDED_REPLIED,
   CLFX_ENDED_ERROR,  /* the request is cancelled, and still pending */
-  CLFX_ENDED_COLD,   /* patience ran out; the same */
+  CLFX_ENDED_COLD,   /* patience ran out; the request is cancelled, and still pending */
   CLFX_ENDED_SILENT, /* the timeout ran out */
   CLFX_ENDED_CLOSED,
 } ClfxEnding;

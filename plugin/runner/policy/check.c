@@ -1,6 +1,6 @@
 #include "plugin/runner/policy/check.h"
 
-#include "kernels/api/filters.h"
+#include "kernels/api/filter.h"
 #include "plugin/engine/pattern.h"
 #include "plugin/runner/policy/devices.h"
 #include "plugin/runner/policy/settings.h"
@@ -40,8 +40,8 @@ static ClfxJob job_of(const Check *check, const ClfxRecipe *recipe, guint8 *resu
                    .n_guides = 1};
 }
 
-/* The defaults, with a guide where one is needed. Where they change nothing, the first number
- * moves. */
+/* The filter's defaults, with a guide where one is needed. While the step is neutral, each number
+ * in turn is raised by a tenth of its slider. */
 static ClfxRecipe *recipe_for(const Check *check, const ClfxFilter *filter) {
   ClfxStep *step = clfx_step_new(filter);
   ClfxRecipe *recipe = clfx_recipe_of_step(step);

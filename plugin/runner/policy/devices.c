@@ -5,7 +5,7 @@
 #include "plugin/base/system.h"
 #include "plugin/runner/client/client.h"
 #include "plugin/runner/policy/settings.h"
-#include "plugin/runner/wire/fingerprint.h"
+#include "plugin/runner/wire/helper-place.h"
 #include "plugin/runner/wire/rendezvous.h"
 
 #include <glib/gstdio.h>

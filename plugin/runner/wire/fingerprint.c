@@ -1,4 +1,4 @@
-#include "plugin/runner/wire/fingerprint.h"
+#include "plugin/runner/wire/helper-place.h"
 
 #include "plugin/base/folders.h"
 #include "plugin/base/system.h"

@@ -2,7 +2,6 @@
 
 #include "plugin/base/folders.h"
 #include "plugin/runner/wire/device-log.h"
-#include "plugin/runner/wire/fingerprint.h"
 #include "plugin/runner/wire/rendezvous.h"
 
 enum { ARG_VERSION = 1, ARG_SOCKET, ARG_LOG, ARG_INDEX, ARG_IDLE, ARG_INODE, N_ARGS };

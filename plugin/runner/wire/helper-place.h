@@ -6,6 +6,11 @@
 /* The listening socket's descriptor in the helper. */
 #define CLFX_LISTENER_FD 3
 
+/* Hexadecimal digits that name this build together with the OpenCL that it would find, without
+ * loading any. A helper or a log serves only its own fingerprint, so a new driver, device or boot
+ * starts afresh. g_free it. */
+char *clfx_fingerprint(void);
+
 /* One helper: where it listens, and what it serves. */
 typedef struct {
   char *socket_path, *log_path;

@@ -58,7 +58,8 @@ gboolean clfx_move_is_valid(ClfxMove move, const ClfxJob *job, size_t segment_by
 
 gboolean clfx_beat_decode(GVariant *body, ClfxPhase *phase, int *index);
 
-/* How a request ended. With no `device` and no failure, it was cancelled or is at fault itself. */
+/* How a request ended. A job with no `device` and no failure was cancelled, had bad input, or did
+ * not fit in the host's memory. */
 typedef struct {
   char *device; /* the engine's name, if the job was done */
   ClfxFailure failure;
