@@ -70,8 +70,14 @@ CASES = (
     DEPTH,
     Case("lut, 33³", "rgb", ("lut", cube_file()), 2),
 )
-CPU_CASES = (Case("deconvolve, 20 rounds, 1920×1080", "small", ("deconvolve", 1.5), 10),)
+# On opaque RGBA clfx leaves alpha alone, while the peers filter it too.
+RGB_CASES = (
+    Case("Gaussian σ 2, RGB", "rgb", ("gaussian", 2)),
+    Case("5×5 matrix, RGB", "rgb", ("matrix", matrix(5))),
+)
+CPU_CASES = (*RGB_CASES, Case("deconvolve, 20 rounds, 1920×1080", "small", ("deconvolve", 1.5), 10))
 GPU_CASES = (
+    *RGB_CASES,
     Case("median, radius 5", "rgb", ("median", 5)),
     Case("denoise", "rgb", ("denoise", 0), None, 300),
     Case("deconvolve, 20 rounds", "rgb", ("deconvolve", 1.5), None, 15),
@@ -240,8 +246,9 @@ class EngineBench:
         yield table
 
     def on_device(self) -> Iterator[Table]:
-        devices, rows = zip(*map(self.resident_row, self.chosen(*CASES, *GPU_CASES)), strict=True)
-        yield Table(f"Engine alone, resident data, {devices[0]}", list(rows))
+        if cases := self.chosen(*CASES, *GPU_CASES):
+            devices, rows = zip(*map(self.resident_row, cases), strict=True)
+            yield Table(f"Engine alone, resident data, {devices[0]}", list(rows))
 
         pixels = photograph("rgba")
         blur = self.run("opencl", [pixels], BLUR.recipe)

@@ -35,6 +35,12 @@ def program(name: str) -> bool:
     return bool(shutil.which(name))
 
 
+def warmed(work: Callable[[], object]) -> Timer:
+    """A first call on a GPU builds kernels, and a slow one would be taken as the only figure."""
+    work()
+    return timer(work)
+
+
 def opencv_call(job: Job) -> Callable[[Any, Any], object] | None:
     """Takes the source and the destination. Thresholds are clfx's defaults, in OpenCV's units."""
     cv2, (kind, value) = library("cv2"), job
@@ -69,8 +75,8 @@ def opencv_opencl(job: Job, pixels: np.ndarray, resident: bool) -> Timer | None:
         call = functools.partial(separable_filter, taps)
     source, result = cv2.UMat(pixels), cv2.UMat(pixels)
     if resident:
-        return timer(lambda: (call(source, result), cv2.ocl.finish()))
-    return timer(lambda: (call(cv2.UMat(pixels), result), result.get()))
+        return warmed(lambda: (call(source, result), cv2.ocl.finish()))
+    return warmed(lambda: (call(cv2.UMat(pixels), result), result.get()))
 
 
 def cupy(job: Job, pixels: np.ndarray) -> Timer | None:
@@ -82,13 +88,14 @@ def cupy(job: Job, pixels: np.ndarray) -> Timer | None:
     source = cp.asarray(pixels).astype(cp.float32)
     result = cp.empty_like(source)
     if kind == "gaussian":
-        call = functools.partial(ndimage.gaussian_filter, source, (value, value, 0))
+        call = functools.partial(ndimage.gaussian_filter, source, (value, value, 0), truncate=3)
     elif kind == "median":
         source, result = cp.asarray(pixels), cp.asarray(pixels)
-        call = functools.partial(ndimage.median_filter, source, (2 * value + 1, 2 * value + 1, 1))
+        disc = np.hypot(*np.mgrid[-value : value + 1, -value : value + 1])[..., None] <= value
+        call = functools.partial(ndimage.median_filter, source, footprint=cp.asarray(disc))
     else:
         call = functools.partial(ndimage.correlate, source, cp.asarray(value[..., None]))
-    return timer(lambda: (call(output=result, mode="nearest"), cp.cuda.Device().synchronize()))
+    return warmed(lambda: (call(output=result, mode="nearest"), cp.cuda.Device().synchronize()))
 
 
 def bm3d_triton(job: Job, pixels: np.ndarray) -> Timer | None:
@@ -97,7 +104,9 @@ def bm3d_triton(job: Job, pixels: np.ndarray) -> Timer | None:
         return None
     torch, denoise = library("torch"), library("bm3d_triton").denoise
     source = torch.tensor(pixels, device="cuda").permute(2, 0, 1)[None].contiguous() / 255
-    return timer(lambda: (denoise(source, sigma=10 / 255, two_step=True), torch.cuda.synchronize()))
+    return warmed(
+        lambda: (denoise(source, sigma=10 / 255, two_step=True), torch.cuda.synchronize())
+    )
 
 
 def libvips(job: Job, pixels: np.ndarray) -> Timer | None:
@@ -126,6 +135,8 @@ def gmic(job: Job, pixels: np.ndarray, folder: Path) -> Timer | None:
     }.get(kind)
     if not command or not program("gmic"):
         return None
+    if kind == "deconvolve":
+        pixels = pixels[..., :1]  # clfx, too, works on one channel.
     table = f"input_cube {value}" if kind == "lut" else ""
     path, (height, width, channels) = folder / "planes.raw", pixels.shape
     pixels.transpose(2, 0, 1).tofile(path)

@@ -68,8 +68,9 @@ static gboolean read_ppm(const char *path, ClfxPixels *pixels) {
   return TRUE;
 }
 
-/* Moves every number and matrix a hair from its default, as a slider would, or else the opacity.
- * That leaves no step neutral, and no pass to be answered from the last frame. */
+/* Moves numbers and matrices a hair from their defaults, as a slider would, or else the opacity.
+ * That leaves no step neutral, and no pass to be answered from the last frame. Numbers go up where
+ * they can, since a smaller radius is a cheaper job. One that rests at its slider's start stays. */
 static ClfxRecipe *nudged_recipe(const ClfxFilter *filter, gboolean guided, int run) {
   ClfxStep *step = clfx_step_new(filter);
   const double nudge = 1e-4 * (run + 1);
@@ -77,8 +78,8 @@ static ClfxRecipe *nudged_recipe(const ClfxFilter *filter, gboolean guided, int 
   for (int p = 0; p < filter->n_params; p++) {
     const ClfxParam *param = &filter->params[p];
     ClfxValue *value = &step->values[p];
-    if (param->type == CLFX_PARAM_NUMBER && value->number > param->min) {
-      value->number *= 1 - nudge;
+    if (param->type == CLFX_PARAM_NUMBER && value->number > param->slider_min) {
+      value->number += value->number + nudge <= param->max ? nudge : -nudge;
       has_moved = TRUE;
     } else if (param->type == CLFX_PARAM_MATRIX) {
       has_moved = TRUE;

@@ -61,7 +61,7 @@ def denoise_rows(cpu: Engine, with_peers: bool) -> Iterator[Row]:
 
     pairs = with_noise([photograph(name).pixels for name in COLOR], 25)
     scores = {"before": score(np.asarray, pairs), "clfx": score(denoise, pairs)}
-    yield Row("denoise, 25 levels, whole", scores, [verdict("≥ 31.1", scores["clfx"] >= 31.1)])
+    yield Row("denoise, 25 levels, whole", scores, [verdict("≥ 31.44", scores["clfx"] >= 31.44)])
     color, grey = ([photograph(n).pixels for n in names] for names in (OTHER_COLOR, OTHER_GREY))
     for kind, pictures in (("colour", color), ("grey", grey)):
         for levels in (5, 25, 50):

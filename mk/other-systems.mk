@@ -13,7 +13,8 @@ $(INTEL)/lib/libintelocl.so:
 	$(INTEL)/bin/pip install --quiet --no-compile --requirement .ci/intel-requirements.txt
 	rm -f $(INTEL)/lib/libOpenCL.so*
 
-test-intel: test-packages intel-runtime drivers
+test-intel: test-packages intel-runtime
+	$(MAKE) --silent $(JOBS) drivers
 	OCL_ICD_VENDORS=$(INTEL)/lib/libintelocl.so LD_LIBRARY_PATH=$(INTEL)/lib \
 	  $(PYTEST) -k 'opencl and not asan' $(OTHER_TESTS)
 
@@ -37,5 +38,6 @@ arm-driver: $(ARM)/root/.complete
 	  ENGINE_CFLAGS='-isystem $(ARM_LIBRARIES)/glib-2.0/include $(ENGINE_CFLAGS)' \
 	  LDFLAGS='-L$(ARM_LIBRARIES) -Wl,--allow-shlib-undefined'
 
-test-arm: test-packages arm-driver drivers
+test-arm: test-packages
+	$(MAKE) --silent $(JOBS) arm-driver drivers
 	CLFX_TEST_BACK_ENDS=aarch64 $(PYTEST) -k aarch64 $(OTHER_TESTS)

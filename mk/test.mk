@@ -1,5 +1,5 @@
 # The tests and their programs. Other makefiles add to `test-programs` what their tests need.
-.PHONY: test test-slow test-hosts hosts-test-programs test-programs test-packages drivers asan-drivers tsan-drivers
+.PHONY: test test-slow test-hosts run-hosts-tests hosts-test-programs test-programs test-packages drivers asan-drivers tsan-drivers
 
 DRIVER_OBJECTS := $(call objects,$(addprefix tests/driver/,job-request.c json.c transport.c))
 ifneq ($(findstring -fsanitize=thread,$(SANITIZE)),)
@@ -32,7 +32,7 @@ JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 PYTEST = BUILD=$(BUILD) CLFX_TEST_STRICT=1 OPENBLAS_NUM_THREADS=1 \
   $(PYTHON) -m pytest -q $(PYTEST_MODE) $(PYTEST_FLAGS)
 # A file's tests share a worker, and with it their reference results. Slow tests need the memory.
-test test-hosts: PYTEST_MODE = --numprocesses=$(shell nproc) --maxprocesses=4 --dist=loadfile
+test run-hosts-tests: PYTEST_MODE = --numprocesses=$(shell nproc) --maxprocesses=4 --dist=loadfile
 test-slow: PYTEST_MODE = -m slow
 test test-slow: test-packages
 	$(MAKE) --silent $(JOBS) test-programs
@@ -45,5 +45,6 @@ hosts-test-programs: all drivers gegl-test-programs $(BUILD)/fault-driver.so \
   $(if $(BUILT_PLUGIN),$(TEST_PLUGIN))
 test-hosts:
 	tools/ensure-packages hosts
-	$(MAKE) --silent $(JOBS) hosts-test-programs
+	$(MAKE) --silent $(JOBS) run-hosts-tests
+run-hosts-tests: hosts-test-programs
 	$(PYTEST) $(HOST_TESTS)

@@ -42,9 +42,7 @@ static gboolean show_new_lines(void *data) {
 static void copy_report(const Dialog *dialog) {
   g_autofree char *text = NULL;
   g_object_get(gtk_text_view_get_buffer(GTK_TEXT_VIEW(dialog->view)), "text", &text, NULL);
-  GtkClipboard *clipboard = gtk_widget_get_clipboard(dialog->window, GDK_SELECTION_CLIPBOARD);
-  gtk_clipboard_set_text(clipboard, text, -1);
-  gtk_clipboard_store(clipboard); /* so that the text outlives the dialog */
+  clfx_copy_text(dialog->window, text);
 }
 
 static void build(Dialog *dialog, GtkWidget *parent) {

@@ -222,9 +222,7 @@ static void reset(Dialog *dialog) {
 
 static void copy_script(const Dialog *dialog) {
   g_autofree char *script = dialog->host->script(dialog->host, dialog->recipe);
-  GtkClipboard *clipboard = gtk_widget_get_clipboard(dialog->window, GDK_SELECTION_CLIPBOARD);
-  gtk_clipboard_set_text(clipboard, script, -1);
-  gtk_clipboard_store(clipboard); /* so that the text outlives the dialog */
+  clfx_copy_text(dialog->window, script);
 }
 
 static void add_buttons(const Dialog *dialog) {

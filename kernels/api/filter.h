@@ -66,6 +66,7 @@ typedef struct {
   const char *link;              /* a recipe key that sets every parameter with this link */
   const char *at_most;           /* a parameter that this one may not exceed */
   const char *zero_label;        /* what 0 stands for, where it is special */
+  double instead_of_zero;        /* the value when the box of `zero_label` is unticked */
   ClfxGesture gesture;
   gboolean in_pixels;   /* a length: it scales with the image */
   gboolean required;    /* a guide that must be given */
@@ -75,6 +76,12 @@ typedef struct {
    * every script that calls the procedure would break. */
   gboolean recipe_only;
 } ClfxParam;
+
+/* An exponent. Lengths matter most where they are small, so small lengths get most of the slider.
+ */
+static inline double clfx_param_slider_curve(const ClfxParam *param) {
+  return param->in_pixels && param->slider_min >= 0 ? 2 : 1;
+}
 
 /* Odd sides, finite cells, row by row. Immutable, and shared as a GAtomicRcBox. */
 typedef struct {

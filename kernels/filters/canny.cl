@@ -46,14 +46,14 @@ __kernel void canny_thin(RECT, OUTPUT(out), INPUT(in), const Thinning by, __loca
   if (in_layout.colors + in_layout.alpha == 1 && !in_layout.curve &&
       is_plain_bytes(in_layout, corner, size)) {
 #pragma unroll 4
-    FOR_GROUP(i, size.x * size.y)
-    staged[i] = load_sample(in, CLFX_U8, index_of(in_layout, corner + small_cell_at(i, size.x)));
+    FOR_GROUP (i, size.x * size.y)
+      staged[i] = load_sample(in, CLFX_U8, index_of(in_layout, corner + small_cell_at(i, size.x)));
   } else {
-    FOR_GROUP(i, size.x * size.y)
-    staged[i] = load(SURFACE(in), corner + small_cell_at(i, size.x)).x;
+    FOR_GROUP (i, size.x * size.y)
+      staged[i] = load(SURFACE(in), corner + small_cell_at(i, size.x)).x;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  FOR_GROUP(i, (size.x - 2) * (size.y - 2)) {
+  FOR_GROUP (i, (size.x - 2) * (size.y - 2)) {
     const int2 cell = small_cell_at(i, size.x - 2);
     const int index = (cell.y + 1) * size.x + cell.x + 1;
     const int2 at = corner + cell + 1;

@@ -55,7 +55,7 @@ __kernel void deconvolve_sweep(RECT, OUTPUT(to), INPUT(from), INPUT(given),
                                __local float *sums) {
   const int2 item = (int2)(1, SWEEP_ROWS), size = group_size(item) + (int2)(2 * sweep.reach, 0);
   const int2 corner = group_corner(rect, item) - (int2)(from_layout.x + sweep.reach, from_layout.y);
-  FOR_GROUP(i, size.x * (int)get_local_size(1)) {
+  FOR_GROUP (i, size.x * (int)get_local_size(1)) {
     const int2 cell = small_cell_at(i, size.x) * item;
     __global const float *column =
         (__global const float *)from + clamp(corner.x + cell.x, 0, from_layout.width - 1);

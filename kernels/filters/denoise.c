@@ -17,6 +17,7 @@ static const ClfxParam params[] = {
                .slider_max = 0.2,
                .digits = 4,
                .zero_label = N_("Measure"),
+               .instead_of_zero = 0.02,
                .is_measured = TRUE},
     [AMOUNT] = {.name = "amount",
                 .type = CLFX_PARAM_NUMBER,
@@ -72,9 +73,8 @@ static const ClfxNode *plan_blotches(const ClfxPlanning *step, const ClfxNode *e
       settings.by.scales[channel][band] *=
           (float)(left_over[channel] * pow(LEFT_OVER_PER_BAND, band));
   const ClfxNode *half =
-      clfx_plan_reduce(graph, (ClfxInput){.node = estimate, .light = estimate->light});
-  const ClfxNode *quarter =
-      clfx_plan_reduce(graph, (ClfxInput){.node = half, .light = half->light});
+      clfx_plan_halve(graph, (ClfxInput){.node = estimate, .light = estimate->light});
+  const ClfxNode *quarter = clfx_plan_halve(graph, (ClfxInput){.node = half, .light = half->light});
   const ClfxNode *change = clfx_plan_collaborate(graph, quarter, NULL, noise, settings);
   return clfx_plan_expand(graph, clfx_plan_expand(graph, change, half), estimate);
 }

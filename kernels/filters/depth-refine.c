@@ -139,7 +139,7 @@ static const ClfxPass refine_pass = {.name = "depth_refine",
                                      .device = refine_device,
                                      .worst_cost = refine_worst_cost};
 
-static char *object_to_wide_span(double span, double step) {
+static char *refuse_wide_span(double span, double step) {
   if (span <= step * MOST_STEPS)
     return NULL;
   return g_strdup_printf(
@@ -154,9 +154,9 @@ static const ClfxNode *plan_check(const ClfxPlanning *step, const ClfxNode *dept
     return NULL;
   /* The check runs on the host, so it reads the input of `depths`, which is usually there. */
   const Holes *holes = depths->params;
-  return clfx_plan_span(step->graph, depths->inputs[0],
-                        (ClfxSpan){clfx_node_bounds(depths), holes->black_is_hole,
-                                   object_to_wide_span, spacing, span});
+  return clfx_plan_span(
+      step->graph, depths->inputs[0],
+      (ClfxSpan){clfx_node_bounds(depths), holes->black_is_hole, refuse_wide_span, spacing, span});
 }
 
 static const ClfxNode *plan_refinements(const ClfxPlanning *step, const ClfxNode *depths) {

@@ -35,9 +35,9 @@ static ClfxInput data(const ClfxNode *node) {
 }
 
 static Level plan_coarser(ClfxGraph *graph, Level finer) {
-  return (Level){clfx_plan_reduce(graph, data(finer.lightness)),
-                 {clfx_plan_reduce(graph, data(finer.waves[0])),
-                  clfx_plan_reduce(graph, data(finer.waves[1]))}};
+  return (Level){
+      clfx_plan_halve(graph, data(finer.lightness)),
+      {clfx_plan_halve(graph, data(finer.waves[0])), clfx_plan_halve(graph, data(finer.waves[1]))}};
 }
 
 /* The detail of `level` and of all coarser levels. `detail` is that of `coarser`, or NULL. */
@@ -62,7 +62,7 @@ static ClfxNode *plan_level(ClfxGraph *graph, Level level, Level coarser, const 
 
 /* At half the picture's size, which leaves its noise alone and saves three quarters of the work. */
 static const ClfxNode *plan_detail(ClfxGraph *graph, const ClfxNode *lightness) {
-  Level levels[MOST_LEVELS] = {{.lightness = clfx_plan_reduce(graph, data(lightness))}};
+  Level levels[MOST_LEVELS] = {{.lightness = clfx_plan_halve(graph, data(lightness))}};
   for (Waves which = {0}; which.higher < 2; which.higher++)
     levels[0].waves[which.higher] =
         clfx_graph_add_data(graph, &contrast_waves_pass, data(levels[0].lightness),

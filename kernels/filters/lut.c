@@ -120,9 +120,10 @@ static const ClfxNode *plan(const ClfxPlanning *step) {
   const ClfxLut *table = step->values[TABLE].lut;
   const gboolean stored = step->values[SPACE].choice == SPACE_IMAGE;
   const gboolean converts = !stored && (space->own_primaries || space->curve == CLFX_SPACE_OWN);
-  const Look look = {{axes_of(&table->shaper), axes_of(&table->cube), converts,
-                      step->input->format.colors == 1, space->to_srgb, space->from_srgb},
-                     table};
+  const Look look = {
+      {axes_of(&table->shaper), axes_of(&table->cube), converts, step->input->format.colors == 1,
+       stored && step->graph->format.light == CLFX_LIGHT_LINEAR, space->to_srgb, space->from_srgb},
+      table};
   const ClfxInput input = {.node = step->input,
                            .light = stored     ? step->graph->format.light
                                     : converts ? CLFX_LIGHT_LINEAR

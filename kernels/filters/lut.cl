@@ -11,6 +11,7 @@ typedef struct {
   Axes shaper, cube;
   int converts; /* the pass has the image's linear light, and the table is for sRGB values */
   int grey;
+  int linear; /* the table takes and gives linear light */
   ClfxColorMatrix to_srgb, from_srgb;
 } Lookup;
 
@@ -58,12 +59,12 @@ INLINE Tetrahedron locate(Rgba pixel, Axes cube) {
 }
 
 INLINE Rgba after_cube(Rgba pixel, Lookup by) {
-  if (by.converts || by.grey)
+  if (by.converts || (by.grey && !by.linear))
     pixel = curve_color(pixel, CLFX_CURVE_TO_LINEAR);
   if (!by.grey)
     return by.converts ? transform(pixel, by.from_srgb) : pixel;
   const Real light = LUMINANCE_RED * pixel.r + LUMINANCE_GREEN * pixel.g + LUMINANCE_BLUE * pixel.b;
-  const Real grey = by.converts ? light : to_perceptual(light);
+  const Real grey = by.converts || by.linear ? light : to_perceptual(light);
   return (Rgba){grey, grey, grey, pixel.a};
 }
 

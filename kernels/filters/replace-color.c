@@ -152,13 +152,16 @@ static ClfxNode *plan_object(const ClfxPlanning *step) {
 
 static const ClfxNode *plan(const ClfxPlanning *step) {
   const Replacement with = replacement(step);
-  if (with.output == SHOW_IMAGE && with.shift[0] == 0 && with.shift[1] == 0 && with.shift[2] == 0)
+  const gboolean is_object = with.by_hue && step->values[MATCH].choice == MATCH_OBJECT;
+  /* Colours that are caught take the new colour even if the first has it already. */
+  const gboolean catches = is_object && step->values[CATCH].n_colors > 0;
+  if (with.output == SHOW_IMAGE && !catches && with.shift[0] == 0 && with.shift[1] == 0 &&
+      with.shift[2] == 0)
     return step->input;
   const ClfxInput input = {.node = step->input, .light = CLFX_LIGHT_PERCEPTUAL};
-  ClfxNode *node = with.by_hue && step->values[MATCH].choice == MATCH_OBJECT
-                       ? plan_object(step)
-                       : clfx_graph_add(step->graph, &replace_color_pass, input,
-                                        CLFX_GRAPH_COPY(step->graph, with), 70);
+  ClfxNode *node = is_object ? plan_object(step)
+                             : clfx_graph_add(step->graph, &replace_color_pass, input,
+                                              CLFX_GRAPH_COPY(step->graph, with), 70);
   node->format.alpha |= adds_alpha(step->values);
   return node;
 }

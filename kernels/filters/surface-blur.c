@@ -4,7 +4,7 @@
 
 enum { SIGMA_SPACE, SIGMA_COLOR, EDGE, GUIDE };
 
-/* The disc is whole up to a sigma-space of nearly 10. */
+/* The help promises the whole disc up to a sigma-space of 9, which has 1,009 pixels. */
 enum { MOST_TAPS = 1200 };
 
 static const ClfxParam params[] = {

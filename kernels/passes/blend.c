@@ -31,7 +31,8 @@ static Blend blend_of(const ClfxGraph *graph, const ClfxNode *after, gboolean ha
                  .apply = values[CLFX_APPLY].choice,
                  .has_alpha = after->format.alpha,
                  .to_xyz = graph->space->to_xyz,
-                 .from_xyz = graph->space->from_xyz};
+                 .from_xyz = graph->space->from_xyz,
+                 .is_deep = clfx_sample_bytes(graph->format.type) > 2};
 }
 
 /* The writer knows only the sRGB curve, and a whole-image pass should hold no more than it must. */

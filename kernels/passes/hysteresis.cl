@@ -106,7 +106,7 @@ INLINE uint find_links(INPUT(marks), uint pixel) {
 /* A pixel's first link is its parent, which takes no atomics. The others are left in `out`. */
 __kernel void hysteresis_seed(RECT, OUTPUT(out), INPUT(marks), __global uint *parents) {
   uint left_over = 0;
-  FOR_WEAK_PIXELS(pixel, load_marks(rect, SURFACE(marks))) {
+  FOR_WEAK_PIXELS (pixel, load_marks(rect, SURFACE(marks))) {
     const uint links = find_links(SURFACE(marks), pixel);
     parents[pixel + 1] = links ? linked_set(pixel, links, marks_layout.width) : pixel + 1;
     left_over |= (links & (links - 1)) << 8 * (pixel - first_pixel(rect));
@@ -125,9 +125,9 @@ __kernel void hysteresis_join(RECT, INPUT(left_over), INPUT(marks),
 
 __kernel void hysteresis_mark(RECT, OUTPUT(out), INPUT(marks), volatile __global uint *parents) {
   uint result = load_marks(rect, SURFACE(marks));
-  FOR_WEAK_PIXELS(pixel, result)
-  if (find(parents, pixel + 1) == 0)
-    result |= (uint)MARK_STRONG << 8 * (pixel - first_pixel(rect));
+  FOR_WEAK_PIXELS (pixel, result)
+    if (find(parents, pixel + 1) == 0)
+      result |= (uint)MARK_STRONG << 8 * (pixel - first_pixel(rect));
   store_marks(rect, SURFACE(out), result);
 }
 #endif

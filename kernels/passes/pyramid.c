@@ -109,7 +109,7 @@ static const ClfxPass reduce_pass = {
 static const ClfxPass expand_pass = {
     .name = "pyramid_expand", .cpu = expand_cpu, .device = expand_device, .window = expand_window};
 
-ClfxNode *clfx_plan_reduce(ClfxGraph *graph, ClfxInput input) {
+ClfxNode *clfx_plan_halve(ClfxGraph *graph, ClfxInput input) {
   ClfxNode *node = clfx_graph_add(graph, &reduce_pass, input, NULL, 150);
   node->width = clfx_divide_up(node->width, 2);
   node->height = clfx_divide_up(node->height, 2);

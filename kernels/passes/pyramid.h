@@ -5,7 +5,7 @@
 #include "kernels/api/graph.h"
 
 /* Half the size, rounded up, through the binomial filter of six taps. */
-ClfxNode *clfx_plan_reduce(ClfxGraph *graph, ClfxInput input);
+ClfxNode *clfx_plan_halve(ClfxGraph *graph, ClfxInput input);
 
 /* Back to the size of `finer`, through the same filter. */
 ClfxNode *clfx_plan_expand(ClfxGraph *graph, const ClfxNode *coarse, const ClfxNode *finer);

@@ -64,7 +64,8 @@ const ClfxNode *clfx_plan_restore(ClfxGraph *graph, const ClfxNode *result,
     return result;
   /* An exact pass on the source adds no rounding noise. Restoring would mistake a neighbour's
    * nearly equal value for noise. */
-  if (result->pass->exact && result->inputs[0].node == source && source->format.type == CLFX_FLOAT)
+  if (result->pass->exact && !result->blend && result->inputs[0].node == source &&
+      source->format.type == CLFX_FLOAT)
     return result;
   ClfxNode *node = clfx_graph_add(graph, &restore_pass, (ClfxInput){.node = result}, NULL, 20);
   clfx_node_add_input(node, (ClfxInput){.node = source});

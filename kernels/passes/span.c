@@ -39,7 +39,7 @@ static void conclude(ClfxTile *tile, const float *cells, int columns, int rows, 
    * other threads read the span. */
   if (span->found)
     __atomic_store(span->found, &found, __ATOMIC_RELAXED);
-  g_autofree char *objection = span->object ? span->object(found, span->step) : NULL;
+  g_autofree char *objection = span->refusal ? span->refusal(found, span->step) : NULL;
   if (objection)
     g_set_error_literal(&tile->error, CLFX_ERROR, CLFX_ERROR_INPUT, objection);
 }

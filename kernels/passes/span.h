@@ -8,7 +8,7 @@ typedef struct {
   gboolean black_is_hole;
   /* Optional: returns a message that refuses the job, or NULL if the span is fine. It is called
    * with `step`. */
-  char *(*object)(double span, double step);
+  char *(*refusal)(double span, double step);
   double step;
   double *found; /* optional: gets the span atomically, which is 0 without any depth */
 } ClfxSpan;

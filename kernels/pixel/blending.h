@@ -11,6 +11,7 @@ typedef struct {
   float at_black, to_white; /* the result's weight where the mask is 0, and what a mask of 1 adds */
   int apply, has_alpha;
   ClfxColorMatrix to_xyz, from_xyz;
+  int is_deep; /* the drawable has more than 16 bits */
 } Blend;
 
 INLINE Rgba with_lightness(Rgba color, Rgba lightness, Blend by) {

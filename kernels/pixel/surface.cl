@@ -169,9 +169,9 @@ INLINE bool is_plain_bytes(const ClfxLayout layout, int2 corner, int2 size) {
 
 INLINE void stage_bytes(INPUT(image), int2 corner, int2 size, __local float4 *staged, int alpha) {
 #pragma unroll 4
-  FOR_GROUP(i, size.x * size.y)
-  staged[i] = load_pixel(image, CLFX_U8, 3, alpha,
-                         index_of(image_layout, corner + small_cell_at(i, size.x)));
+  FOR_GROUP (i, size.x * size.y)
+    staged[i] = load_pixel(image, CLFX_U8, 3, alpha,
+                           index_of(image_layout, corner + small_cell_at(i, size.x)));
 }
 
 /* The whole work-group decodes a rectangle into local memory, once. Returns its stride. */
@@ -184,11 +184,11 @@ INLINE int stage(INPUT(image), int2 corner, int2 size, __local float4 *staged) {
       stage_bytes(SURFACE(image), corner, size, staged, 0);
     if (layout.curve || layout.view == CLFX_VIEW_LUMINANCE ||
         (layout.alpha && layout.view == CLFX_VIEW_PREMULTIPLIED))
-      FOR_GROUP(i, size.x * size.y)
-    staged[i] = apply_view(layout, staged[i]);
+      FOR_GROUP (i, size.x * size.y)
+        staged[i] = apply_view(layout, staged[i]);
   } else {
-    FOR_GROUP(i, size.x * size.y)
-    staged[i] = load(SURFACE(image), corner + small_cell_at(i, size.x));
+    FOR_GROUP (i, size.x * size.y)
+      staged[i] = load(SURFACE(image), corner + small_cell_at(i, size.x));
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   return size.x;

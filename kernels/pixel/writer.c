@@ -93,9 +93,9 @@ static void clamp_line(float *line, int width) {
 }
 
 /* A blend sends a pass's values to linear light and back. Where they are clamped to 0..1 anyway,
- * the quicker curves serve. */
+ * the quicker curves serve. At 32 bits their error would show where the mask is black. */
 static void curve_for_blend(const ClfxNode *node, float *line, int curve, int width) {
-  if (!node->finish.clamp || curve == CLFX_CURVE_NONE)
+  if (!node->finish.clamp || ((const Blend *)node->blend)->is_deep || curve == CLFX_CURVE_NONE)
     clfx_curve_line(line, curve, width);
   else if (curve == CLFX_CURVE_TO_LINEAR)
     for (int x = 0; x < width; x += LANES)

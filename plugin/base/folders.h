@@ -7,7 +7,6 @@
  * GIMP and the shell reach them through links. */
 #define CLFX_COMMAND_FILE "clfx"
 #define CLFX_HELPER_FILE "clfx-helper"
-#define CLFX_PLUG_IN_FILE "clfx-plug-in"
 
 /* The path of `name` in the program folder. */
 char *clfx_program_path(const char *name);

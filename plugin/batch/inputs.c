@@ -126,15 +126,24 @@ static int add_matches(Search *search, const char *place, const char *subfolder,
   return count;
 }
 
+/* The part of the pattern that exists is meant as it is, brackets and all. */
+static char *escape_existing_part(const char *pattern) {
+  g_autofree char *existing = g_strdup(pattern);
+  while (!g_file_test(existing, G_FILE_TEST_IS_DIR) && strchr(existing, G_DIR_SEPARATOR))
+    *strrchr(existing, G_DIR_SEPARATOR) = '\0';
+  GString *escaped = g_string_new(NULL);
+  for (const char *at = existing; *at; at++)
+    g_string_append_c(g_string_append(escaped, strchr("*?[\\", *at) ? "\\" : ""), *at);
+  return g_string_free(g_string_append(escaped, pattern + strlen(existing)), FALSE);
+}
+
 static int add_pattern(Search *search, const char *pattern) {
   g_autofree char *folder = g_path_get_dirname(pattern);
   g_autofree char *name = g_path_get_basename(pattern);
-  /* A folder that exists is meant as it is, brackets and all. */
-  if (g_file_test(folder, G_FILE_TEST_IS_DIR))
-    return add_matches(search, folder, "", name);
+  g_autofree char *escaped = escape_existing_part(folder);
   int count = 0;
   glob_t folders = {0};
-  glob(folder, 0, NULL, &folders);
+  glob(escaped, 0, NULL, &folders);
   for (size_t i = 0; i < folders.gl_pathc; i++)
     count += add_matches(search, folders.gl_pathv[i], "", name);
   globfree(&folders);
@@ -173,8 +182,14 @@ static gboolean add_listed(Search *search, const char *list, GError **error) {
 GPtrArray *clfx_batch_expand_arguments(const ClfxBatchSettings *settings, char *const *arguments,
                                        GError **error) {
   g_auto(Search) search = begin_search(settings, NULL);
-  for (char *const *argument = arguments; *argument; argument++)
+  for (char *const *argument = arguments; *argument; argument++) {
+    /* A script's unset variable must not stand for the whole working folder. */
+    if (!**argument) {
+      clfx_refuse(error, _("One of the file names is empty."));
+      return NULL;
+    }
     add_argument(&search, *argument);
+  }
   if (search.inputs->len)
     return g_steal_pointer(&search.inputs);
   clfx_refuse(error, "%s",

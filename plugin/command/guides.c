@@ -46,13 +46,15 @@ static char *find_file(const char *name, const char *input) {
   return g_file_test(beside, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&beside) : NULL;
 }
 
-static ClfxPage *open_file(const char *name, const char *input, GError **error) {
+static ClfxPage *open_file(const ClfxBatch *batch, const char *name, const char *input,
+                           GError **error) {
   g_autofree char *path = find_file(name, input);
   if (!path) {
     clfx_refuse(error, _("The guide “%s” is neither a layer or a page of it, nor a file."), name);
     return NULL;
   }
-  g_autoptr(ClfxPicture) picture = clfx_picture_open(path, (ClfxWish){0}, error);
+  g_autoptr(ClfxPicture) picture =
+      clfx_picture_open(path, (ClfxWish){.unturned = batch->preferences.never_rotate}, error);
   if (!picture) {
     clfx_prefix_path(error, path);
     return NULL;
@@ -84,7 +86,7 @@ GPtrArray *clfx_find_guides(const ClfxBatch *batch, const char *input, ClfxPictu
     /* A loader's pipeline can run only once, and the page may be filtered too. */
     if (found && !clfx_page_decode(found, error))
       return NULL;
-    ClfxPage *guide = found ? clfx_page_copy(found) : open_file(name, input, error);
+    ClfxPage *guide = found ? clfx_page_copy(found) : open_file(batch, name, input, error);
     if (!guide)
       return NULL;
     g_ptr_array_add(guides, guide);

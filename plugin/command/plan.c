@@ -21,6 +21,10 @@ typedef enum { NAME_PLAIN, NAME_WITH_TYPE, NAME_WITH_FOLDER, NAME_WITH_HASH } Na
 static char *output_name(const char *input, const char *extension, Naming naming) {
   g_autofree char *stem = g_path_get_basename(input);
   char *dot = strrchr(stem + 1, '.');
+  /* A double extension that stays, such as xcf.gz, must stay whole. */
+  g_autofree char *own = clfx_file_extension(stem);
+  if (!*extension && *own)
+    dot = stem + strlen(stem) - strlen(own) - 1;
   const char *type = dot ? dot + 1 : "";
   if (dot)
     *dot = '\0';

@@ -19,7 +19,7 @@
 /* Bytes a pixel, besides the pixels themselves. */
 #define CODEC_BYTES 12        /* a JPEG's coefficients, or a WebP's planes */
 #define VIDEO_CODEC_BYTES 160 /* AV1, HEVC and JPEG XL keep many copies */
-#define GIMP_BYTES 64
+#define GIMP_CODEC_BYTES 64
 #define WHOLE_IMAGE_BYTES 64            /* four float images, for a pass that cannot be cut */
 #define ENGINE_BYTES ((size_t)32 << 20) /* engine blocks; a larger CPU runner is freed */
 
@@ -149,7 +149,7 @@ static gboolean shrink_pages(const Work *work, GError **error) {
 static size_t encoder_bytes(ClfxWriter writer) {
   if (writer == CLFX_WRITER_HEIC || writer == CLFX_WRITER_AVIF || writer == CLFX_WRITER_JXL)
     return VIDEO_CODEC_BYTES;
-  return writer == CLFX_WRITER_GIMP || writer == CLFX_WRITER_WEBP ? GIMP_BYTES : CODEC_BYTES;
+  return writer == CLFX_WRITER_GIMP || writer == CLFX_WRITER_WEBP ? GIMP_CODEC_BYTES : CODEC_BYTES;
 }
 
 /* Asks for every page, since all are held until the file is saved, plus the most that one page
@@ -179,8 +179,9 @@ static gboolean wait_for_memory(const Work *work, GError **error) {
 static gboolean open_input(Work *work, GError **error) {
   const ClfxBatch *batch = work->batch;
   g_autoptr(GPtrArray) names = clfx_recipe_guides(batch->recipe);
-  work->picture =
-      clfx_picture_open(work->item->input, (ClfxWish){names, batch->settings.resize}, error);
+  work->picture = clfx_picture_open(
+      work->item->input, (ClfxWish){names, batch->settings.resize, batch->preferences.never_rotate},
+      error);
   if (!work->picture ||
       !(work->guides = clfx_find_guides(batch, work->item->input, work->picture, names, error)))
     return FALSE;
@@ -196,11 +197,10 @@ static gboolean make_result(Work *work, GError **error) {
   const ClfxBatch *batch = work->batch;
   ClfxPicture *picture = work->picture;
   ClfxPage *first = picture->pages->pdata[0];
-  const int orientation = batch->preferences.never_rotate ? first->orientation : 0;
+  const int orientation = first->unturned ? first->orientation : 0;
   gboolean now_srgb = FALSE;
   for (guint i = 0; i < picture->pages->len; i++) {
     ClfxPage *page = picture->pages->pdata[i];
-    page->orientation = batch->preferences.never_rotate ? 0 : page->orientation;
     if (!clfx_page_decode(page, error) || !filter_page(work, page, error) ||
         !clfx_export_page(batch, page, work->file, &now_srgb, error))
       return FALSE;

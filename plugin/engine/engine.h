@@ -57,9 +57,10 @@ const char *clfx_engine_name(const ClfxEngine *engine);
 gboolean clfx_engine_run(ClfxEngine *engine, const ClfxJob *job, GCancellable *cancellable,
                          ClfxStatistics *statistics, GError **error);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxEngine, clfx_engine_free)
-
-/* For a click to focus: the depth, 0..1, that lens-blur sees at pixel x, y of `source`. It reads
- * one pixel of a guide of integers, and of one of floats all that lies over the source. */
+/* For a click in a preview: the depth, 0..1, that a depth map has at pixel x, y of `source`. Of an
+ * integer map it reads one pixel. Of a float map it reads all that lies over the source, to find
+ * the range. */
 gboolean clfx_depth_at(const ClfxSource *source, const ClfxGuide *guide, int x, int y,
                        double *depth, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxEngine, clfx_engine_free)

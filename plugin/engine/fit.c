@@ -27,9 +27,13 @@ static const ClfxCut cuts[] = {
     [FOR_MEMORY] = {.width = 8192, .rows = {256, 512}, .roomy = TRUE},
     [FOR_TRANSPORT] = {.width = 2048, .rows = {128, 128}, .roomy = TRUE},
     [FOR_ANY] = {.width = 8192, .rows = {128, 128}, .roomy = TRUE},
+    /* A block that would wait long for its last user is made again instead. */
     {.width = 8192, .rows = {128, 128}, .forgetful = TRUE},
+    /* Lower blocks, since what is held grows with their height. */
     {.width = 4096, .rows = {32, 32}, .forgetful = TRUE},
+    /* For long chains, where making blocks again would multiply the work. */
     {.width = 1024, .rows = {8, 8}},
+    /* For images so wide that one row of blocks is too much: panels go down a few columns. */
     {.width = 512, .rows = {64, 64}, .forgetful = TRUE, .panel_columns = 4},
     {.width = 128, .rows = {32, 32}, .forgetful = TRUE, .panel_columns = 4},
 };
@@ -89,6 +93,7 @@ static ClfxSide share_out(ClfxFit *fit, const ClfxLimits *limits, const size_t *
     return CLFX_ON_HOST;
   if (schedule->largest > limits->largest_buffer)
     return CLFX_ON_DEVICE;
+  /* Three rounds of blocks let reading, computing and writing overlap. Many threads need more. */
   const size_t rounds = 3 + (transport_sets_pace(fit, limits) ? 0 : (size_t)limits->threads / 4);
   for (int side = CLFX_SIDES; side-- > 0;) {
     if (schedule->peak[side] > room[side])

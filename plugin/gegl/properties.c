@@ -51,17 +51,12 @@ static GArray *choices_of(const ClfxParam *param) {
   return values;
 }
 
-/* A slider over a wide range of sizes gives most of its length to the small ones. */
-static double slider_curve(const ClfxParam *param) {
-  return param->in_pixels && param->slider_min >= 0 && param->slider_max >= 50 ? 2 : 1;
-}
-
 static GParamSpec *new_real(const ClfxParam *param, const char *label, double initial) {
   /* An XCF rounds a number to single precision, which may take it just past its limit. */
   const double min = fmin(param->min, (float)param->min), max = fmax(param->max, (float)param->max);
   GParamSpec *property = gegl_param_spec_double(param->name, label, _(param->help), min, max,
                                                 initial, param->slider_min, param->slider_max,
-                                                slider_curve(param), G_PARAM_READWRITE);
+                                                clfx_param_slider_curve(param), G_PARAM_READWRITE);
   const double span = param->slider_max - param->slider_min;
   const double step = fmax(pow(10, floor(log10(span)) - 2), pow(10, -param->digits));
   gegl_param_spec_double_set_steps(GEGL_PARAM_SPEC_DOUBLE(property), step, 10 * step);
@@ -86,7 +81,7 @@ static GParamSpec *new_property(GType owner, const ClfxParam *param, const ClfxV
   case CLFX_FORM_INTEGER:
     return gegl_param_spec_int(name, label, help, (int)param->min, (int)param->max,
                                (int)initial->number, (int)param->slider_min, (int)param->slider_max,
-                               slider_curve(param), G_PARAM_READWRITE);
+                               clfx_param_slider_curve(param), G_PARAM_READWRITE);
   case CLFX_FORM_BOOLEAN:
     return g_param_spec_boolean(name, label, help, initial->choice, G_PARAM_READWRITE);
   case CLFX_FORM_CHOICE:

@@ -16,7 +16,7 @@ typedef struct {
 struct ClfxRelay {
   int socket;
   ClfxArena *arena;
-  Port ports[CLFX_MAX_STEPS - CLFX_IMAGE_SINK];
+  Port ports[CLFX_MAX_GUIDES - CLFX_IMAGE_SINK];
   double progress_sent;
   GMutex sending; /* taken before `mutex` */
 

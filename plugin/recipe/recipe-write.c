@@ -46,16 +46,27 @@ char *clfx_recipe_to_text(const ClfxRecipe *recipe, ClfxTextStyle style) {
   return g_string_free(text, FALSE);
 }
 
+/* An ID means nothing once GIMP has quit. A mask gets a name that no layer is likely to have, since
+ * without any the step would silently act everywhere. */
+static void forget_ids(ClfxStep *step) {
+  for (int p = 0; p < clfx_step_n_params(step); p++) {
+    ClfxValue *value = &step->values[p];
+    if (clfx_param_form(clfx_step_param(step, p)) != CLFX_FORM_DRAWABLE ||
+        !clfx_guide_is_id(value->text))
+      continue;
+    clfx_value_clear(value);
+    if (p == step->filter->n_params + CLFX_MASK)
+      value->text = g_strdup("(not saved)");
+  }
+}
+
 gboolean clfx_recipe_save(const char *path, const ClfxRecipe *recipe, GError **error) {
   g_autoptr(ClfxRecipe) lasting = clfx_recipe_copy(recipe);
   for (guint i = 0; i < lasting->steps->len; i++) {
     ClfxStep *step = lasting->steps->pdata[i];
     if (!clfx_step_check(step, error))
       return FALSE;
-    for (int p = 0; p < clfx_step_n_params(step); p++)
-      if (clfx_step_param(step, p)->type == CLFX_PARAM_GUIDE &&
-          clfx_guide_is_id(step->values[p].text))
-        clfx_value_clear(&step->values[p]);
+    forget_ids(step);
   }
   g_autofree char *text = clfx_recipe_to_text(lasting, CLFX_TEXT_FILE);
   /* Never replace a good file with one that will not load. */

@@ -5,6 +5,8 @@
 #include "plugin/recipe/value.h"
 
 #define CLFX_MAX_STEPS 64
+/* Each step can name a guide and a mask. */
+#define CLFX_MAX_GUIDES (2 * CLFX_MAX_STEPS)
 
 typedef struct {
   const ClfxFilter *filter;

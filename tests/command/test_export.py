@@ -7,9 +7,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from support.files import flat, read_image, write_image, write_picture, write_png
 from support.images import scene
+from support.libraries import tifffile
 from support.profiles import PROPHOTO
 
-ARTIST, COPYRIGHT, ORIENTATION, GPS = 0x013B, 0x8298, 0x0112, 0x8825
+ARTIST, COPYRIGHT, ORIENTATION, GPS, PAGE_NAME = 0x013B, 0x8298, 0x0112, 0x8825, 0x011D
 
 
 @pytest.mark.parametrize(
@@ -72,3 +73,10 @@ def test_strip_keeps_only_the_profile_and_the_copyright(command, tmp_path, kind)
     assert (result.size, result.info["icc_profile"]) == ((32, 48), PROPHOTO.icc())
     assert result.getexif()[COPYRIGHT] == "CC0"
     assert b"hiding" not in path.read_bytes() and b"A camera" not in path.read_bytes()
+
+
+def test_a_turned_page_that_is_its_own_mask_keeps_its_shape(command, tmp_path):
+    tags = [(ORIENTATION, "H", 1, 6), (PAGE_NAME, "s", 0, "Page")]
+    tifffile.imwrite(tmp_path / "a.tif", flat([99] * 3, size=(200, 100)), extratags=tags)
+    result = command.convert(tmp_path / "a.tif", "b.png", "-r", "sobel mask=Page", "--resize=100")
+    assert read_image(result).shape == (100, 50, 3)

@@ -62,6 +62,7 @@ def test_a_preset_from_the_users_gimp(command, tmp_path):
         (["-p", "No such", "-o", "out", "a.png"], "No such"),
         (["-r", INVERT, "a.png"], "output folder"),
         (["-r", INVERT, "-o", "a.png/out", "a.png"], "a.png/out"),
+        (["-r", INVERT, "-f", "-o", ".", ""], "empty"),
         (["--frobnicate"], "frobnicate"),
         (["-r", INVERT, "-e", "jgp", "-o", "out", "a.png"], "jgp"),
         (["-o", "out", "a.png"], "--resize"),
@@ -135,6 +136,24 @@ def test_subfolders_are_mirrored_only_if_asked(command, tmp_path):
             command.run("-r", INVERT, "--recursive", "-o", "out", ".", cwd=tmp_path).returncode == 0
         )
         assert {*(tmp_path / "out").rglob("*.png")} == {tmp_path / "out" / name for name in names}
+
+
+def test_a_pattern_of_folders_below_a_name_with_brackets(command, tmp_path):
+    write_picture(tmp_path / "trip [1]/june/a.png")
+    write_picture(tmp_path / "trip 1/july/b.png")
+    run = command.run("-r", INVERT, "-o", tmp_path / "out", "*/*.png", cwd=tmp_path / "trip [1]")
+    assert (run.returncode, names_in(tmp_path / "out")) == (0, ["a.png"])
+
+
+def test_a_double_extension_stays_whole_when_names_grow(command, tmp_path):
+    for folder in ("june", "july"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "a.XCF.gz").touch()
+    run = command.run("--dry-run", "-r", INVERT, "-o", "out", "june", "july", cwd=tmp_path)
+    assert re.findall(r"out/(.*): would be written", run.stdout) == [
+        "a-june.XCF.gz",
+        "a-july.XCF.gz",
+    ]
 
 
 def test_a_dry_run_writes_nothing(command, tmp_path):

@@ -135,6 +135,15 @@ def test_an_interrupted_run_that_is_run_again_filters_no_file_twice(command, tmp
         assert "Done: 4." in command.run(*arguments).stdout
 
 
+def test_a_run_in_place_with_a_failure_warns_against_repeating_it(command, tmp_path):
+    write_picture(tmp_path / "in/a.png")
+    assert in_place(command, tmp_path / "in").stderr == ""
+    (tmp_path / "in/b.png").write_text("no picture")
+    assert "a second time" in in_place(command, tmp_path / "in").stderr
+    elsewhere = command.run("-f", "-r", INVERT, "-o", tmp_path / "out", tmp_path / "in")
+    assert elsewhere.returncode == 1 and "a second time" not in elsewhere.stderr
+
+
 @pytest.mark.parametrize("faults", [{}, {"FAULT_NO_XATTR": "1"}], ids=["xattr", "memory card"])
 def test_skipping_the_result_of_another_picture_is_reported(command, tmp_path, faults):
     june, july = (write_picture(tmp_path / f"{month}/a.png", month) for month in (6, 7))

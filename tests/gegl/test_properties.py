@@ -154,9 +154,8 @@ def test_no_property_reads_a_file(gegl, recipes, tmp_path):
     (tmp_path / "a.cube").write_text("LUT_1D_SIZE 2\n1 1 1\n0 0 0\n")
     texts = [f"@{tmp_path}/recipe", f"convolve matrix=@{tmp_path}/matrix"]
     settings = [("convolve", {"matrix": f"@{tmp_path}/matrix"})]
-    if "lut" in declarations():
-        texts.append(f"lut file={tmp_path}/a.cube")
-        settings.append(("lut", {"file": tmp_path / "a.cube"}))
+    texts.append(f"lut file={tmp_path}/a.cube")
+    settings.append(("lut", {"file": tmp_path / "a.cube"}))
     for text in texts:
         assert recipes.parse(text), "anywhere else, this is a good recipe"
         settings.append(("recipe", {"recipe": text}))

@@ -7,7 +7,7 @@ import numpy as np
 import PIL.Image
 import pytest
 
-from support.files import INVERT, flat, names_in, read_image, write_picture
+from support.files import INVERT, flat, names_in, read_image, write_image, write_picture
 from support.gimp import NONINTERACTIVE, Gimp, GimpError
 
 
@@ -129,6 +129,33 @@ def test_a_drawable_of_an_open_image_can_be_the_mask(cpu_gimp, tmp_path):
     assert cpu_gimp.batch(source, tmp_path / "out", f"{INVERT} mask={layer}").done == 1
     inverted = read_image(tmp_path / "out/a.png") == 255 - read_image(source)
     assert inverted[:, :20].all() and not inverted[:, 20:].any()
+
+
+def test_a_mask_of_half_floats_is_shrunk_by_its_values(cpu_gimp, tmp_path):
+    source = write_image(tmp_path / "a.png", flat(0, size=(64, 64)))
+    stripes = np.tile(np.float16([0.25, 1]), (64, 32))[..., None]
+    _, layer = cpu_gimp.new_image(stripes)
+    _, even = cpu_gimp.new_image(np.full(stripes.shape, 0.625, np.float32))
+    for mask in (layer, even):
+        files = (NONINTERACTIVE, source, tmp_path / f"{mask}", f"{INVERT} mask={mask}", "", False)
+        cpu_gimp.call("plug-in-clfx-export", *files, 32, 0, False, False, False, 1, False)
+    result, wanted = (read_image(tmp_path / f"{mask}/a.png")[:, 2:-2] for mask in (layer, even))
+    assert wanted.min() > 100 and abs(result.astype(int) - wanted).max() <= 1
+
+
+def test_where_gimp_turns_no_picture_a_mask_is_not_turned_either(tmp_path):
+    exif = PIL.Image.Exif()
+    exif[0x0112] = 3
+    halves = np.repeat(np.uint8([0, 255]), 16) * np.ones((32, 1), np.uint8)
+    for name, pixels in (("a.jpg", 0 * halves), ("mask.jpg", halves)):
+        PIL.Image.fromarray(pixels).save(tmp_path / name, exif=exif, quality=100)
+    with Gimp(tmp_path, {"CLFX_DEVICE": "cpu"}) as gimp:
+        gimp.eval("""(gimp-attach-parasite '("gimp-metadata-exif-rotate(gimp)" 1 "no"))""")
+        recipe = f"{INVERT} mask=mask.jpg"
+        assert gimp.batch(tmp_path / "a.jpg", tmp_path / "out", recipe).done == 1
+    result = PIL.Image.open(tmp_path / "out/a.jpg")
+    assert result.getexif()[0x0112] == 3
+    assert abs(np.array(result, int) - halves).max() < 30
 
 
 def test_gimps_preferences_for_metadata_apply(tmp_path):

@@ -1,28 +1,20 @@
 """What survives a batch, as other libraries read its results."""
 
 import numpy as np
+import PIL.Image
+import PIL.ImageCms
 import pytest
 
 from support import reference
 from support.files import INVERT, read_image, write_image, write_picture
 from support.images import Image, scene
-from support.programs import missing
 from support.recipes import step
-
-try:
-    import PIL.Image
-    import PIL.ImageCms
-except ImportError:
-    PIL = None
 
 ARTIST, ORIENTATION = 0x013B, 0x0112
 
 
 @pytest.fixture
 def convert(file_gimp, tmp_path):
-    if not PIL:
-        missing("Pillow")
-
     def convert(source, extension="", recipe=INVERT):
         report = file_gimp.batch(source, tmp_path / "out", recipe, extension)
         assert report.done == 1, report.failures

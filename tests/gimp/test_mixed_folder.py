@@ -4,18 +4,20 @@ import itertools
 import re
 
 import numpy as np
+import PIL.Image
 import pytest
 
 from support.files import AWKWARD_NAMES, names_in, write_image
 from support.gimp import NONINTERACTIVE
 from support.images import scene
-from support.programs import missing, wait_for
+from support.libraries import tifffile
+from support.programs import wait_for
 
 RECIPE = "gaussian-blur sigma=2 | unsharp-mask amount=0.8"
 KINDS = [
-    (".jpg", "rgb", "u8"),
     (".png", "rgba", "u8"),
     (".PNG", "rgb", "u16"),
+    (".jpg", "rgb", "u8"),
     (".tif", "rgb", "float"),
     (".png", "y", "u8"),
     (".png", "indexed", "u8"),
@@ -24,11 +26,6 @@ KINDS = [
 
 
 def fill(folder, count, size):
-    try:
-        import PIL.Image
-        import tifffile
-    except ImportError:
-        missing("Pillow and tifffile")
     folder.mkdir()
     (folder / "000 broken.jpg").write_text("no picture")
     files = zip(range(1, count), itertools.cycle(AWKWARD_NAMES), itertools.cycle(KINDS))
@@ -66,7 +63,7 @@ def test_mixed_folder(command, file_gimp, tmp_path, count, size):
     with command.start(*arguments, "--jobs=1", FAULT_JPEG=str(tmp_path / "gate")) as process:
         wait_for("the first JPEG", lambda: [*tmp_path.glob("gate.*")])
         process.kill()
-    assert len(names_in(output)) < count - 1
+    assert [name[:3] for name in names_in(output)] == ["001", "002"]
 
     run = command.run(*arguments, timeout=900)
     assert run.returncode == 1 and "Failed: 1." in run.stdout

@@ -8,6 +8,7 @@ import pytest
 
 from support.gimp import NONINTERACTIVE, Code, GimpError, to_scheme
 from support.images import noise, scene
+from support.programs import wait_for
 from support.recipes import step
 
 CALLING_ERROR = "failed on invalid input arguments"
@@ -113,13 +114,12 @@ def test_a_failure_in_mid_job_adds_no_alpha(gimp):
 @pytest.mark.parametrize("last_step", ["", "replace-color output=transparent"])
 def test_cancel_in_mid_job(gimp, last_step):
     """GIMP's Cancel button kills the plug-in's process, and so does this."""
-    image, layer = gimp.load(noise(2048, 2048, "rgb", "u8-perceptual"))
+    image, layer = gimp.load(noise(4096, 2048, "rgb", "u8-perceptual"))
     assert_untouched = gimp.snapshot(layer)
-    recipe = to_scheme("surface-blur sigma-space=8 " * 60 + last_step)
+    recipe = to_scheme("surface-blur sigma-space=50 " * 60 + last_step)
     gimp.start(f"(plug-in-clfx-chain {NONINTERACTIVE} {image} {layer} {recipe})")
-    while not (running := gimp.plug_in_processes()):
-        time.sleep(0.002)
-    time.sleep(0.3)
+    running = wait_for("the plug-in has started", gimp.plug_in_processes)
+    time.sleep(0.3)  # The job takes seconds on the fastest GPU.
     os.kill(running[0], signal.SIGKILL)
     with pytest.raises(GimpError):
         gimp.finish()

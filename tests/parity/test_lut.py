@@ -46,6 +46,12 @@ def test_a_cube_that_turns_the_channels(engine, tmp_path):
     assert_same_bits(engine.run(step("lut", file=file), image), Image(image.pixels[..., [2, 0, 1]]))
 
 
+def test_linear_grey_gets_the_luminance_of_a_table_for_stored_values(engine, tmp_path):
+    file = tables.save(Table(np.ones((2, 2, 2, 1)) * [1, 0, 0]), tmp_path / "red.cube")
+    result = engine.check(step("lut", file=file, space="image"), noise(9, 9, "y", "float-linear"))
+    assert np.allclose(result.values, 0.2225, atol=1e-4)  # Red's share of luminance, under D50.
+
+
 @pytest.mark.slow
 def test_the_largest_side(back_end, tmp_path):
     file = tables.save(Table(lattice(256)), tmp_path / "a.png", 8)

@@ -106,6 +106,12 @@ def test_a_spared_colour_is_caught_only_as_a_fold_inside_the_object(engine):
     assert mask[20:100, 120].min() > 0.9 and mask[:55, 50:118].min() > 0.99
 
 
+def test_caught_colours_are_repainted_even_if_the_first_colour_stays(engine):
+    orange = store(np.tile([1, 0.5, 0], (40, 40, 1)))
+    recipe = step("replace-color", match="object", to="#ff0000", catch="#ff8000")
+    assert abs(engine.check(recipe, orange).values - orange.values).max(axis=2).min() > 0.1
+
+
 def test_a_speck_is_left_unless_the_surroundings_are_small(engine):
     values = np.full((200, 200, 3), 0.5)
     values[99:102, 99:102] = (1, 0, 0)

@@ -88,6 +88,16 @@ def test_color_where_a_key_adds_alpha(engine):
         assert_same_bits(Image(result.pixels[..., :3], image.light), image)
 
 
+@pytest.mark.parametrize("name", ["median", "sobel"])
+def test_what_a_black_mask_covers(engine, name):
+    mask = scene(37, 21, "y", "u8-perceptual")
+    mask.pixels[:, :20] = 0
+    for precision in PRECISIONS:
+        image = noise(37, 21, "rgb", precision)
+        result = engine.run(step(name, mask="m"), image, {"m": mask})
+        assert_same_bits(result, image, where=mask.pixels == 0)
+
+
 def test_flat_depth(engine):
     for precision in PRECISIONS:
         grainy = noise(37, 21, "y", precision)

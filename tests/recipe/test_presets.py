@@ -125,6 +125,11 @@ def test_only_names_of_guides_are_saved(recipes):
     ]
 
 
+def test_a_step_whose_mask_cannot_be_saved_does_not_come_to_act_everywhere(recipes):
+    recipes.ask("save-last-used", "chain", "sobel mask=12")
+    assert steps_of(recipes.ask("last-used", "chain"))[0]["mask"] == "(not saved)"
+
+
 def test_last_used_values_fall_back_to_none(recipes, tmp_path):
     assert recipes.ask("last-used", "sobel") == {}
     recipes.ask("save-last-used", "sobel", "sobel amount=3")

@@ -9,8 +9,8 @@
 #include <locale.h>
 
 typedef struct {
-  double cancel_after; /* seconds; from another thread */
-  double pause;        /* seconds, in the first read */
+  char *cancel_at; /* another thread cancels once this file exists */
+  double pause;    /* seconds, in the first read */
   int repeat;
   gboolean fresh; /* a new runner for each repeat, as each call in GIMP has */
 } Manner;
@@ -46,7 +46,8 @@ static gboolean read_slowly(void *data, ClfxRect rect, guint8 *pixels, size_t st
 
 static void *cancel_later(void *data) {
   Driver *driver = data;
-  sleep_for(driver->manner.cancel_after);
+  while (!g_file_test(driver->manner.cancel_at, G_FILE_TEST_EXISTS))
+    sleep_for(0.01);
   g_cancellable_cancel(driver->cancellable);
   return NULL;
 }
@@ -83,19 +84,20 @@ static gboolean run_job(void *data, const ClfxJob *job, GCancellable *cancellabl
     changed.source.data = driver;
   }
   GThread *canceller =
-      driver->manner.cancel_after > 0 ? g_thread_new("canceller", cancel_later, driver) : NULL;
+      driver->manner.cancel_at ? g_thread_new("canceller", cancel_later, driver) : NULL;
   const gint64 start = g_get_monotonic_time();
   const gboolean done = run_repeatedly(driver, &changed, statistics, error);
   json_add_number(driver->answer, "seconds", seconds_since(start));
   if (canceller)
     g_thread_join(canceller);
+  g_free(driver->manner.cancel_at);
   driver->manner = (Manner){0};
   return done;
 }
 
 static gboolean read_manner(Manner *manner, char ***words, GError **error) {
   const GOptionEntry entries[] = {
-      {"cancel-after", 0, 0, G_OPTION_ARG_DOUBLE, &manner->cancel_after, "Cancel", "SECONDS"},
+      {"cancel-at", 0, 0, G_OPTION_ARG_FILENAME, &manner->cancel_at, "Cancel", "FILE"},
       {"pause", 0, 0, G_OPTION_ARG_DOUBLE, &manner->pause, "Read slowly", "SECONDS"},
       {"repeat", 0, 0, G_OPTION_ARG_INT, &manner->repeat, "Run it often", "N"},
       {"fresh", 0, 0, G_OPTION_ARG_NONE, &manner->fresh, "A new runner each time", NULL},

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from support.programs import Refusal
 from tests.runner.harness import CHEAP, ON_DEVICE, assert_fell_back
 
 
@@ -66,6 +67,6 @@ def test_a_disk_that_takes_nothing(machine, setup):
         pytest.skip("missing: permission to make a mount namespace")
     client = machine.client(wrapper=wrapper)
     assert client.call(CHEAP) == ON_DEVICE
-    with pytest.raises(Exception, match="Read-only|No space"):
+    with pytest.raises(Refusal, match="Read-only|No space"):
         client.ask("save", "cpu")
     assert client.ask("choice")["saved"] == "auto"

@@ -130,7 +130,7 @@ def test_auto_keeps_a_light_job_whose_pixels_every_processor_can_move(machine):
         missing("a second processor")
     client = machine.client(wrapper=("taskset", "-c", ",".join(map(str, processors))), **AS_GPU)
     image = images.noise(3000, 2000, "rgba", "float-linear")
-    light = step("surface-blur", sigma_space=1)
+    light = step("surface-blur", sigma_space=2)
     client.run(light, image, any_thread=True)
     assert list(machine.runtime.iterdir()) == []
     client.run(light, image, in_memory=True)
@@ -188,6 +188,14 @@ def test_of_two_gpus_the_one_that_measures_faster_is_chosen(machine, slow, fast)
         machine.forget_calls()
         assert re.findall(r"(\S+): .*\[auto\]", client.ask("devices")["text"]) == [f"opencl:{fast}"]
     assert "clCreateContext" not in machine.calls()  # The speeds were kept.
+
+
+def test_a_gpu_that_crashes_while_it_is_timed_is_named_and_the_other_serves(machine):
+    machine.arm("clCreateContext", "crash")
+    client = machine.client(OCL_FAULT_GPU="1", POCL_DEVICES="pthread pthread")
+    assert_fell_back(client.call(), "crashed while opening")
+    machine.disarm()
+    assert client.call() == ON_DEVICE
 
 
 @pytest.mark.parametrize("call", ["clGetPlatformIDs", "clBuildProgram"])

@@ -208,9 +208,14 @@ def test_time_in_the_clients_own_callback_is_no_hang(machine):
 def cancel_a_hung_call(machine, call, timeout):
     arm_at(machine, call, "hang")
     client = machine.client(CLFX_DEVICE_TIMEOUT=timeout)
-    client.ask("next", "--cancel-after=0.5")
-    with pytest.raises(Refusal) as refusal:
-        client.again()
+    client.ask("next", f"--cancel-at={machine.folder}/cancel")
+    with ThreadPoolExecutor() as pool, pytest.raises(Refusal) as refusal:
+        outcome = pool.submit(client.again)
+        try:
+            wait_for("the driver hangs", lambda: "fault" in machine.calls())
+        finally:
+            (machine.folder / "cancel").touch()
+        outcome.result()
     assert refusal.value.code == "cancelled"
     return client
 

@@ -23,6 +23,15 @@ def test_tables_masks_and_the_profile_reach_the_helper(machine, back_end, tmp_pa
     assert_close(result, back_end("cpu").run(*arguments, profile=PROPHOTO.icc()), 1)
 
 
+def test_a_guide_and_a_mask_for_every_step_reach_the_helper(machine):
+    steps = [step("surface-blur", sigma_space=0.5, guide=f"g{n}", mask=f"m{n}") for n in range(64)]
+    guides = {f"{kind}{n}": scene(24, 20, "y", seed=n) for kind in "gm" for n in range(64)}
+    client = machine.client()
+    client.ask("runner")
+    answer = client.run(steps, scene(24, 20), guides, in_memory=True).statistics
+    assert (answer["device"].split()[0], answer["notice"]) == ON_DEVICE
+
+
 def test_a_recipe_that_refuses_the_known_pattern_still_runs_on_the_device(machine):
     depth = store(0.5 + 0.01 * scene(24, 20, "y").values)
     refine = step("depth-refine", guide="photo", step=0.0001, sigma_space=1, flat=0)

@@ -1,6 +1,10 @@
 """Integrated GPUs, slow drivers and little memory."""
 
+import itertools
+import os
 import resource
+import subprocess
+import sys
 from contextlib import closing
 
 import numpy as np
@@ -12,7 +16,7 @@ from support.programs import BUILD, Refusal
 from support.recipes import step
 from support.reference import assert_within_accuracy
 from tests.parity.cases import NAMES, busy, by_transform, guides_for, other_routes, random_matrix
-from tests.runner.harness import CHEAP, ON_DEVICE, status_kib
+from tests.runner.harness import BLUR, CHEAP, ON_DEVICE, status_kib
 
 GREY, COLOR = (images.scene(90, 70, layout, "u8-perceptual") for layout in ("y", "rgb"))
 MIB = 1 << 20
@@ -75,13 +79,37 @@ def test_launches_shrink_below_a_work_group_on_a_device_that_has_stalled(machine
 
 
 def test_no_queue_writes_a_buffer_that_another_uses(machine):
-    image = images.noise(1500, 1500, "rgba", "u16-perceptual")
+    image = images.noise(2500, 900, "rgba", "u16-perceptual")
     with closing(
         Engine(BACK_ENDS["opencl"], machine.environment | {"OCL_FAULT_QUEUES": "1"})
     ) as engine:
-        for keep in (False, True):
-            engine.configure(threads=8).run(CHEAP, image, in_memory=True, keep=keep)
-    assert machine.calls().count("clEnqueueWriteBuffer") > 8 and "conflict" not in machine.calls()
+        for steps, keep, in_memory in itertools.product((CHEAP, BLUR), *[(False, True)] * 2):
+            engine.configure(threads=8).run(steps, image, in_memory=in_memory, keep=keep)
+    calls = machine.calls()
+    assert calls.count("clEnqueueWriteBuffer") > 8 and "clEnqueueCopyBufferRect" in calls
+    assert "conflict" not in calls
+
+
+TWO_QUEUES_WRITE = """
+from ctypes import CDLL, byref, c_void_p as word
+cl, platform, device, data = CDLL("libOpenCL.so.1"), word(), word(), bytes(64)
+cl.clCreateContext.restype = cl.clCreateBuffer.restype = cl.clCreateCommandQueue.restype = word
+cl.clGetPlatformIDs(1, byref(platform), None)
+cl.clGetDeviceIDs(platform, word(0xFFFFFFFF), 1, byref(device), None)
+context = word(cl.clCreateContext(None, 1, byref(device), None, None, None))
+buffer = word(cl.clCreateBuffer(context, None, word(64), None, None))
+queues = [word(cl.clCreateCommandQueue(context, device, None, None)) for _ in range(2)]
+for queue in queues:
+    cl.clEnqueueWriteBuffer(queue, buffer, 0, None, word(64), data, 0, None, None)
+for queue in queues:
+    cl.clFinish(queue)
+"""
+
+
+def test_the_fault_driver_sees_two_queues_write_one_buffer(machine):
+    environment = os.environ | machine.environment | {"OCL_FAULT_QUEUES": "1"}
+    subprocess.check_call([sys.executable, "-c", TWO_QUEUES_WRITE], env=environment)
+    assert "conflict" in machine.calls()
 
 
 def test_every_route_on_a_small_gpu(machine, back_end):

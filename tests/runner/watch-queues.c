@@ -60,8 +60,9 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
 static cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
                            size_t size, const void *from, EVENTS) {
   begin_use(queue, buffer, TRUE);
-  return under.clEnqueueWriteBuffer(queue, buffer, blocks, offset, size, from, n_waits, waits,
-                                    event);
+  const cl_int code =
+      under.clEnqueueWriteBuffer(queue, buffer, blocks, offset, size, from, n_waits, waits, event);
+  return blocks ? end_uses(queue, code) : code;
 }
 
 static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
@@ -70,6 +71,33 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
   const cl_int code =
       under.clEnqueueReadBuffer(queue, buffer, blocks, offset, size, to, n_waits, waits, event);
   return blocks ? end_uses(queue, code) : code;
+}
+
+#define RECTANGLES                                                                                 \
+  const size_t *origin, const size_t *other_origin, const size_t *region, size_t row,              \
+      size_t slice, size_t other_row, size_t other_slice
+#define SAME_RECTANGLES origin, other_origin, region, row, slice, other_row, other_slice
+
+static cl_int write_rect(cl_command_queue queue, cl_mem buffer, cl_bool blocks, RECTANGLES,
+                         const void *from, EVENTS) {
+  begin_use(queue, buffer, TRUE);
+  const cl_int code = under.clEnqueueWriteBufferRect(queue, buffer, blocks, SAME_RECTANGLES, from,
+                                                     n_waits, waits, event);
+  return blocks ? end_uses(queue, code) : code;
+}
+
+static cl_int read_rect(cl_command_queue queue, cl_mem buffer, cl_bool blocks, RECTANGLES, void *to,
+                        EVENTS) {
+  begin_use(queue, buffer, FALSE);
+  const cl_int code = under.clEnqueueReadBufferRect(queue, buffer, blocks, SAME_RECTANGLES, to,
+                                                    n_waits, waits, event);
+  return blocks ? end_uses(queue, code) : code;
+}
+
+static cl_int copy_rect(cl_command_queue queue, cl_mem from, cl_mem to, RECTANGLES, EVENTS) {
+  begin_use(queue, from, FALSE);
+  begin_use(queue, to, TRUE);
+  return under.clEnqueueCopyBufferRect(queue, from, to, SAME_RECTANGLES, n_waits, waits, event);
 }
 
 static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
@@ -106,6 +134,9 @@ void watch_queues(cl_icd_dispatch *table) {
   table->clCreateBuffer = create_buffer;
   table->clEnqueueWriteBuffer = write_buffer;
   table->clEnqueueReadBuffer = read_buffer;
+  table->clEnqueueWriteBufferRect = write_rect;
+  table->clEnqueueReadBufferRect = read_rect;
+  table->clEnqueueCopyBufferRect = copy_rect;
   table->clSetKernelArg = set_argument;
   table->clEnqueueNDRangeKernel = enqueue_kernel;
 }

@@ -27,7 +27,7 @@ AWKWARD_NAMES = [
 
 
 def need_all_of_gimp():
-    """A GIMP that was packed for another machine has few loaders."""
+    """GIMP2_PLUGINDIR may name a folder with few loaders."""
     find_gimp()
     folder = os.environ.get("GIMP2_PLUGINDIR")
     if folder and not os.path.exists(f"{folder}/plug-ins/file-jpeg"):

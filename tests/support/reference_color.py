@@ -118,7 +118,8 @@ def lut(picture, file="warm-film", space="srgb"):
     light = "perceptual" if space == "srgb" else picture.light
     v = table(picture.values(light) * np.ones(3))
     if picture.color.shape[-1] == 1:
-        v = to_perceptual(to_linear(v) @ TO_XYZ[1:2].T)
+        weights = TO_XYZ[1:2].T
+        v = v @ weights if light == "linear" else to_perceptual(to_linear(v) @ weights)
     return picture.with_values(v, light)
 
 

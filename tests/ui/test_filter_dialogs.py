@@ -177,6 +177,28 @@ def test_a_script_names_an_offset_guide_with_quotes(gimp, name):
     assert_array_equal(gimp.read(layer), expected)
 
 
+def test_a_script_keeps_a_guide_that_is_a_layers_mask(gimp, layer):
+    mask = gimp.call("gimp-layer-create-mask", layer, 0)
+    gimp.call("gimp-layer-add-mask", layer, mask)
+    gimp.call("gimp-layer-set-edit-mask", layer, 0)
+    recipe = 'surface-blur sigma-space=2 guide="mask-of:layer"'
+    expected = gimp.result_of(layer, recipe)
+    assert (expected != gimp.result_of(layer, "surface-blur sigma-space=2")).any()
+    dialog = gimp.open_with("surface-blur", layer, recipe)
+    script = dialog.copy_script()
+    gimp.cancel(dialog)
+    gimp.eval(script)
+    assert_array_equal(gimp.read(layer), expected)
+
+
+def test_unticking_round_gives_an_aperture_with_corners(gimp, layer):
+    expected = gimp.result_of(layer, "lens-blur blades=6")
+    dialog = gimp.open("lens-blur", layer)
+    dialog.keys("alt+b", "shift+Tab", "space")
+    gimp.accept(dialog)
+    assert_array_equal(gimp.read(layer), expected)
+
+
 def test_ok_waits_for_a_required_guide(gimp):
     _, layer = gimp.new_image(sample())
     dialog = gimp.open("depth-refine", layer)

@@ -4,6 +4,7 @@ import os
 import subprocess
 
 from support.programs import BUILD
+from support.recipes import declarations
 from tests.ui.session import sample
 
 
@@ -22,7 +23,8 @@ def test_the_benchmark_reports_every_filter_and_refuses_a_short_file(tmp_path):
     path.write_bytes(b"P6\n# made by a test\n280 200\n255\n" + sample().tobytes())
     done = run(tmp_path, BUILD / "bench/preview", path)
     rows = [line.split("\t") for line in done.stdout.splitlines()]
-    assert done.returncode == 0 and len(rows) >= 10, done.stderr
+    assert done.returncode == 0, done.stderr
+    assert {row[0] for row in rows} >= set(declarations())
     assert all(0 <= float(first) <= float(settled) for _, first, settled, _ in rows)
 
     path.write_bytes(path.read_bytes()[:-1])

@@ -169,13 +169,9 @@ static void on_resized(Editor *editor) {
         NULL);
 }
 
-static GtkClipboard *clipboard(const Editor *editor) {
-  return gtk_widget_get_clipboard(editor->widget, GDK_SELECTION_CLIPBOARD);
-}
-
 static void copy(Editor *editor) {
   g_autofree char *text = clfx_matrix_to_text(*editor->matrix, CLFX_MATRIX_TABS);
-  gtk_clipboard_set_text(clipboard(editor), text, -1);
+  clfx_copy_text(editor->widget, text);
 }
 
 /* The editor may be gone by the time that the text comes. */
@@ -192,7 +188,8 @@ static void on_pasted(G_GNUC_UNUSED GtkClipboard *from, const char *text, void *
 
 static void paste(Editor *editor) {
   g_object_ref(editor->widget);
-  gtk_clipboard_request_text(clipboard(editor), on_pasted, editor);
+  gtk_clipboard_request_text(gtk_widget_get_clipboard(editor->widget, GDK_SELECTION_CLIPBOARD),
+                             on_pasted, editor);
 }
 
 static void load(Editor *editor) {

@@ -17,11 +17,6 @@ typedef struct {
   gboolean syncing;      /* while one control is being set from another */
 } Row;
 
-/* Lengths matter most where they are small, so small lengths get most of the slider. */
-static double curve_of(const ClfxParam *param) {
-  return param->in_pixels ? 2 : 1;
-}
-
 static void show_value(Row *row) {
   const ClfxParam *param = row->param;
   const double value = gtk_adjustment_get_value(row->value);
@@ -29,7 +24,8 @@ static void show_value(Row *row) {
   const gboolean from_slider = row->syncing;
   row->syncing = TRUE;
   if (!from_slider)
-    gtk_adjustment_set_value(row->slider, pow(CLAMP(share, 0, 1), 1 / curve_of(param)));
+    gtk_adjustment_set_value(row->slider,
+                             pow(CLAMP(share, 0, 1), 1 / clfx_param_slider_curve(param)));
   if (row->zero)
     gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(row->zero), value == 0);
   row->syncing = from_slider;
@@ -45,7 +41,7 @@ static void on_slid(Row *row) {
   if (row->syncing)
     return;
   const ClfxParam *param = row->param;
-  const double share = pow(gtk_adjustment_get_value(row->slider), curve_of(param));
+  const double share = pow(gtk_adjustment_get_value(row->slider), clfx_param_slider_curve(param));
   const double value = param->slider_min + share * (param->slider_max - param->slider_min);
   row->syncing = TRUE;
   gtk_adjustment_set_value(row->value, round_to_digits(value, param->digits));
@@ -54,8 +50,9 @@ static void on_slid(Row *row) {
 
 static void on_zero_toggled(Row *row) {
   if (!row->syncing)
-    gtk_adjustment_set_value(row->value,
-                             gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(row->zero)) ? 0 : 1);
+    gtk_adjustment_set_value(row->value, gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(row->zero))
+                                             ? 0
+                                             : row->param->instead_of_zero);
 }
 
 /* GIMP's spin button keeps Enter to itself, whatever "activates-default" says. */

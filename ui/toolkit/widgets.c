@@ -142,6 +142,12 @@ void clfx_entry_show_error(GtkWidget *entry, const GError *error) {
     gtk_entry_set_icon_tooltip_text(GTK_ENTRY(entry), GTK_ENTRY_ICON_SECONDARY, error->message);
 }
 
+void clfx_copy_text(GtkWidget *widget, const char *text) {
+  GtkClipboard *clipboard = gtk_widget_get_clipboard(widget, GDK_SELECTION_CLIPBOARD);
+  gtk_clipboard_set_text(clipboard, text, -1);
+  gtk_clipboard_store(clipboard);
+}
+
 void clfx_container_clear(GtkWidget *container) {
   gtk_container_foreach(GTK_CONTAINER(container), (GtkCallback)(GCallback)gtk_widget_destroy, NULL);
 }

@@ -62,6 +62,8 @@ GtkWidget *clfx_paragraph_new(const char *text, int width);
 GtkWidget *clfx_hint_new(const char *text);
 /* Shows a warning sign that explains the error, or for NULL removes the sign. */
 void clfx_entry_show_error(GtkWidget *entry, const GError *error);
+/* Puts the text on the clipboard, where it outlives the dialog. */
+void clfx_copy_text(GtkWidget *widget, const char *text);
 /* Destroys every child. */
 void clfx_container_clear(GtkWidget *container);
 /* Scrolls `child` up and down where it does not fit. */

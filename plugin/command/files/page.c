@@ -1,5 +1,6 @@
 #include "plugin/command/files/page.h"
 
+#include "kernels/api/variants.h"
 #include "plugin/base/memory.h"
 #include "plugin/batch/settings.h"
 #include "plugin/command/files/supervision.h"
@@ -9,6 +10,7 @@
 #include <string.h>
 
 #define STRIP_ROWS 16
+#define FIRST_SIDEWAYS_ORIENTATION 5
 #define SURELY_FREE_BYTES ((size_t)16 << 20)
 
 /* libjpeg only warns of these, and fills in what it could not decode. */
@@ -146,7 +148,7 @@ static gboolean run_pipeline(ClfxPage *page, GError **error) {
 gboolean clfx_page_decode(ClfxPage *page, GError **error) {
   if (!run_pipeline(page, error))
     return FALSE;
-  if (page->orientation < 2 || page->orientation > 8)
+  if (page->unturned || page->orientation < 2 || page->orientation > 8)
     return TRUE;
   /* A loader gives rows from the top only, so the turn has to wait until all are there. */
   ClfxChain chain = clfx_chain_begin(page->image);
@@ -154,6 +156,11 @@ gboolean clfx_page_decode(ClfxPage *page, GError **error) {
   if (chain.image)
     vips_image_set_int(chain.image, VIPS_META_ORIENTATION, page->orientation);
   CLFX_THEN(&chain, vips_autorot, NULL);
+  if (page->orientation >= FIRST_SIDEWAYS_ORIENTATION) {
+    const int width = page->full_width;
+    page->full_width = page->full_height;
+    page->full_height = width;
+  }
   page->orientation = 0;
   return clfx_chain_end(&chain, page, error) && run_pipeline(page, error);
 }
@@ -179,8 +186,25 @@ static void scale_to_type(ClfxChain *chain, double factor, ClfxSampleType type) 
   CLFX_THEN(chain, vips_cast, band_formats[type], NULL);
 }
 
+/* libvips has no half floats. Only a guide from GIMP can have them, and it comes decoded. */
+static gboolean widen_halves(ClfxPage *page, GError **error) {
+  const int width = page->image->Xsize, height = page->image->Ysize;
+  ClfxFormat format = page->format;
+  format.type = CLFX_FLOAT;
+  g_autoptr(GBytes) floats = clfx_pixels_new(width, height, format, error);
+  if (!floats)
+    return FALSE;
+  clfx_variant_find(NULL)->read_samples(CLFX_HALF, page->pixels,
+                                        (float *)g_bytes_get_data(floats, NULL),
+                                        g_bytes_get_size(floats) / sizeof(float));
+  clfx_page_set_pixels(page, floats, width, height, format);
+  return TRUE;
+}
+
 gboolean clfx_page_resize(ClfxPage *page, int width, int height, VipsKernel kernel,
                           GError **error) {
+  if (page->format.type == CLFX_HALF && !widen_halves(page, error))
+    return FALSE;
   const double white = clfx_sample_white(page->format.type);
   const double across = (double)width / page->image->Xsize;
   const double down = (double)height / page->image->Ysize;

@@ -21,8 +21,9 @@ typedef struct {
   GBytes *profile;             /* NULL: sRGB, or its linear form if the format's light is linear */
   char *name;                  /* by which a recipe can name it; may be NULL */
   int x, y;                    /* of a guide, on the canvas */
-  int full_width, full_height; /* as the file has it, before any shrinking or turning */
+  int full_width, full_height; /* before any shrinking */
   int orientation;             /* Exif's, still to be applied; 0 for none */
+  gboolean unturned;           /* the orientation is only passed on */
 } ClfxPage;
 
 /* Takes `image`, which may be NULL until clfx_page_set_pixels(). */
@@ -41,7 +42,8 @@ GBytes *clfx_pixels_new(int width, int height, ClfxFormat format, GError **error
 /* Makes these pixels the page's. It keeps a reference to them. */
 void clfx_page_set_pixels(ClfxPage *page, GBytes *pixels, int width, int height, ClfxFormat format);
 
-/* Runs the pipeline, and turns the page upright. Damaged data is an error. */
+/* Runs the pipeline, and turns the page upright unless it is `unturned`. Damaged data is an error.
+ */
 gboolean clfx_page_decode(ClfxPage *page, GError **error);
 
 /* Borrows from the page. Before decoding, it is good for forecasts only. */

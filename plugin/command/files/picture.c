@@ -189,6 +189,7 @@ static ClfxPage *add_page(Opening *opening, VipsImage *loaded, const ClfxTiffPag
     return NULL;
   find_profile(opening, loaded, page);
   page->orientation = find_orientation(opening, loaded);
+  page->unturned = opening->wish.unturned;
   return page;
 }
 

@@ -18,7 +18,8 @@ typedef struct {
 
 typedef struct {
   const GPtrArray *layers; /* names, or NULL */
-  int least_side; /* a loader may shrink, but not the longer side below this; 0: full size */
+  int least_side;    /* a loader may shrink, but not the longer side below this; 0: full size */
+  gboolean unturned; /* as in ClfxPage */
 } ClfxWish;
 
 /* Reads the headers, or has GIMP convert the file. Each page still needs clfx_page_decode(). */

@@ -44,21 +44,30 @@ static void append_argument(GString *script, const ClfxParam *param, const ClfxV
   }
 }
 
+/* A call looks a guide up among the layers, where a channel or a layer's mask is not. */
+static gboolean can_pass_guide(gint32 image, const char *guide) {
+  return !guide || clfx_guide_is_id(guide) || gimp_image_get_layer_by_name(image, guide) != -1;
+}
+
 /* The recipe's only step, if its filter's procedure can take every value exactly; otherwise NULL.
  * Script-Fu passes a colour as three bytes, so each component must be a whole level in 0..1. */
-static const ClfxStep *as_single_call(const ClfxRecipe *recipe) {
+static const ClfxStep *as_single_call(gint32 image, const ClfxRecipe *recipe) {
   const ClfxStep *step = recipe->steps->pdata[0];
-  for (int p = 0; p < step->filter->n_params; p++)
+  for (int p = 0; p < step->filter->n_params; p++) {
+    if (clfx_param_form(&step->filter->params[p]) == CLFX_FORM_DRAWABLE &&
+        !can_pass_guide(image, step->values[p].text))
+      return NULL;
     for (int c = 0; c < 3; c++)
       if (fabs(remainder(step->values[p].color[c] * 255, 1)) > 1e-4 ||
           fabs(step->values[p].color[c] - 0.5) > 0.5)
         return NULL;
+  }
   return recipe->steps->len == 1 && clfx_step_fits_procedure(step) ? step : NULL;
 }
 
 char *clfx_host_script(const ClfxHost *table, const ClfxRecipe *recipe) {
   const ClfxGimpHost *host = (const ClfxGimpHost *)table;
-  const ClfxStep *step = as_single_call(recipe);
+  const ClfxStep *step = as_single_call(host->image, recipe);
   GString *script = g_string_new(NULL);
   g_string_printf(script,
                   "(let ((image %d) (drawable %d)) (" CLFX_PROCEDURE_PREFIX

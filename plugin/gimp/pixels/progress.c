@@ -6,16 +6,18 @@
 
 ClfxProgress clfx_progress_begin(const char *title) {
   gimp_progress_init(title);
-  return (ClfxProgress){.span = 1, .shown_at = g_get_monotonic_time()};
+  return (ClfxProgress){.shown_at = g_get_monotonic_time()};
+}
+
+gboolean clfx_progress_is_due(ClfxProgress *progress) {
+  const gint64 now = g_get_monotonic_time();
+  if (now - progress->shown_at < UPDATE_INTERVAL)
+    return FALSE;
+  progress->shown_at = now;
+  return TRUE;
 }
 
 void clfx_progress_update(void *progress, double fraction) {
-  ClfxProgress *bar = progress;
-  const gint64 now = g_get_monotonic_time();
-  if (now - bar->shown_at < UPDATE_INTERVAL)
-    return;
-  bar->shown_at = now;
-  gimp_progress_update(bar->start + bar->span * fraction);
-  if (bar->tick)
-    bar->tick();
+  if (clfx_progress_is_due(progress))
+    gimp_progress_update(fraction);
 }

@@ -5,13 +5,14 @@
 #include <glib.h>
 
 typedef struct {
-  double start, span; /* the part of the bar that the current job fills */
-  void (*tick)(void); /* optional: called with each update that is shown */
   gint64 shown_at;
 } ClfxProgress;
 
-/* Shows the bar, for one job that fills all of it. */
+/* Shows the bar. */
 ClfxProgress clfx_progress_begin(const char *title);
+
+/* Whether it is time for an update, which the caller then shows. */
+gboolean clfx_progress_is_due(ClfxProgress *progress);
 
 /* A job's `progress` callback, for a ClfxProgress. */
 void clfx_progress_update(void *progress, double fraction);

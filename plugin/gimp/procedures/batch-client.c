@@ -3,6 +3,7 @@
 #include "plugin/base/folders.h"
 #include "plugin/batch/messages.h"
 #include "plugin/gimp/pixels/drawable.h"
+#include "plugin/gimp/pixels/progress.h"
 #include "plugin/recipe/input-error.h"
 
 #include <errno.h>
@@ -11,8 +12,6 @@
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
-
-#define UPDATE_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
 
 void clfx_batch_report_clear(ClfxBatchReport *report) {
   g_clear_pointer(&report->failures, g_ptr_array_unref);
@@ -36,7 +35,8 @@ static char *plug_in_path(void) {
   return g_string_free(path, FALSE);
 }
 
-static gboolean send_request(int socket, const ClfxBatchSettings *settings) {
+/* A command that has gone is noticed when its first message is awaited. */
+static void send_request(int socket, const ClfxBatchSettings *settings) {
   g_autofree char *path = plug_in_path();
   const ClfxBatchPreferences preferences = {.drop_exif = !gimp_export_exif(),
                                             .drop_xmp = !gimp_export_xmp(),
@@ -44,7 +44,7 @@ static gboolean send_request(int socket, const ClfxBatchSettings *settings) {
                                             .drop_profile = !gimp_export_color_profile(),
                                             .never_rotate = never_rotates(),
                                             .plug_in_path = path};
-  return clfx_batch_send_request(socket, settings, &preferences);
+  clfx_batch_send_request(socket, settings, &preferences);
 }
 
 /* Sends the guide's pixels if `name` is a drawable's ID. The command looks any other name up in
@@ -82,12 +82,10 @@ static gboolean send_guides(int socket, const ClfxRecipe *recipe, GError **error
   return TRUE;
 }
 
-static void show_progress(const ClfxBatchReport *report, guint total) {
-  static gint64 shown_at;
+static void show_progress(ClfxProgress *progress, const ClfxBatchReport *report, guint total) {
   const guint settled = (guint)(report->done + report->failed + report->skipped);
-  if (g_get_monotonic_time() - shown_at < UPDATE_INTERVAL || settled == total)
+  if (settled == total || !clfx_progress_is_due(progress))
     return;
-  shown_at = g_get_monotonic_time();
   gimp_progress_set_text_printf(_("File %u of %u"), settled + 1, total);
   gimp_progress_update((double)settled / total);
 }
@@ -108,6 +106,7 @@ static void take_message(ClfxBatchReport *report, ClfxBatchMessage *message) {
 
 static gboolean follow(int socket, ClfxBatchReport *report, GError **error) {
   gimp_progress_init("");
+  ClfxProgress progress = {0}; /* due at once, since the bar has no text yet */
   for (guint total = 0;;) {
     g_auto(ClfxBatchMessage) message = {0};
     if (!clfx_batch_receive(socket, &message)) {
@@ -123,7 +122,7 @@ static gboolean follow(int socket, ClfxBatchReport *report, GError **error) {
       total = (guint)message.number;
     else
       take_message(report, &message);
-    show_progress(report, total);
+    show_progress(&progress, report, total);
   }
 }
 

@@ -59,11 +59,11 @@ static ClfxAttempt fail_without_helper(ClfxExchange *exchange, const char *detai
 
 /* Looks in the device log for a crash, a hang or wrong pixels. A listing is stopped only by a
  * failure that stands against every device. */
-static gboolean find_bar(const ClfxClient *client, const Request *request, ClfxExchange *exchange) {
+static gboolean find_bar(const ClfxClient *client, int index, const Request *request,
+                         ClfxExchange *exchange) {
   g_autoptr(ClfxDeviceLog) log = clfx_device_log_load(client->place.log_path);
   g_auto(ClfxFailure) failure = {0};
-  if (!clfx_device_log_find_failure(log, client->place.index, &failure) ||
-      !clfx_failure_bars(failure.kind) ||
+  if (!clfx_device_log_find_failure(log, index, &failure) || !clfx_failure_bars(failure.kind) ||
       (request->type == CLFX_MESSAGE_LIST && failure.index != CLFX_ANY_DEVICE))
     return FALSE;
   fail(exchange, failure.kind, failure.phase, failure.index, failure.detail);
@@ -72,7 +72,7 @@ static gboolean find_bar(const ClfxClient *client, const Request *request, ClfxE
 
 static gboolean stays_away(const ClfxClient *client, const Request *request,
                            ClfxExchange *exchange) {
-  if (!find_bar(client, request, exchange))
+  if (!find_bar(client, client->place.index, request, exchange))
     return FALSE;
   if (!client->insists || exchange->reply.failure.kind == CLFX_FAILURE_HANG)
     return TRUE;
@@ -123,11 +123,14 @@ static ClfxAttempt stop_silent_helper(ClfxClient *client, ClfxExchange *exchange
 static ClfxAttempt explain_loss(ClfxClient *client, const Request *request,
                                 ClfxExchange *exchange) {
   clfx_connection_await_supervisor(client->connection, request->limits.cancel_fd);
+  /* While GPUs are being ranked, the log does not yet know a best one. */
+  const int in_use = client->connection->index;
+  const int index = in_use == CLFX_ANY_DEVICE ? client->place.index : in_use;
   disconnect(client);
   if (g_cancellable_set_error_if_cancelled(exchange->cancellable, &exchange->error))
     return CLFX_ATTEMPT_ERROR;
-  return find_bar(client, request, exchange) ? CLFX_ATTEMPT_FAILURE
-                                             : fail_without_helper(exchange, NULL);
+  return find_bar(client, index, request, exchange) ? CLFX_ATTEMPT_FAILURE
+                                                    : fail_without_helper(exchange, NULL);
 }
 
 static ClfxAttempt take_reply(ClfxClient *client, const ClfxExchange *exchange) {

@@ -27,7 +27,7 @@ typedef struct {
   GError **error;
 } Call;
 
-typedef enum { SUCCEEDED, FAILED, LEFT_TO_CPU, REFUSED, COLD } Step;
+typedef enum { SUCCEEDED, FAILED, LEFT_TO_CPU, REFUSED, COLD } Ending;
 
 void clfx_outcome_clear(ClfxOutcome *outcome) {
   g_free(outcome->device);
@@ -103,7 +103,7 @@ static gboolean run_on_cpu(const Call *call) {
   return TRUE;
 }
 
-static Step conclude(const Call *call, ClfxAttempt attempt, ClfxExchange *exchange) {
+static Ending conclude(const Call *call, ClfxAttempt attempt, ClfxExchange *exchange) {
   switch (attempt) {
   case CLFX_ATTEMPT_ERROR:
     g_propagate_error(call->error, g_steal_pointer(&exchange->error));
@@ -124,25 +124,25 @@ static Step conclude(const Call *call, ClfxAttempt attempt, ClfxExchange *exchan
   }
 }
 
-static Step run_on_device(const Call *call) {
+static Ending run_on_device(const Call *call) {
   if (!clfx_request_fits(call->job))
     return REFUSED;
   g_auto(ClfxExchange) exchange = {.job = call->job, .cancellable = call->cancellable};
   return conclude(call, clfx_client_run(call->runner->client, &exchange), &exchange);
 }
 
-static Step run_on_warm_device(const Call *call, const ClfxCost *cost) {
+static Ending run_on_warm_device(const Call *call, const ClfxCost *cost) {
   ClfxRunner *runner = call->runner;
   g_auto(ClfxExchange) exchange = {.job = call->job, .cancellable = call->cancellable};
-  const Step step =
+  const Ending ending =
       conclude(call, clfx_client_run_if_warm(runner->client, clfx_cost_patience(cost), &exchange),
                &exchange);
-  if (step == SUCCEEDED)
+  if (ending == SUCCEEDED)
     clfx_device_log_note_pace(clfx_client_log_path(runner->client), call->job,
                               clfx_cost_device_was_slower(cost, &call->outcome->statistics));
-  if (call->job->keep && step != FAILED)
-    runner->previewing_on_device = step == SUCCEEDED;
-  return step;
+  if (call->job->keep && ending != FAILED)
+    runner->previewing_on_device = ending == SUCCEEDED;
+  return ending;
 }
 
 /* A long job on the CPU, which the device takes over if it gets warm early enough. */
@@ -170,7 +170,7 @@ static void stop_race(GCancellable *cancellable G_GNUC_UNUSED, void *stop) {
   g_cancellable_cancel(stop);
 }
 
-static Step race_cold_device(const Call *call, const ClfxCost *cost) {
+static Ending race_cold_device(const Call *call, const ClfxCost *cost) {
   clfx_client_warm_up(call->runner->client, call->job);
   g_autoptr(GCancellable) stop = g_cancellable_new();
   Race race = {.call = call, .stop = stop, .start = g_get_monotonic_time()};
@@ -203,7 +203,7 @@ static gboolean may_have_good_gpu(ClfxRunner *runner, const ClfxDeviceLog *log) 
   return FALSE;
 }
 
-static Step run_automatically(const Call *call) {
+static Ending run_automatically(const Call *call) {
   ClfxRunner *runner = call->runner;
   g_autoptr(ClfxDeviceLog) log = clfx_device_log_load(clfx_client_log_path(runner->client));
   ClfxCost cost = {0};
@@ -216,9 +216,9 @@ static Step run_automatically(const Call *call) {
   if (clfx_device_log_is_slow(log, call->job))
     return LEFT_TO_CPU;
 
-  const Step step = run_on_warm_device(call, &cost);
-  if (step != COLD)
-    return step;
+  const Ending ending = run_on_warm_device(call, &cost);
+  if (ending != COLD)
+    return ending;
   if (clfx_cost_justifies_race(&cost))
     return race_cold_device(call, &cost);
   /* Afterwards, so that loading the driver takes no processor from this job. */
@@ -233,12 +233,13 @@ gboolean clfx_runner_run(ClfxRunner *runner, const ClfxJob *job, GCancellable *c
     return FALSE;
   g_auto(ClfxOutcome) result = {0};
   const Call call = {runner, job, cancellable, &result, error};
-  Step step = LEFT_TO_CPU;
+  Ending ending = LEFT_TO_CPU;
   if (runner->client)
-    step = runner->settings.use == CLFX_USE_AUTO ? run_automatically(&call) : run_on_device(&call);
-  if (step == FAILED || (step != SUCCEEDED && !run_on_cpu(&call)))
+    ending =
+        runner->settings.use == CLFX_USE_AUTO ? run_automatically(&call) : run_on_device(&call);
+  if (ending == FAILED || (ending != SUCCEEDED && !run_on_cpu(&call)))
     return FALSE;
-  if (step == REFUSED && runner->settings.use != CLFX_USE_AUTO)
+  if (ending == REFUSED && runner->settings.use != CLFX_USE_AUTO)
     add_once(runner, g_strdup(_("The device could not take this job. The CPU is used instead.")));
   g_autoptr(GPtrArray) warnings = clfx_recipe_notices(job->recipe);
   while (warnings->len > 0 && !runner->leaves_out_warnings)

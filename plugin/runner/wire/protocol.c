@@ -137,7 +137,7 @@ GVariant *clfx_request_encode(const ClfxJob *job, ClfxTerms terms) {
 
 static gboolean decode_guides(GVariant *guides, ClfxRequest *request) {
   const size_t count = g_variant_n_children(guides);
-  if (count > (size_t)2 * CLFX_MAX_STEPS)
+  if (count > (size_t)CLFX_MAX_GUIDES)
     return FALSE;
   request->job.guides = request->guides = g_new0(ClfxGuide, count);
   request->job.n_guides = (int)count;
