@@ -26,6 +26,14 @@ static inline size_t clfx_sample_bytes(ClfxSampleType type) {
   return bytes[type];
 }
 
+/* As babl spells it. */
+static inline const char *clfx_sample_name(ClfxSampleType type) {
+  static const char *const names[] = {
+      [CLFX_U8] = "u8",     [CLFX_U16] = "u16",     [CLFX_U32] = "u32",
+      [CLFX_HALF] = "half", [CLFX_FLOAT] = "float", [CLFX_DOUBLE] = "double"};
+  return names[type];
+}
+
 static inline size_t clfx_pixel_bytes(ClfxFormat format) {
   return clfx_sample_bytes(format.type) * (size_t)clfx_format_channels(format);
 }

@@ -3,6 +3,8 @@
 
 #include <glib.h>
 
+#define CLFX_MAX_SIDE 524288 /* pixels; GIMP's own limit */
+
 typedef struct {
   int x, y, width, height;
 } ClfxRect;

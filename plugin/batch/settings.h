@@ -1,9 +1,9 @@
 /* What a batch is asked to do: the command's options, and the arguments of its procedures. */
 #pragma once
 
+#include "plugin/base/rect.h"
 #include "plugin/recipe/recipe.h"
 
-#define CLFX_MAX_SIDE 524288 /* pixels; GIMP's own limit */
 #define CLFX_MAX_JOBS 256
 
 /* The strings are owned, and never NULL. Zero is the default of every other field. */

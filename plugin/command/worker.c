@@ -20,7 +20,6 @@
 #define CODEC_BYTES 12        /* a JPEG's coefficients, or a WebP's planes */
 #define VIDEO_CODEC_BYTES 160 /* AV1, HEVC and JPEG XL keep many copies */
 #define GIMP_CODEC_BYTES 64
-#define WHOLE_IMAGE_BYTES 64            /* four float images, for a pass that cannot be cut */
 #define ENGINE_BYTES ((size_t)32 << 20) /* engine blocks; a larger CPU runner is freed */
 
 typedef struct {
@@ -167,8 +166,10 @@ static gboolean wait_for_memory(const Work *work, GError **error) {
       return FALSE;
     const guint64 area = clfx_rect_area(job.region), bytes = clfx_pixel_bytes(page->format);
     const guint64 loading = (guint64)page->full_width * (guint64)page->full_height * 2 * bytes;
+    /* A job that holds on to something may hold the pixels that it was made from too. */
     const guint64 working =
-        MAX(encoder_bytes(work->file->writer), forecast.whole ? WHOLE_IMAGE_BYTES : 0);
+        MAX(encoder_bytes(work->file->writer),
+            forecast.held_per_pixel > 0 ? bytes + (guint64)ceil(forecast.held_per_pixel) : 0);
     held += area * bytes + (work->picture->delays ? loading : 0);
     passing = MAX(passing, MAX(loading, area * (2 * bytes + working)));
   }

@@ -13,6 +13,7 @@ static void survey_stages(const ClfxPlan *plan, ClfxForecast *forecast) {
     if (!clfx_stage_computes(stage))
       continue;
     forecast->whole |= stage->node->pass->whole;
+    forecast->held_per_pixel += stage->node->held_per_pixel;
     forecast->reduces |= stage->node->pass->reduces;
     forecast->cpu_seconds +=
         clfx_stage_cost(stage) * (double)clfx_rect_area(stage->extent) / OPERATIONS_PER_SECOND;

@@ -69,11 +69,12 @@ static inline gboolean clfx_job_is_streamed(const ClfxJob *job) {
 ClfxFormat clfx_job_result_format(const ClfxJob *job);
 
 typedef struct {
-  gboolean neutral;   /* the result is the source, bit for bit */
-  double cpu_seconds; /* a rough figure for one core, transport aside */
-  ClfxRect needed;    /* the part of the source that the region's result depends on */
-  gboolean whole;     /* some pass works on the whole image at once, whatever the region */
-  gboolean reduces;   /* all of the source is needed, but only to be measured */
+  gboolean neutral;      /* the result is the source, bit for bit */
+  double cpu_seconds;    /* a rough figure for one core, transport aside */
+  ClfxRect needed;       /* the part of the source that the region's result depends on */
+  gboolean whole;        /* some pass works on the whole image at once, whatever the region */
+  gboolean reduces;      /* all of the source is needed, but only to be measured */
+  double held_per_pixel; /* bytes that passes hold on to, for each pixel of the source */
 } ClfxForecast;
 
 /* Plans the job without touching a pixel or a device. Fails as running it would on bad input. */

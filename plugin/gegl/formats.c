@@ -1,9 +1,5 @@
 #include "plugin/gegl/formats.h"
 
-static const char *const sample_names[] = {
-    [CLFX_U8] = "u8",     [CLFX_U16] = "u16",     [CLFX_U32] = "u32",
-    [CLFX_HALF] = "half", [CLFX_FLOAT] = "float", [CLFX_DOUBLE] = "double"};
-
 /* babl has two curves: the colour space's own, as in R'G'B', and sRGB's, as in R~G~B~. */
 static gboolean has_srgb_curve(const Babl *format) {
   return (babl_get_model_flags(format) & BABL_MODEL_FLAG_PERCEPTUAL) != 0;
@@ -20,7 +16,7 @@ const Babl *clfx_format_to_babl(ClfxFormat format, const Babl *original) {
                                 ? g_strconcat("Y", curve, NULL)
                                 : g_strconcat("R", curve, "G", curve, "B", curve, NULL);
   g_autofree char *name =
-      g_strdup_printf("%s%s %s", colors, format.alpha ? "A" : "", sample_names[format.type]);
+      g_strdup_printf("%s%s %s", colors, format.alpha ? "A" : "", clfx_sample_name(format.type));
   return babl_format_with_space(name, space_of(original));
 }
 
@@ -32,7 +28,7 @@ ClfxFormat clfx_format_from_babl(const Babl *format) {
                                                                : CLFX_LIGHT_PERCEPTUAL};
   const Babl *sample = babl_format_get_type(format, 0);
   for (result.type = CLFX_U8; result.type <= CLFX_DOUBLE; result.type++)
-    if (sample == babl_type(sample_names[result.type]) &&
+    if (sample == babl_type(clfx_sample_name(result.type)) &&
         clfx_format_to_babl(result, format) == format)
       return result;
   result.type = CLFX_FLOAT;

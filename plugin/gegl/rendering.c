@@ -4,9 +4,6 @@
 #include "plugin/gegl/runners.h"
 #include "plugin/recipe/input-error.h"
 
-/* GIMP's own limit on an image's side. It also rules out GEGL's endless planes. */
-#define MAX_SIDE 524288
-
 /* What a change affects is found to one such strip of the image, across and down. */
 #define STRIPS 32
 
@@ -68,9 +65,9 @@ static gboolean write_pixels(void *data, ClfxRect rect, guint8 *pixels, size_t s
 }
 
 static gboolean open_pad(ClfxPad pad, Port *port, ClfxSource *source, GError **error) {
-  if (pad.bounds.width > MAX_SIDE || pad.bounds.height > MAX_SIDE)
+  if (pad.bounds.width > CLFX_MAX_SIDE || pad.bounds.height > CLFX_MAX_SIDE)
     return clfx_refuse(error, _("The input is more than %d pixels wide or high. Crop it first."),
-                       MAX_SIDE);
+                       CLFX_MAX_SIDE);
   *source = (ClfxSource){.width = pad.bounds.width,
                          .height = pad.bounds.height,
                          .format = clfx_format_from_babl(pad.format),
@@ -84,8 +81,10 @@ static gboolean open_guide(ClfxRendering *rendering, ClfxPad aux, GError **error
   if (!open_pad(aux, &rendering->aux, &rendering->guide.source, error))
     return FALSE;
   /* Farther away, a guide shows only its nearest edge all the same. */
-  rendering->guide.x = (int)CLAMP((gint64)aux.bounds.x - rendering->input.x, -MAX_SIDE, MAX_SIDE);
-  rendering->guide.y = (int)CLAMP((gint64)aux.bounds.y - rendering->input.y, -MAX_SIDE, MAX_SIDE);
+  rendering->guide.x =
+      (int)CLAMP((gint64)aux.bounds.x - rendering->input.x, -CLFX_MAX_SIDE, CLFX_MAX_SIDE);
+  rendering->guide.y =
+      (int)CLAMP((gint64)aux.bounds.y - rendering->input.y, -CLFX_MAX_SIDE, CLFX_MAX_SIDE);
   rendering->job.guides = &rendering->guide;
   rendering->job.n_guides = 1;
   return TRUE;
@@ -171,8 +170,10 @@ static void measure_strips(ClfxRendering *rendering) {
   const int width = clfx_divide_up(bounds.width, STRIPS);
   const int height = clfx_divide_up(bounds.height, STRIPS);
   for (int i = 0; i < STRIPS; i++) {
-    const ClfxRect column = clfx_rect_intersect((ClfxRect){i * width, 0, width, MAX_SIDE}, bounds);
-    const ClfxRect row = clfx_rect_intersect((ClfxRect){0, i * height, MAX_SIDE, height}, bounds);
+    const ClfxRect column =
+        clfx_rect_intersect((ClfxRect){i * width, 0, width, CLFX_MAX_SIDE}, bounds);
+    const ClfxRect row =
+        clfx_rect_intersect((ClfxRect){0, i * height, CLFX_MAX_SIDE, height}, bounds);
     rendering->columns[i] = (Strip){column, needs_of(rendering, column)};
     rendering->rows[i] = (Strip){row, needs_of(rendering, row)};
   }

@@ -4,6 +4,7 @@
 #include "plugin/base/i18n.h"
 #include "plugin/base/memory.h"
 #include "plugin/base/system.h"
+#include "plugin/base/threads.h"
 
 #include <math.h>
 
@@ -61,7 +62,7 @@ typedef struct {
   const void *data;
 } Bands;
 
-static void take_bands(void *data, G_GNUC_UNUSED void *unused) {
+static void take_bands(void *data) {
   Bands *bands = data;
   for (;;) {
     const int row = g_atomic_int_add(&bands->next_row, bands->band_height);
@@ -79,9 +80,11 @@ void clfx_for_each_band(ClfxRect rect, size_t cost, void (*work)(ClfxRect band, 
     return;
   const int threads = (int)MIN(cost / PIXELS_PER_THREAD + 1, (size_t)clfx_usable_processors());
   Bands bands = {rect, clfx_divide_up(rect.height, threads * BANDS_PER_THREAD), 0, work, data};
-  GThreadPool *pool = g_thread_pool_new(take_bands, NULL, threads, FALSE, NULL);
-  for (int i = 1; i < threads; i++)
-    g_thread_pool_push(pool, &bands, NULL);
-  take_bands(&bands, NULL);
-  g_thread_pool_free(pool, FALSE, TRUE);
+  g_autofree ClfxThread **others = g_new(ClfxThread *, threads - 1);
+  int started = 0;
+  while (started < threads - 1 && (others[started] = clfx_thread_start(take_bands, &bands)))
+    started++;
+  take_bands(&bands);
+  while (started > 0)
+    clfx_thread_finish(others[--started]);
 }

@@ -2,7 +2,6 @@
 
 #include "kernels/api/variants.h"
 #include "plugin/base/memory.h"
-#include "plugin/batch/settings.h"
 #include "plugin/command/files/supervision.h"
 #include "plugin/recipe/input-error.h"
 

@@ -18,16 +18,13 @@ struct ClfxDrawable {
 /* GIMP names a format as babl does: "R'G'B'A u8", "Y half". Reading the name saves starting babl.
  */
 static gboolean parse_format(const char *name, ClfxFormat *format) {
-  static const char *const samples[] = {
-      [CLFX_U8] = "u8",     [CLFX_U16] = "u16",     [CLFX_U32] = "u32",
-      [CLFX_HALF] = "half", [CLFX_FLOAT] = "float", [CLFX_DOUBLE] = "double"};
   const char *space = strchr(name, ' ');
   if (!space || (name[0] != 'R' && name[0] != 'Y'))
     return FALSE;
-  for (size_t type = 0; type < G_N_ELEMENTS(samples); type++) {
-    if (g_str_equal(space + 1, samples[type])) {
+  for (ClfxSampleType type = CLFX_U8; type <= CLFX_DOUBLE; type++) {
+    if (g_str_equal(space + 1, clfx_sample_name(type))) {
       *format = (ClfxFormat){
-          .type = (ClfxSampleType)type,
+          .type = type,
           .colors = name[0] == 'R' ? 3 : 1,
           .alpha = space[-1] == 'A',
           .light = g_ascii_isalpha(name[1]) || name[1] == ' ' ? CLFX_LIGHT_LINEAR
