@@ -71,9 +71,8 @@ def test_oclgrind_in_blocks(back_end, route):
 @pytest.mark.slow
 @pytest.mark.parametrize("layout", ["rgb", "rgba"])
 @pytest.mark.parametrize("name", NAMES)
-def test_oclgrind_away_from_the_edges(back_end, name, layout, monkeypatch):
+def test_oclgrind_away_from_the_edges(back_end, name, layout):
     """Work-groups that lie wholly inside an 8-bit image take a shorter way to their pixels."""
-    monkeypatch.setattr("support.programs.ANSWER_SECONDS", 1800)
     check(back_end("oclgrind"), back_end, busy(name), scene(100, 76, layout, "u8-perceptual"))
 
 

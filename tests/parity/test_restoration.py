@@ -184,7 +184,7 @@ def test_shadows_are_lifted_with_their_hue_and_their_texture(cpu):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", FILTERS)
 def test_240_megapixels_in_bounded_memory(cpu, name, monkeypatch):
-    monkeypatch.setattr("support.programs.ANSWER_SECONDS", 1800)
+    monkeypatch.setattr(cpu.driver, "answer_seconds", 1800)
     tile = white_noise(photograph("camera.png").pixels[:500, :500], 10)
     image = Image(np.tile(tile, (24, 40, 1)))
     result = cpu.run(name, image)

@@ -99,6 +99,8 @@ class Engine:
             settings |= OCLGRIND
         command = [*back_end.wrapper, back_end.program]
         self.driver = Driver(command, settings | (environment or {}), back_end.silent)
+        if back_end.oclgrind:  # A simulated job can take many minutes on a busy machine.
+            self.driver.answer_seconds = 1800
         try:
             if back_end.opencl:
                 self.driver.ask("open")

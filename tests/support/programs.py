@@ -69,6 +69,7 @@ class Driver:
 
     def __init__(self, command, environment=None, silent=True, cwd=None):
         self.silent = silent
+        self.answer_seconds = ANSWER_SECONDS
         self.log = tempfile.TemporaryFile()  # noqa: SIM115
         self.logged = 0
         self.process = subprocess.Popen(
@@ -100,11 +101,12 @@ class Driver:
         request = shlex.join(str(word) for word in words)
         self.process.stdin.write(request.encode(errors="surrogateescape") + b"\0")
         self.process.stdin.flush()
-        ready = select.select([self.process.stdout], [], [], ANSWER_SECONDS)[0]
+        ready = select.select([self.process.stdout], [], [], self.answer_seconds)[0]
         line = self.process.stdout.readline() if ready else b""
         if not line.startswith(b"{"):
             self.process.kill()
-            ending = f"ended with status {self.process.wait()}" if ready else "hung"
+            status = self.process.wait()  # The next test must find it dead, to start another.
+            ending = f"ended with status {status}" if ready else "hung"
             pytest.fail(f"the driver {ending} on {request[:300]}\n{line}\n{self._new_complaints()}")
         if self.silent and (complaints := self._new_complaints()):
             pytest.fail(f"on {request[:300]}\n{complaints}")
