@@ -42,9 +42,9 @@ test test-slow: test-packages
 
 # Only what depends on the system's GIMP, GEGL, codecs, PoCL and VkFFT. It needs no sanitizer's build.
 HOST_TESTS = tests/parity/test_every_route.py tests/gegl tests/install tests/command \
-  $(if $(BUILT_PLUGIN),,tests/gimp3)
+  $(if $(filter 3,$(GIMP)),tests/gimp3 tests/ui)
 hosts-test-programs: all drivers gegl-test-programs $(BUILD)/fault-driver.so $(COMMAND_FAULTS) \
-  $(if $(BUILT_PLUGIN),$(TEST_PLUGIN))
+  $(TEST_PLUGIN) $(BUILD)/libui-probe.so $(BUILD)/render-test
 test-hosts:
 	tools/ensure-packages hosts
 	$(MAKE) --silent $(JOBS) run-hosts-tests

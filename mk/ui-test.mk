@@ -14,7 +14,7 @@ $(RENDER_TEST): $(call objects,tests/ui/render-test.c) $(RENDER_OBJECTS) $(LIBRA
 
 # The GTK module through which tests read the dialogs.
 UI_PROBE := $(BUILD)/libui-probe.so
-UI_PROBE_PACKAGES := gimpui-2.0 gio-unix-2.0 gmodule-2.0
+UI_PROBE_PACKAGES := gimpui-$(GIMP).0 gio-unix-2.0 gmodule-2.0
 test-programs: $(if $(BUILT_PLUGIN),$(UI_PROBE))
 $(call objects,tests/ui/probe.c): EXTRA_CFLAGS = $(call package_cflags,$(UI_PROBE_PACKAGES))
 $(UI_PROBE): $(call objects,tests/ui/probe.c)

@@ -17,7 +17,7 @@ os.environ.setdefault("POCL_CACHE_DIR", str(BUILD / "test-cache" / "pocl"))
 os.environ.setdefault("POCL_WORK_GROUP_SPECIALIZATION", "0")
 
 # Each GIMP's tests run where that GIMP is. .ci/run has a system of each kind.
-collect_ignore = ["gimp", "ui"] if has_gimp_3() else ["gimp3"]
+collect_ignore = ["gimp"] if has_gimp_3() else ["gimp3"]
 
 
 @pytest.fixture(scope="session")

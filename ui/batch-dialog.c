@@ -165,7 +165,7 @@ static void browse(GtkWidget *entry) {
 }
 
 static GtkWidget *add_row(const Dialog *dialog, GtkWidget *label) {
-  GtkWidget *row = clfx_pack(dialog->body, gtk_hbox_new(FALSE, CLFX_SPACING), FALSE);
+  GtkWidget *row = clfx_pack(dialog->body, clfx_row_new(CLFX_SPACING), FALSE);
   gtk_size_group_add_widget(dialog->labels,
                             clfx_pack(row, label ? label : gtk_label_new(NULL), FALSE));
   return row;
@@ -240,7 +240,7 @@ static void add_recipe(Dialog *dialog, const char *text) {
   dialog->recipe = gtk_text_view_get_buffer(GTK_TEXT_VIEW(view));
   gtk_text_buffer_set_text(dialog->recipe, text, -1);
   g_signal_connect_swapped(dialog->recipe, "changed", G_CALLBACK(validate), dialog);
-  GtkWidget *heading = clfx_pack(dialog->body, gtk_hbox_new(FALSE, CLFX_SPACING), FALSE);
+  GtkWidget *heading = clfx_pack(dialog->body, clfx_row_new(CLFX_SPACING), FALSE);
   clfx_pack(heading, clfx_label_new(_(topics[RECIPE].label), view), TRUE);
   clfx_pack_button(heading, NULL, _("_Edit Steps..."), _("Open the recipe in the chain editor"),
                    G_CALLBACK(edit_chain), dialog);
@@ -283,9 +283,9 @@ static void build(Dialog *dialog, const ClfxBatchSettings *settings) {
   dialog->body = clfx_dialog_add_body(dialog->window);
   gtk_box_set_spacing(GTK_BOX(dialog->body), CLFX_SPACING);
   add_files(dialog, settings);
-  clfx_pack(dialog->body, gtk_hseparator_new(), FALSE);
+  clfx_pack(dialog->body, clfx_rule_new(), FALSE);
   add_export(dialog, settings);
-  clfx_pack(dialog->body, gtk_hseparator_new(), FALSE);
+  clfx_pack(dialog->body, clfx_rule_new(), FALSE);
   add_recipe(dialog, settings->recipe);
   on_files_changed(dialog);
 }
@@ -302,6 +302,6 @@ gboolean clfx_batch_dialog(const ClfxHost *host, ClfxBatchSettings *settings) {
     *settings = read_settings(&dialog);
   }
   gtk_widget_destroy(dialog.window);
-  gdk_flush();
+  gdk_display_flush(gdk_display_get_default());
   return response == GTK_RESPONSE_OK;
 }

@@ -52,9 +52,7 @@ static void build(Dialog *dialog, GtkWidget *parent) {
   gtk_window_set_default_size(GTK_WINDOW(dialog->window), WIDTH, HEIGHT);
   dialog->view = g_object_new(GTK_TYPE_TEXT_VIEW, "editable", FALSE, "cursor-visible", FALSE,
                               "wrap-mode", GTK_WRAP_WORD, "left-margin", CLFX_SPACING, NULL);
-  PangoFontDescription *font = pango_font_description_from_string("Monospace");
-  gtk_widget_modify_font(dialog->view, font);
-  pango_font_description_free(font);
+  clfx_text_view_set_monospace(dialog->view);
   GtkWidget *body = clfx_dialog_add_body(dialog->window);
   clfx_pack(body, clfx_sunken_frame_new(dialog->view, -1), TRUE);
   dialog->busy = clfx_pack(body, gimp_busy_box_new(_("Trying every filter…")), FALSE);

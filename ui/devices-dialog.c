@@ -23,7 +23,7 @@ static void empty_list(Dialog *dialog) {
   g_clear_pointer(&dialog->list, gtk_widget_destroy);
   dialog->first_button = NULL;
   dialog->is_listed = FALSE;
-  dialog->list = clfx_pack(dialog->slot, gtk_vbox_new(FALSE, CLFX_BORDER), TRUE);
+  dialog->list = clfx_pack(dialog->slot, clfx_column_new(CLFX_BORDER), TRUE);
 }
 
 static void on_toggled(GtkToggleButton *button, Dialog *dialog) {
@@ -34,7 +34,7 @@ static void on_toggled(GtkToggleButton *button, Dialog *dialog) {
 }
 
 static void pack_warning(GtkWidget *box, const char *text) {
-  GtkWidget *row = clfx_pack(box, gtk_hbox_new(FALSE, CLFX_SPACING), FALSE);
+  GtkWidget *row = clfx_pack(box, clfx_row_new(CLFX_SPACING), FALSE);
   clfx_pack(row, gtk_image_new_from_icon_name(GIMP_ICON_DIALOG_WARNING, GTK_ICON_SIZE_MENU), FALSE);
   GtkWidget *label = clfx_pack(row, clfx_paragraph_new(text, TEXT_WIDTH - 2 * CLFX_BORDER), TRUE);
   gtk_label_set_selectable(GTK_LABEL(label), TRUE);
@@ -48,17 +48,14 @@ static void add_option(Dialog *dialog, const char *choice, const char *name, con
   dialog->first_button = dialog->first_button ? dialog->first_button : button;
   GtkLabel *label = GTK_LABEL(gtk_bin_get_child(GTK_BIN(button)));
   gimp_label_set_attributes(label, PANGO_ATTR_WEIGHT, PANGO_WEIGHT_BOLD, -1);
-  gtk_label_set_line_wrap(label, TRUE);
-  gtk_widget_set_size_request(GTK_WIDGET(label), TEXT_WIDTH, -1);
+  clfx_label_wrap(GTK_WIDGET(label), TEXT_WIDTH);
   g_object_set_data_full(G_OBJECT(button), "choice", g_strdup(choice), g_free);
   gtk_widget_set_sensitive(button, !problem);
 
-  GtkWidget *option = clfx_pack(dialog->list, gtk_vbox_new(FALSE, 0), FALSE);
+  GtkWidget *option = clfx_pack(dialog->list, clfx_column_new(0), FALSE);
   clfx_pack(option, button, FALSE);
-  GtkWidget *indent = clfx_pack(option, gtk_alignment_new(0, 0, 1, 1), FALSE);
-  gtk_alignment_set_padding(GTK_ALIGNMENT(indent), 0, 0, 2 * CLFX_BORDER, 0);
-  GtkWidget *notes = gtk_vbox_new(FALSE, CLFX_SPACING / 2);
-  gtk_container_add(GTK_CONTAINER(indent), notes);
+  GtkWidget *notes = clfx_column_new(CLFX_SPACING / 2);
+  clfx_pack(option, clfx_padded(notes, 0, 2 * CLFX_BORDER, 0), FALSE);
   clfx_pack(notes, clfx_paragraph_new(details, TEXT_WIDTH), FALSE);
   if (problem)
     pack_warning(notes, problem);
@@ -123,15 +120,11 @@ static void search(Dialog *dialog) {
 
 static void build(Dialog *dialog) {
   dialog->window = clfx_dialog_new(_("Devices (clfx)"), "clfx-devices", NULL);
-  GtkDialog *window = GTK_DIALOG(dialog->window);
-  GtkWidget *retry = gtk_dialog_add_button(window, _("_Retry"), RESPONSE_RETRY);
-  gtk_widget_set_tooltip_text(retry, _("Look again, and give devices that failed another chance"));
-  gtk_button_box_set_child_secondary(GTK_BUTTON_BOX(gtk_dialog_get_action_area(window)), retry,
-                                     TRUE);
-  GtkWidget *check = gtk_dialog_add_button(window, _("C_heck"), RESPONSE_CHECK);
-  gtk_widget_set_tooltip_text(check, _("Try every filter on every device, and print a report"));
-  gtk_button_box_set_child_secondary(GTK_BUTTON_BOX(gtk_dialog_get_action_area(window)), check,
-                                     TRUE);
+  clfx_dialog_add_aside(dialog->window, _("_Retry"),
+                        _("Look again, and give devices that failed another chance"),
+                        RESPONSE_RETRY);
+  clfx_dialog_add_aside(dialog->window, _("C_heck"),
+                        _("Try every filter on every device, and print a report"), RESPONSE_CHECK);
   clfx_dialog_add_verdict(dialog->window, _("_OK"));
 
   GtkWidget *body = clfx_dialog_add_body(dialog->window);
@@ -140,7 +133,7 @@ static void build(Dialog *dialog) {
                 _("Choose where filters run. If a device fails, the processor finishes the job."),
                 TEXT_WIDTH + 3 * CLFX_BORDER),
             FALSE);
-  dialog->slot = gtk_vbox_new(FALSE, 0);
+  dialog->slot = clfx_column_new(0);
   gtk_widget_set_size_request(clfx_pack(body, clfx_scroller_new(dialog->slot), TRUE), -1,
                               LIST_HEIGHT);
   g_autofree char *overriding = clfx_overriding_choice();

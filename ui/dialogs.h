@@ -12,6 +12,9 @@ gboolean clfx_recipe_dialog(ClfxHost *host, const ClfxFilter *filter, ClfxRecipe
  * typed. `recipe` may be NULL. Returns a checked recipe with at least one step; NULL for Cancel. */
 ClfxRecipe *clfx_edit_chain(GtkWidget *parent, const ClfxRecipe *recipe);
 
+/* `names` are a layer's live chains. `chosen` becomes an index into them, or -1 for a new one. */
+gboolean clfx_live_chain_dialog(const ClfxHost *host, const GPtrArray *names, int *chosen);
+
 void clfx_devices_dialog(const ClfxHost *host);
 void clfx_check_dialog(GtkWidget *parent);
 gboolean clfx_batch_dialog(const ClfxHost *host, ClfxBatchSettings *settings);

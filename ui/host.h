@@ -43,6 +43,9 @@ struct ClfxHost {
   /* What a filter that needs a guide starts with; NULL if there is no other layer. */
   char *(*likeliest_guide)(const ClfxHost *host);
 
+  /* What the user should know before OK applies the recipe, or NULL. */
+  char *(*caveat)(const ClfxHost *host, const ClfxRecipe *recipe);
+
   /* Script-Fu that applies the recipe to the drawable. */
   char *(*script)(const ClfxHost *host, const ClfxRecipe *recipe);
 };

@@ -40,6 +40,8 @@ static char *find_missing_input(const Dialog *dialog, const ClfxStep *step, int 
   const ClfxParam *param = clfx_step_param(step, index);
   const char *name = step->values[index].text;
   g_autofree char *filter = gimp_strip_uline(_(step->filter->label));
+  if (param->type == CLFX_PARAM_FILE && name && !step->values[index].lut)
+    return g_strdup_printf(_("There is no look “%s”."), name);
   if (param->required && !name)
     return g_strdup_printf(param->type == CLFX_PARAM_GUIDE
                                ? _("%s needs a second layer as its guide.")
@@ -94,6 +96,9 @@ static void resolve_guides(const Dialog *dialog, ClfxStep *step) {
 /* Without a preview, the problem has no other place to show. */
 static void show_notices(const Dialog *dialog, const char *problem) {
   g_autoptr(GPtrArray) notices = clfx_recipe_notices(dialog->recipe);
+  char *caveat = dialog->host ? dialog->host->caveat(dialog->host, dialog->recipe) : NULL;
+  if (caveat)
+    g_ptr_array_add(notices, caveat);
   if (problem && !dialog->preview)
     g_ptr_array_add(notices, g_strdup(problem));
   gtk_widget_set_visible(dialog->notices, notices->len > 0);
@@ -230,12 +235,11 @@ static void add_buttons(const Dialog *dialog) {
   GtkWidget *help = gtk_dialog_add_button(window, _("_Help"), GTK_RESPONSE_HELP);
   clfx_dialog_add_shortcut(dialog->window, help, "F1");
   if (dialog->host) {
-    GtkWidget *copy = gtk_dialog_add_button(window, _("Copy as Script-Fu"), RESPONSE_COPY);
+    GtkWidget *copy = clfx_dialog_add_aside(
+        dialog->window, _("Copy as Script-Fu"),
+        _("Put the call that applies these settings on the clipboard (Shift+Ctrl+C)"),
+        RESPONSE_COPY);
     clfx_dialog_add_shortcut(dialog->window, copy, "<Control><Shift>c");
-    gtk_widget_set_tooltip_text(
-        copy, _("Put the call that applies these settings on the clipboard (Shift+Ctrl+C)"));
-    gtk_button_box_set_child_secondary(GTK_BUTTON_BOX(gtk_dialog_get_action_area(window)), copy,
-                                       TRUE);
   }
   gtk_widget_set_tooltip_text(gtk_dialog_add_button(window, _("_Reset"), RESPONSE_RESET),
                               _("Give this filter its default settings"));
@@ -243,8 +247,8 @@ static void add_buttons(const Dialog *dialog) {
 }
 
 static GtkWidget *panel_new(Dialog *dialog) {
-  GtkWidget *panel = gtk_vbox_new(FALSE, CLFX_BORDER);
-  GtkWidget *top = clfx_pack(panel, gtk_hbox_new(FALSE, CLFX_SPACING), FALSE);
+  GtkWidget *panel = clfx_column_new(CLFX_BORDER);
+  GtkWidget *top = clfx_pack(panel, clfx_row_new(CLFX_SPACING), FALSE);
   gtk_widget_set_size_request(top, PANEL_WIDTH, -1);
   dialog->history = clfx_history_new(dialog->window, restore, dialog);
   clfx_pack(top, clfx_history_widget(dialog->history), FALSE);
@@ -256,8 +260,8 @@ static GtkWidget *panel_new(Dialog *dialog) {
                                       (ClfxListener){on_step_added, dialog});
     clfx_pack(panel, clfx_step_list_widget(dialog->list), FALSE);
   }
-  clfx_pack(panel, gtk_hseparator_new(), FALSE);
-  dialog->editor_box = gtk_vbox_new(FALSE, 0);
+  clfx_pack(panel, clfx_rule_new(), FALSE);
+  dialog->editor_box = clfx_column_new(0);
   clfx_pack(panel, clfx_scroller_new(dialog->editor_box), TRUE);
   dialog->notices = clfx_pack(panel, clfx_paragraph_new(NULL, CLFX_TEXT_WIDTH), FALSE);
   gimp_label_set_attributes(GTK_LABEL(dialog->notices), PANGO_ATTR_WEIGHT, PANGO_WEIGHT_BOLD, -1);
@@ -271,8 +275,7 @@ static void build(Dialog *dialog, GtkWidget *parent) {
   g_autofree char *title = g_strdup_printf("%s (clfx)", name);
   dialog->window = clfx_dialog_new(title, "clfx-recipe", parent);
   add_buttons(dialog);
-  GtkWidget *row =
-      clfx_pack(clfx_dialog_add_body(dialog->window), gtk_hbox_new(FALSE, CLFX_BORDER), TRUE);
+  GtkWidget *row = clfx_pack(clfx_dialog_add_body(dialog->window), clfx_row_new(CLFX_BORDER), TRUE);
   if (!dialog->host) {
     clfx_pack(row, panel_new(dialog), TRUE);
     gtk_window_set_default_size(GTK_WINDOW(dialog->window), -1, HEIGHT_WITHOUT_PREVIEW);
@@ -316,7 +319,7 @@ static ClfxRecipe *edit(ClfxHost *host, GtkWidget *parent, const ClfxFilter *fil
   if (host)
     clfx_dialog_save_geometry(dialog.window);
   gtk_widget_hide(dialog.window);
-  gdk_flush();
+  gdk_display_flush(gdk_display_get_default());
   g_clear_pointer(&dialog.preview, clfx_preview_free);
   gtk_widget_destroy(dialog.window);
   return accepted ? g_steal_pointer(&edited) : NULL;

@@ -38,7 +38,7 @@ static const ClfxParam params[] = {
 const ClfxFilter clfx_deconvolve = {
     .name = "deconvolve",
     .label = N_("Decon_volve"),
-    .blurb = N_("Undo the softness of a lens, and keep smooth areas clean"),
+    .blurb = N_("Sharpen by undoing the softness of a lens, and keep smooth areas clean"),
     .help =
         N_("Richardson–Lucy on the luminance Y in linear light. With G the Gaussian blur, the "
            "estimate u starts as Y, and each round multiplies it by G(Y / G(u)). To draw no rims, "

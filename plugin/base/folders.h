@@ -7,6 +7,7 @@
  * GIMP and the shell reach them through links. */
 #define CLFX_COMMAND_FILE "clfx"
 #define CLFX_HELPER_FILE "clfx-helper"
+#define CLFX_GIMP_3_PLUG_IN_FILE "clfx-plug-in-3"
 
 /* The path of `name` in the program folder. */
 char *clfx_program_path(const char *name);

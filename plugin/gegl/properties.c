@@ -1,17 +1,14 @@
 #include "plugin/gegl/properties.h"
 
+#include "plugin/gegl/choices.h"
 #include "plugin/recipe/input-error.h"
-#include "plugin/recipe/preset-store.h"
-#include "plugin/recipe/preset.h"
 #include "plugin/recipe/recipe-text.h"
-#include "plugin/recipe/recipe-tokens.h"
 #include "plugin/recipe/value.h"
 
 #include <gegl-plugin.h>
 #include <math.h>
 
 #define COLOR_FORMAT "R'G'B'A double"
-#define ERROR_COLUMNS 40
 
 char *clfx_plain_label(const char *label) {
   g_auto(GStrv) pieces = g_strsplit(_(label), "_", 2);
@@ -27,29 +24,14 @@ static GParamSpec *with_key(GParamSpec *property, const char *key, const char *v
   return property;
 }
 
-/* Takes `values`, whose numbers are their indices. */
-static GParamSpec *new_choice(GType owner, const char *name, const char *label, const char *help,
-                              GArray *values, int initial) {
-  g_autofree char *type_name = g_strdup_printf("%s-%s", g_type_name(owner), name);
-  const GType type = g_enum_register_static(type_name, (GEnumValue *)g_array_free(values, FALSE));
-  return gegl_param_spec_enum(name, label, help, type, initial, G_PARAM_READWRITE);
-}
-
-static GArray *new_choices(void) {
-  return g_array_new(TRUE, TRUE, sizeof(GEnumValue));
-}
-
-/* The texts must last for ever. */
-static void add_choice(GArray *values, const char *name, const char *label) {
-  const GEnumValue value = {(int)values->len, label, name};
-  g_array_append_val(values, value);
-}
-
-static GArray *choices_of(const ClfxParam *param) {
-  GArray *values = new_choices();
+static GParamSpec *new_choice(GType owner, const ClfxParam *param, const char *name,
+                              const char *label, int initial) {
+  GArray *values = g_array_new(TRUE, TRUE, sizeof(GEnumValue));
   for (const ClfxChoice *choice = param->choices; choice->name; choice++)
-    add_choice(values, choice->name, clfx_plain_label(choice->label));
-  return values;
+    g_array_append_vals(
+        values, &(GEnumValue){(int)values->len, clfx_plain_label(choice->label), choice->name}, 1);
+  return clfx_choice_property_new(owner, name, label, _(param->help),
+                                  (GEnumValue *)g_array_free(values, FALSE), initial);
 }
 
 static GParamSpec *new_real(const ClfxParam *param, const char *label, double initial) {
@@ -67,12 +49,26 @@ static GParamSpec *new_real(const ClfxParam *param, const char *label, double in
   return property;
 }
 
+GeglColor *clfx_color_new(const double *samples) {
+  GeglColor *color = gegl_color_new(NULL);
+  const double pixel[] = {samples[0], samples[1], samples[2], 1};
+  gegl_color_set_pixel(color, babl_format(COLOR_FORMAT), pixel);
+  return color;
+}
+
 static GParamSpec *new_color(const ClfxParam *param, const char *label, const double *initial) {
-  g_autoptr(GObject) color = G_OBJECT(gegl_color_new(NULL));
-  const double pixel[] = {initial[0], initial[1], initial[2], 1};
-  gegl_color_set_pixel(GEGL_COLOR(color), babl_format(COLOR_FORMAT), pixel);
+  g_autoptr(GObject) color = G_OBJECT(clfx_color_new(initial));
   return gegl_param_spec_color(param->name, label, _(param->help), GEGL_COLOR(color),
                                G_PARAM_READWRITE);
+}
+
+GParamSpec *clfx_twin_property_new(GType owner, const ClfxFilter *filter, int index) {
+  const ClfxParam *param = &filter->params[index];
+  if (!g_str_equal(param->name, "output"))
+    return NULL;
+  g_autoptr(ClfxStep) defaults = clfx_step_new(filter);
+  g_autofree char *label = clfx_plain_label(param->label);
+  return new_choice(owner, param, CLFX_OUTPUT_TWIN, label, defaults->values[index].choice);
 }
 
 static GParamSpec *new_property(GType owner, const ClfxParam *param, const ClfxValue *initial) {
@@ -88,7 +84,7 @@ static GParamSpec *new_property(GType owner, const ClfxParam *param, const ClfxV
   case CLFX_FORM_BOOLEAN:
     return g_param_spec_boolean(name, label, help, initial->choice, G_PARAM_READWRITE);
   case CLFX_FORM_CHOICE:
-    return new_choice(owner, name, label, help, choices_of(param), initial->choice);
+    return new_choice(owner, param, name, label, initial->choice);
   case CLFX_FORM_COLOR:
     return new_color(param, label, initial->color);
   default:
@@ -134,7 +130,8 @@ GParamSpec *clfx_property_new(GType owner, const ClfxFilter *filter, int index,
     with_key(property, "axis", axis_of(filter, index));
   if (param->type == CLFX_PARAM_MATRIX)
     with_key(property, "multiline", "true");
-  if (param->needs_guide && !has_guide)
+  /* Only GIMP 3's dialog is known to drop `output`, and no dialog needs it beside its twin. */
+  if ((param->needs_guide && !has_guide) || g_str_equal(param->name, "output"))
     with_key(property, "visible", "0");
   if (param->is_measured)
     with_key(property, "visible", CLFX_BY_HAND);
@@ -147,10 +144,12 @@ GParamSpec *clfx_by_hand_property_new(void) {
                               G_PARAM_READWRITE);
 }
 
-GParamSpec *clfx_format_property_new(void) {
-  return with_key(g_param_spec_int("recipe-format", "recipe-format", "", 1, G_MAXINT,
-                                   CLFX_RECIPE_VERSION, G_PARAM_READWRITE),
-                  "visible", "0");
+GParamSpec *clfx_hidden(GParamSpec *property) {
+  return with_key(property, "visible", "0");
+}
+
+GParamSpec *clfx_hidden_flag_new(const char *name) {
+  return clfx_hidden(g_param_spec_boolean(name, name, "", FALSE, G_PARAM_READWRITE));
 }
 
 /* The short decimal that an XCF rounded to `number`, so that a filter is the same once reloaded. */
@@ -166,7 +165,7 @@ static double as_level(double sample) {
   return fabs(sample - level) < 2e-6 ? level : sample;
 }
 
-static void read_color(GeglColor *color, double *samples) {
+void clfx_color_read(GeglColor *color, double *samples) {
   double pixel[4];
   gegl_color_get_pixel(color, babl_format(COLOR_FORMAT), pixel);
   for (int i = 0; i < 3; i++)
@@ -175,7 +174,7 @@ static void read_color(GeglColor *color, double *samples) {
 
 static gboolean read_text(const ClfxParam *param, const char *text, ClfxValue *value,
                           GError **error) {
-  if (clfx_value_parse_self_contained(param, text ? text : "", value, error))
+  if (clfx_value_parse_without_tables(param, text ? text : "", value, error))
     return TRUE;
   g_autofree char *label = clfx_plain_label(param->label);
   g_prefix_error(error, "%s: ", label);
@@ -184,6 +183,9 @@ static gboolean read_text(const ClfxParam *param, const char *text, ClfxValue *v
 
 gboolean clfx_property_read(const ClfxParam *param, const GValue *held, ClfxValue *value,
                             GError **error) {
+  /* libgimp gives a choice by its name. */
+  if (G_VALUE_HOLDS_STRING(held))
+    return read_text(param, g_value_get_string(held), value, error);
   switch (clfx_param_form(param)) {
   case CLFX_FORM_REAL:
     value->number = CLAMP(as_typed(g_value_get_double(held)), param->min, param->max);
@@ -197,12 +199,10 @@ gboolean clfx_property_read(const ClfxParam *param, const GValue *held, ClfxValu
   case CLFX_FORM_CHOICE:
     value->choice = g_value_get_enum(held);
     return TRUE;
-  case CLFX_FORM_COLOR:
-    if (g_value_get_object(held))
-      read_color(g_value_get_object(held), value->color);
-    return TRUE;
   default:
-    return read_text(param, g_value_get_string(held), value, error);
+    if (g_value_get_object(held))
+      clfx_color_read(g_value_get_object(held), value->color);
+    return TRUE;
   }
 }
 
@@ -216,7 +216,7 @@ GParamSpec *clfx_recipe_property_new(void) {
 
 ClfxRecipe *clfx_recipe_property_read(const GValue *held, GError **error) {
   const char *text = g_value_get_string(held);
-  g_autoptr(ClfxRecipe) recipe = clfx_recipe_parse_self_contained(text ? text : "", error);
+  g_autoptr(ClfxRecipe) recipe = clfx_recipe_parse_without_tables(text ? text : "", error);
   if (!recipe)
     return NULL;
   g_autoptr(GPtrArray) layers = clfx_recipe_guides(recipe);
@@ -227,56 +227,4 @@ ClfxRecipe *clfx_recipe_property_read(const GValue *held, GError **error) {
                      "on. Apply that step as a filter of its own."),
                    layers->pdata[0]);
   return NULL;
-}
-
-/* Only the folder is read here: this runs while GIMP starts. */
-GParamSpec *clfx_preset_property_new(GType owner) {
-  GArray *values = new_choices();
-  add_choice(values, "none", _("Choose to replace the steps"));
-  g_autoptr(GPtrArray) names = clfx_preset_names();
-  for (guint i = 0; i < names->len; i++) {
-    const char *name = g_intern_string(names->pdata[i]);
-    add_choice(values, name, _(name));
-  }
-  return new_choice(owner, "preset", _("clfx preset"), _("Fills in the steps of a preset"), values,
-                    CLFX_NO_PRESET);
-}
-
-char *clfx_preset_property_steps(GParamSpec *property, int choice, GError **error) {
-  const GEnumValue *preset = g_enum_get_value(G_PARAM_SPEC_ENUM(property)->enum_class, choice);
-  g_autoptr(ClfxRecipe) recipe = clfx_preset_load(preset->value_nick, error);
-  if (!recipe)
-    return NULL;
-  GString *text = g_string_new(NULL);
-  for (guint i = 0; i < recipe->steps->len; i++) {
-    g_autoptr(ClfxRecipe) step = clfx_recipe_of_step(clfx_step_copy(recipe->steps->pdata[i]));
-    g_autofree char *line = clfx_recipe_to_text(step, CLFX_TEXT_FULL_LINE);
-    g_string_append_printf(text, "%s\n", line);
-  }
-  return g_string_free(text, FALSE);
-}
-
-GParamSpec *clfx_error_property_new(void) {
-  GParamSpec *property =
-      g_param_spec_string("error", _("The image is not being filtered"),
-                          _("Why the image passes through unchanged"), "", G_PARAM_READWRITE);
-  return with_key(with_key(property, "error", "true"), "visible", "has-error");
-}
-
-char *clfx_error_property_text(const char *message) {
-  char *text = g_utf8_make_valid(message ? message : "", -1), *last_space = NULL;
-  const char *line = text;
-  for (char *at = text; *at; at = g_utf8_next_char(at)) {
-    last_space = *at == ' ' ? at : last_space;
-    if (last_space && g_utf8_pointer_to_offset(line, at) >= ERROR_COLUMNS) {
-      *last_space = '\n';
-      line = (const char *)g_steal_pointer(&last_space) + 1;
-    }
-  }
-  return text;
-}
-
-GParamSpec *clfx_has_error_property_new(void) {
-  return with_key(g_param_spec_boolean("has-error", "has-error", "", FALSE, G_PARAM_READWRITE),
-                  "visible", "0");
 }

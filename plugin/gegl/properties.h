@@ -1,4 +1,4 @@
-/* Parameters, recipes and presets as GEGL's properties. */
+/* Parameters and recipes as GEGL's properties. */
 #pragma once
 
 #include "plugin/recipe/recipe.h"
@@ -14,32 +14,28 @@ gboolean clfx_param_is_property(const ClfxParam *param);
 /* `owner` is the operation's type. */
 GParamSpec *clfx_property_new(GType owner, const ClfxFilter *filter, int index, gboolean has_guide);
 
+/* GIMP leaves a property named `output` out of its dialog. For such a parameter this is a second
+ * property with the same value; for any other it is NULL. */
+#define CLFX_OUTPUT_TWIN "shown-output"
+GParamSpec *clfx_twin_property_new(GType owner, const ClfxFilter *filter, int index);
+
+/* Keeps a property out of GIMP's dialog, and returns it. */
+GParamSpec *clfx_hidden(GParamSpec *property);
+GParamSpec *clfx_hidden_flag_new(const char *name);
+
 /* The box that shows the slider of a parameter which is otherwise measured. */
 #define CLFX_BY_HAND "by-hand"
 GParamSpec *clfx_by_hand_property_new(void);
 
-/* Replaces `value` with what the property holds. It reads no file that the text names. */
+/* Replaces `value` with what the property holds. It reads no file, so a look has no table. */
 gboolean clfx_property_read(const ClfxParam *param, const GValue *held, ClfxValue *value,
                             GError **error);
 
+/* From and to three samples of sRGB. */
+GeglColor *clfx_color_new(const double *samples);
+void clfx_color_read(GeglColor *color, double *samples);
+
 GParamSpec *clfx_recipe_property_new(void);
 
-/* Hidden. It makes an XCF say which format's defaults its recipe has. */
-GParamSpec *clfx_format_property_new(void);
-
-/* Refuses presets, `@path` and steps that name a layer. */
+/* Refuses presets, `@path` and steps that name a layer. Looks have no tables yet. */
 ClfxRecipe *clfx_recipe_property_read(const GValue *held, GError **error);
-
-/* A choice among the presets that exist when it is made. */
-#define CLFX_NO_PRESET 0
-GParamSpec *clfx_preset_property_new(GType owner);
-
-/* The chosen preset's steps, one to a line, with every value. g_free them. */
-char *clfx_preset_property_steps(GParamSpec *property, int choice, GError **error);
-
-/* GIMP's dialog shows `error` as a warning. It needs the hidden `has-error` to know when. */
-GParamSpec *clfx_error_property_new(void);
-GParamSpec *clfx_has_error_property_new(void);
-
-/* The message in short lines, since GIMP 3.0 cuts off those that it has to wrap. g_free it. */
-char *clfx_error_property_text(const char *message);

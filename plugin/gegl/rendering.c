@@ -10,6 +10,9 @@
 /* A chunk narrower than its two margins grows to this many margins, so that less is recomputed. */
 #define MARGINS_PER_CHUNK 4
 
+/* Where memory is short, an area is halved down to this side. Below it, the margins take most. */
+#define LEAST_PIECE 32
+
 /* A buffer as the engine sees it, with the image's corner at the origin. */
 typedef struct {
   GeglBuffer *buffer;
@@ -220,6 +223,38 @@ static Port with_buffer(Port port, GeglBuffer *buffer) {
   return port;
 }
 
+/* GIMP merges a filter chunk by chunk, and keeps the chunks that came before a failure. */
+static gboolean run_in_pieces(ClfxRendering *rendering, ClfxJob job, GError **error) {
+  g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(ClfxRect));
+  g_array_append_val(pieces, job.region);
+  while (pieces->len > 0) {
+    ClfxRect first = job.region = g_array_index(pieces, ClfxRect, pieces->len - 1), second = first;
+    g_array_set_size(pieces, pieces->len - 1);
+    ClfxStatistics statistics;
+    g_autoptr(GError) failure = NULL;
+    if (clfx_run_shared(&job, &statistics, &failure)) {
+      if (clfx_figures_take(rendering->kept, &statistics) && !forecast_all(rendering, error))
+        return FALSE;
+      continue;
+    }
+    if (!g_error_matches(failure, CLFX_ERROR, CLFX_ERROR_TOO_LARGE) || rendering->of_all.whole ||
+        MAX(first.width, first.height) <= LEAST_PIECE) {
+      g_propagate_error(error, g_steal_pointer(&failure));
+      return FALSE;
+    }
+    if (first.width > first.height) {
+      first.width /= 2;
+      second = (ClfxRect){first.x + first.width, first.y, second.width - first.width, first.height};
+    } else {
+      first.height /= 2;
+      second =
+          (ClfxRect){first.x, first.y + first.height, first.width, second.height - first.height};
+    }
+    g_array_append_vals(pieces, (ClfxRect[]){second, first}, 2);
+  }
+  return TRUE;
+}
+
 gboolean clfx_rendering_run(ClfxRendering *rendering, ClfxBuffers buffers, GeglRectangle area,
                             GError **error) {
   Port input = with_buffer(rendering->input, buffers.input);
@@ -235,8 +270,5 @@ gboolean clfx_rendering_run(ClfxRendering *rendering, ClfxBuffers buffers, GeglR
   job.n_guides = buffers.aux ? job.n_guides : 0;
   job.region = from_gegl(rendering, area);
   job.sink = (ClfxSink){.write = write_pixels, .data = &output};
-  ClfxStatistics statistics;
-  if (!clfx_run_shared(&job, &statistics, error))
-    return FALSE;
-  return !clfx_figures_take(rendering->kept, &statistics) || forecast_all(rendering, error);
+  return clfx_rect_is_empty(job.region) || run_in_pieces(rendering, job, error);
 }

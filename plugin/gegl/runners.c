@@ -50,14 +50,19 @@ static gboolean is_new(const char *notice) {
   return g_hash_table_add(notices_shown, g_strdup(notice));
 }
 
+void clfx_tell_user_once(const char *message) {
+  if (is_new(message))
+    clfx_tell_user(message);
+}
+
 gboolean clfx_run_shared(const ClfxJob *job, ClfxStatistics *statistics, GError **error) {
   g_auto(ClfxOutcome) outcome = {0};
   ClfxRunner *runner = take_runner();
   const gboolean done = clfx_runner_run(runner, job, NULL, &outcome, error);
   give_back(runner);
   *statistics = outcome.statistics;
-  if (outcome.notice && is_new(outcome.notice))
-    clfx_tell_user(outcome.notice);
+  if (outcome.notice)
+    clfx_tell_user_once(outcome.notice);
   if (done)
     g_debug("%dx%d+%d+%d, computed for %d us on %s", job->region.width, job->region.height,
             job->region.x, job->region.y, (int)(outcome.statistics.kernel_seconds * G_USEC_PER_SEC),

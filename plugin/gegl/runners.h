@@ -9,3 +9,4 @@ gboolean clfx_run_shared(const ClfxJob *job, ClfxStatistics *statistics, GError 
 
 /* Shows a message in GIMP. Other programs print it. */
 void clfx_tell_user(const char *message);
+void clfx_tell_user_once(const char *message);

@@ -7,10 +7,12 @@
 
 #include <glib/gstdio.h>
 
-static const char *const table_endings[] = {".cube", ".png", NULL};
+#define PACKED_ENDING ".clfx-look"
+
+static const char *const table_endings[] = {".cube", ".png", PACKED_ENDING, NULL};
 static const char *const other_picture_endings[] = {".tif", ".tiff", ".jpg", ".jpeg", NULL};
 
-char *clfx_lut_folder(void) {
+static char *looks_folder(void) {
   return clfx_user_path("luts");
 }
 
@@ -31,7 +33,7 @@ static int compare_names(gconstpointer a, gconstpointer b) {
 
 static GPtrArray *list_folder(void) {
   GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
-  g_autofree char *folder = clfx_lut_folder();
+  g_autofree char *folder = looks_folder();
   g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
   for (const char *file; listing && (file = g_dir_read_name(listing));)
     if (file[0] != '.' && ending_length(file, table_endings) && g_utf8_validate(file, -1, NULL))
@@ -62,7 +64,20 @@ static char *find_in_folder(const char *name) {
   return NULL;
 }
 
+static ClfxLut *read_packed(const char *path, GError **error) {
+  g_autofree char *bytes = NULL;
+  gsize length = 0;
+  if (!g_file_get_contents(path, &bytes, &length, error))
+    return NULL;
+  ClfxLut *lut = clfx_lut_unpack(bytes, length, error);
+  if (!lut)
+    clfx_prefix_path(error, path);
+  return lut;
+}
+
 static ClfxLut *read_table(const char *path, GError **error) {
+  if (g_str_has_suffix(path, PACKED_ENDING) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    return read_packed(path, error);
   if (ending_length(path, (const char *const[]){".png", NULL}) &&
       g_file_test(path, G_FILE_TEST_IS_REGULAR))
     return clfx_hald_load(path, error);
@@ -101,9 +116,8 @@ static ClfxLut *load(const char *path, GError **error) {
 }
 
 static ClfxLut *refuse_name(const char *name, GError **error) {
-  g_autofree char *folder = clfx_lut_folder(), *shown = g_filename_display_name(folder);
   g_autoptr(GPtrArray) names = clfx_lut_list();
-  clfx_refuse(error, _("There is no look “%s” in %s."), name, shown);
+  clfx_refuse_text(error, _("There is no look “%s”."), name);
   clfx_suggest(error, name, names);
   return NULL;
 }
@@ -114,7 +128,7 @@ static ClfxLut *find_by_name(const char *text, ClfxOrigin origin, char **name, G
   if (shipped)
     return shipped;
   if (*name) {
-    g_autofree char *folder = clfx_lut_folder(), *path = g_build_filename(folder, *name, NULL);
+    g_autofree char *folder = looks_folder(), *path = g_build_filename(folder, *name, NULL);
     return load(path, error);
   }
   *name = clfx_origin_resolve(origin, text);
@@ -130,4 +144,53 @@ ClfxLut *clfx_lut_find(const char *text, ClfxOrigin origin, char **name, GError 
     return NULL;
   *name = clfx_origin_resolve(origin, text + (*text == '@'));
   return load(*name, error);
+}
+
+char *clfx_lut_numbered_name(const char *text, int number, const char *ending) {
+  g_autofree char *base = g_filename_display_basename(text);
+  const char *name = g_strdelimit(base, "/\\:", '-') + strspn(base, ".@");
+  const int stem = (int)(strlen(name) - ending_length(name, table_endings));
+  ending = ending ? ending : name + stem;
+  return number == 1 && stem > 0 ? g_strdup_printf("%.*s%s", stem, name, ending)
+                                 : g_strdup_printf("%.*s %d%s", stem, name, number, ending);
+}
+
+static gboolean names_table(const char *name, ClfxReach reach, const ClfxLut *lut) {
+  g_autofree char *full_name = NULL;
+  g_autoptr(ClfxLut) found = clfx_lut_find(name, (ClfxOrigin){reach, NULL}, &full_name, NULL);
+  return found && found->hash == lut->hash;
+}
+
+static char *store(const char *text, const char *ending, const ClfxLut *lut, GBytes *content,
+                   GError **error) {
+  g_autofree char *folder = looks_folder();
+  for (int number = 1;; number++) {
+    g_autofree char *name = clfx_lut_numbered_name(text, number, ending);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (names_table(name, CLFX_REACH_LOOKS, lut))
+      return g_steal_pointer(&name);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+      continue;
+    return clfx_user_folder_make(path, error) &&
+                   g_file_set_contents(path, g_bytes_get_data(content, NULL),
+                                       (gssize)g_bytes_get_size(content), error)
+               ? g_steal_pointer(&name)
+               : NULL;
+  }
+}
+
+char *clfx_lut_import(const char *path, GError **error) {
+  g_autoptr(ClfxLut) lut = load(path, error);
+  g_autoptr(GMappedFile) file = lut ? g_mapped_file_new(path, FALSE, error) : NULL;
+  g_autoptr(GBytes) content = file ? g_mapped_file_get_bytes(file) : NULL;
+  return content
+             ? store(path, ending_length(path, table_endings) ? NULL : ".cube", lut, content, error)
+             : NULL;
+}
+
+char *clfx_lut_keep(const char *name, const ClfxLut *lut, GError **error) {
+  if (names_table(name, g_path_is_absolute(name) ? CLFX_REACH_FILES : CLFX_REACH_LOOKS, lut))
+    return g_strdup(name);
+  g_autoptr(GBytes) content = clfx_lut_pack(lut);
+  return store(name, PACKED_ENDING, lut, content, error);
 }

@@ -39,13 +39,17 @@ static gboolean axes_are_valid(const ClfxLutAxes *axes, int most) {
          (axes->size >= 2 && axes->size <= most && clfx_lut_range_is_valid(axes));
 }
 
+gboolean clfx_lut_axes_are_valid(const ClfxLutAxes *shaper, const ClfxLutAxes *cube) {
+  return axes_are_valid(shaper, CLFX_MAX_SHAPER_SIZE) && axes_are_valid(cube, CLFX_MAX_LUT_SIDE) &&
+         (shaper->size || cube->size);
+}
+
 ClfxLut *clfx_lut_from_bytes(const void *bytes, size_t length) {
   ClfxLut head;
   if (length <= sizeof head)
     return NULL;
   memcpy(&head, bytes, sizeof head);
-  if (!axes_are_valid(&head.shaper, CLFX_MAX_SHAPER_SIZE) ||
-      !axes_are_valid(&head.cube, CLFX_MAX_LUT_SIDE) || length != clfx_lut_bytes(&head))
+  if (!clfx_lut_axes_are_valid(&head.shaper, &head.cube) || length != clfx_lut_bytes(&head))
     return NULL;
   return memcpy(g_atomic_rc_box_alloc(length), bytes, length);
 }

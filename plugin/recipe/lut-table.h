@@ -19,6 +19,8 @@ void clfx_lut_unref(ClfxLut *lut);
 /* Whether the inputs rise, by enough to divide by. */
 gboolean clfx_lut_range_is_valid(const ClfxLutAxes *axes);
 
+gboolean clfx_lut_axes_are_valid(const ClfxLutAxes *shaper, const ClfxLutAxes *cube);
+
 /* A copy of a table's own bytes, such as another process sends. NULL if they are no table. */
 ClfxLut *clfx_lut_from_bytes(const void *bytes, size_t length);
 
@@ -27,5 +29,9 @@ ClfxLut *clfx_cube_parse(const char *text, GError **error);
 
 /* A Hald CLUT: a square PNG whose pixels are the cube's entries. The error names the file. */
 ClfxLut *clfx_hald_load(const char *path, GError **error);
+
+/* clfx's own compact form, which keeps every bit. */
+GBytes *clfx_lut_pack(const ClfxLut *lut);
+ClfxLut *clfx_lut_unpack(const void *bytes, size_t length, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxLut, clfx_lut_unref)

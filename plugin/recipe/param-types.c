@@ -306,7 +306,7 @@ gboolean clfx_value_parse(const ClfxParam *param, const char *text, ClfxValue *v
   return decode_and_read(param, text, CLFX_REACH_FILES, value, error);
 }
 
-gboolean clfx_value_parse_self_contained(const ClfxParam *param, const char *text, ClfxValue *value,
+gboolean clfx_value_parse_without_tables(const ClfxParam *param, const char *text, ClfxValue *value,
                                          GError **error) {
-  return decode_and_read(param, text, CLFX_REACH_LOOKS, value, error);
+  return decode_and_read(param, text, CLFX_REACH_NOTHING, value, error);
 }

@@ -1,6 +1,7 @@
 #include "plugin/recipe/preset.h"
 
 #include "plugin/recipe/input-error.h"
+#include "plugin/recipe/lut-store.h"
 #include "plugin/recipe/preset-store.h"
 #include "plugin/recipe/recipe-text.h"
 #include "plugin/recipe/text.h"
@@ -46,11 +47,26 @@ gboolean clfx_preset_is_saved(const char *name) {
   return path != NULL;
 }
 
+/* A look may have come with an XCF, and be in no file yet. */
+static gboolean keep_looks(ClfxRecipe *recipe, GError **error) {
+  for (guint i = 0; i < recipe->steps->len; i++) {
+    ClfxValue *look = clfx_step_look(recipe->steps->pdata[i]);
+    if (!look || !look->lut)
+      continue;
+    g_autofree char *given = look->text;
+    look->text = clfx_lut_keep(given, look->lut, error);
+    if (!look->text)
+      return FALSE;
+  }
+  return TRUE;
+}
+
 gboolean clfx_preset_save(const char *name, const ClfxRecipe *recipe, GError **error) {
   g_autofree char *path = clfx_preset_find_file(name);
   if (!path)
     path = clfx_preset_new_file(name, error);
-  return path && clfx_recipe_save(path, recipe, error);
+  g_autoptr(ClfxRecipe) lasting = clfx_recipe_copy(recipe);
+  return path && keep_looks(lasting, error) && clfx_recipe_save(path, lasting, error);
 }
 
 gboolean clfx_preset_delete(const char *name, GError **error) {

@@ -266,11 +266,6 @@ ClfxRecipe *clfx_recipe_parse(const char *text, GError **error) {
   return decoded ? parse_recipe((Parser){.rest = decoded}, error) : NULL;
 }
 
-ClfxRecipe *clfx_recipe_parse_self_contained(const char *text, GError **error) {
-  g_autofree char *valid = g_utf8_make_valid(text, -1);
-  return parse_recipe((Parser){.rest = valid, .reach = CLFX_REACH_LOOKS}, error);
-}
-
 ClfxRecipe *clfx_recipe_parse_without_tables(const char *text, GError **error) {
   g_autofree char *valid = g_utf8_make_valid(text, -1);
   return parse_recipe((Parser){.rest = valid, .reach = CLFX_REACH_NOTHING}, error);

@@ -39,10 +39,11 @@ char *clfx_recipe_to_text(const ClfxRecipe *recipe, ClfxTextStyle style) {
   GString *text = g_string_new(NULL);
   if (style == CLFX_TEXT_FILE)
     g_string_printf(text, "%s %d\n", CLFX_RECIPE_MARK, CLFX_RECIPE_VERSION);
+  const gboolean in_lines = style == CLFX_TEXT_FILE || style == CLFX_TEXT_FULL_LINES;
   for (guint i = 0; i < recipe->steps->len; i++) {
-    g_string_append(text, style != CLFX_TEXT_FILE && i > 0 ? " | " : "");
+    g_string_append(text, !in_lines && i > 0 ? " | " : "");
     write_step(text, recipe->steps->pdata[i], style);
-    g_string_append(text, style == CLFX_TEXT_FILE ? "\n" : "");
+    g_string_append(text, in_lines ? "\n" : "");
   }
   return g_string_free(text, FALSE);
 }

@@ -42,6 +42,13 @@ ClfxStep *clfx_step_new_for_format_1(const ClfxFilter *filter) {
   return new_step(filter, OF_FORMAT_1);
 }
 
+ClfxValue *clfx_step_look(ClfxStep *step) {
+  for (int i = 0; i < step->filter->n_params; i++)
+    if (step->filter->params[i].type == CLFX_PARAM_FILE)
+      return &step->values[i];
+  return NULL;
+}
+
 gboolean clfx_step_fits_procedure(const ClfxStep *step) {
   g_autoptr(ClfxStep) defaults = clfx_step_new(step->filter);
   for (int i = 0; i < clfx_step_n_params(step); i++)
@@ -140,6 +147,11 @@ GPtrArray *clfx_recipe_guides(const ClfxRecipe *recipe) {
     }
   }
   return names;
+}
+
+gboolean clfx_recipe_needs_layers(const ClfxRecipe *recipe) {
+  g_autoptr(GPtrArray) names = clfx_recipe_guides(recipe);
+  return names->len > 0;
 }
 
 GPtrArray *clfx_recipe_notices(const ClfxRecipe *recipe) {

@@ -33,6 +33,9 @@ static inline const ClfxValue *clfx_step_blend(const ClfxStep *step) {
   return &step->values[step->filter->n_params];
 }
 
+/* The value of the step's look, or NULL where its filter takes none. */
+ClfxValue *clfx_step_look(ClfxStep *step);
+
 /* An enabled step with the filter's defaults, or with what a fresh dialog starts with. */
 ClfxStep *clfx_step_new(const ClfxFilter *filter);
 ClfxStep *clfx_step_new_for_dialog(const ClfxFilter *filter);
@@ -60,6 +63,9 @@ gboolean clfx_recipe_equal(const ClfxRecipe *a, const ClfxRecipe *b);
 
 /* The guides and masks that enabled steps name, each once. The strings are the recipe's. */
 GPtrArray *clfx_recipe_guides(const ClfxRecipe *recipe);
+
+/* Whether there is any such guide or mask. */
+gboolean clfx_recipe_needs_layers(const ClfxRecipe *recipe);
 
 /* Warnings about the enabled steps' settings, as strings that the array frees. */
 GPtrArray *clfx_recipe_notices(const ClfxRecipe *recipe);

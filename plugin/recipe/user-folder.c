@@ -15,13 +15,17 @@ char *clfx_user_path(const char *name) {
              : g_build_filename(g_get_home_dir(), chosen, "clfx", name, NULL);
 }
 
-gboolean clfx_user_file_save(const char *path, const char *text, GError **error) {
+gboolean clfx_user_folder_make(const char *path, GError **error) {
   g_autofree char *folder = g_path_get_dirname(path);
   if (g_mkdir_with_parents(folder, 0755) == 0)
-    return clfx_text_save(path, text, error);
+    return TRUE;
   clfx_refuse(error, _("The folder cannot be created: %s."), g_strerror(errno));
   clfx_prefix_path(error, folder);
   return FALSE;
+}
+
+gboolean clfx_user_file_save(const char *path, const char *text, GError **error) {
+  return clfx_user_folder_make(path, error) && clfx_text_save(path, text, error);
 }
 
 GKeyFile *clfx_user_keys_load(const char *name) {

@@ -7,6 +7,9 @@
 /* The path of `name` there. Creates nothing. */
 char *clfx_user_path(const char *name);
 
+/* Creates the folders that a file at `path` needs. */
+gboolean clfx_user_folder_make(const char *path, GError **error);
+
 /* Writes a file at or below such a path atomically, creating its folders. */
 gboolean clfx_user_file_save(const char *path, const char *text, GError **error);
 

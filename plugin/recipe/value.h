@@ -40,10 +40,10 @@ typedef struct {
 gboolean clfx_value_read(const ClfxParam *param, const char *text, ClfxOrigin origin,
                          ClfxValue *value, GError **error);
 
-/* The same for text in any encoding, with CLFX_REACH_FILES and with CLFX_REACH_LOOKS. */
+/* The same for text in any encoding, with CLFX_REACH_FILES and with CLFX_REACH_NOTHING. */
 gboolean clfx_value_parse(const ClfxParam *param, const char *text, ClfxValue *value,
                           GError **error);
-gboolean clfx_value_parse_self_contained(const ClfxParam *param, const char *text, ClfxValue *value,
+gboolean clfx_value_parse_without_tables(const ClfxParam *param, const char *text, ClfxValue *value,
                                          GError **error);
 
 char *clfx_value_to_text(const ClfxParam *param, const ClfxValue *value);

@@ -1,6 +1,7 @@
 /* Serves the declarations and plugin/recipe/ to the tests and to the generator of the filter
  * reference. Values go out as fields, not as recipe text, so that the writer checks no reader. */
 #include "kernels/api/filter.h"
+#include "plugin/recipe/carried-looks.h"
 #include "plugin/recipe/lut-store.h"
 #include "plugin/recipe/matrix.h"
 #include "plugin/recipe/preset.h"
@@ -158,9 +159,15 @@ static gboolean handle_lut(char **words, GString *answer, GError **error) {
                              (gssize)(clfx_lut_bytes(lut) - sizeof *lut), error);
 }
 
+static ClfxRecipe *parse_as_live_filter(const char *text, GError **error) {
+  g_autoptr(GHashTable) looks = clfx_looks_new();
+  g_autoptr(ClfxRecipe) recipe = clfx_recipe_parse_without_tables(text, error);
+  return recipe && clfx_looks_attach(looks, recipe, error) ? g_steal_pointer(&recipe) : NULL;
+}
+
 /* `save-preset NAME RECIPE` or `save-last-used KEY RECIPE`. */
 static gboolean handle_save(char **words, GError **error) {
-  g_autoptr(ClfxRecipe) recipe = clfx_recipe_parse_self_contained(words[2], error);
+  g_autoptr(ClfxRecipe) recipe = parse_as_live_filter(words[2], error);
   return recipe &&
          (g_str_equal(words[0], "save-preset") ? clfx_preset_save(words[1], recipe, error)
                                                : clfx_last_used_save(words[1], recipe, error));
@@ -175,7 +182,7 @@ static gboolean handle(G_GNUC_UNUSED void *data, char ***request, GString *answe
   if (g_str_equal(words[0], "parse"))
     return add_recipe(answer, clfx_recipe_parse(words[1], error));
   if (g_str_equal(words[0], "parse-self-contained"))
-    return add_recipe(answer, clfx_recipe_parse_self_contained(words[1], error));
+    return add_recipe(answer, parse_as_live_filter(words[1], error));
   if (g_str_has_suffix(words[0], "matrix"))
     return handle_matrix(words, answer, error);
   if (g_str_has_prefix(words[0], "save-"))

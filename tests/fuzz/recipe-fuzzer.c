@@ -6,7 +6,7 @@
 static void check_round_trip(const ClfxRecipe *recipe, ClfxTextStyle style) {
   g_autofree char *text = clfx_recipe_to_text(recipe, style);
   g_autoptr(GError) error = NULL;
-  g_autoptr(ClfxRecipe) again = clfx_recipe_parse_self_contained(text, &error);
+  g_autoptr(ClfxRecipe) again = clfx_recipe_parse_without_tables(text, &error);
   g_assert_no_error(error);
   g_assert_true(clfx_recipe_equal(recipe, again));
 }
@@ -14,7 +14,7 @@ static void check_round_trip(const ClfxRecipe *recipe, ClfxTextStyle style) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   g_autoptr(GError) error = NULL;
   g_autofree char *text = clfx_text_decode(bytes, length, &error);
-  g_autoptr(ClfxRecipe) recipe = text ? clfx_recipe_parse_self_contained(text, &error) : NULL;
+  g_autoptr(ClfxRecipe) recipe = text ? clfx_recipe_parse_without_tables(text, &error) : NULL;
   fuzzer_check_outcome(recipe, error);
   if (recipe) {
     check_round_trip(recipe, CLFX_TEXT_LINE);

@@ -10,7 +10,7 @@ from support import reference
 from support.degrading import white_noise
 from support.gegl import Gegl, guide_of
 from support.images import Image, scene
-from support.programs import ROOT, comma_locale
+from support.programs import BUILD, ROOT, comma_locale
 from support.recipes import declarations, step
 
 STORED = Path(__file__).with_name("stored-format.json")
@@ -20,11 +20,17 @@ IMAGE = scene(45, 31, "rgb", "u8-perceptual")
 def assert_passes_through(gegl, *words):
     reference.assert_same_bits(gegl.render(chunk=(29, 17)), IMAGE)
     lines = gegl.get("error").splitlines()
-    assert all(len(line) <= 40 or " " not in line for line in lines)
-    error = " ".join(lines)
+    assert len(lines) <= 5 and all(len(line.removesuffix("…")) <= 40 for line in lines)
+    error = " ".join(lines).removesuffix("…")
     assert error and all(word in error for word in words), error
     assert {"notify error", "notify has-error"} <= set(gegl.log)
-    assert sum(line.startswith("clfx ") and error in line for line in gegl.log) == 1, gegl.log
+    assert (
+        sum(
+            line.startswith("clfx ") and "".join(error.split()) in "".join(line.split())
+            for line in gegl.log
+        )
+        == 1
+    ), gegl.log
 
 
 def test_each_filter_has_its_operations(gegl):
@@ -36,7 +42,10 @@ def test_each_filter_has_its_operations(gegl):
             wanted[f"clfx:{name}-guided"] = True
     operations = gegl.operations()
     assert {name: bool(each["aux"]) for name, each in operations.items()} == wanted
-    assert {each["menu"] for each in operations.values()} == {"<Image>/Filters/OpenCL"}
+    grouped = {name for name, each in operations.items() if "OpenCL/" in (each["menu"] or "")}
+    assert grouped == {f"clfx:{name}" for name in declarations()}
+    assert not any(each["menu"] for name, each in operations.items() if name.endswith("-guided"))
+    assert bool(operations["clfx:recipe"]["menu"]) != (BUILD / "clfx-plug-in-3").exists()
     assert len({each["title"] for each in operations.values()}) == len(wanted)
 
 
@@ -44,7 +53,8 @@ def test_each_filter_has_its_operations(gegl):
 def test_properties_are_the_parameters(gegl, name):
     properties = gegl.operations()[f"clfx:{name}"]["properties"]
     params = {k: p for k, p in declarations()[name]["params"].items() if p["type"] != "guide"}
-    assert list(properties) == [*["by-hand"] * (name == "denoise"), *params, "error", "has-error"]
+    own = {"by-hand", "look", "path", "tables", "shown-output", "masked", "error", "has-error"}
+    assert [key for key in properties if key not in own] == list(params)
     for key, param in params.items():
         found = properties[key]
         assert found["help"] == param["help"] and "_" not in found["label"]
@@ -113,7 +123,7 @@ def stored_format(operations):
             if "numbers" in found
             else found["type"]
             for key, found in each["properties"].items()
-            if key != "preset"
+            if key not in ("preset", "look")
         }
         for name, each in operations.items()
     }
@@ -174,6 +184,7 @@ def test_translations_and_the_locale(tmp_path):
         ("depth-refine", ["guide"]),
         ('preset name="Sharpen"', []),
         ("sobel \udcff", []),
+        ("sobel " + "x" * 300 + "=1", []),
     ],
 )
 def test_a_bad_recipe_passes_the_image_through(gegl, recipe, words):
@@ -243,7 +254,7 @@ def test_a_preset_fills_in_its_steps_and_leaves_no_name(tmp_path, recipes):
     recipes.ask("save-preset", "My “look”", text)
     with Gegl(tmp_path) as gegl:
         offered = gegl.operations()["clfx:recipe"]["properties"]["preset"]["choices"]
-        assert set(offered) == {"none", *recipes.ask("presets")}
+        assert set(offered) == {"none", *recipes.ask("presets")} - {"Portrait"}
         gegl.node("clfx:recipe", IMAGE, preset="My “look”")
         assert recipes.parse(gegl.get("recipe")) == recipes.parse(text)
         assert gegl.get("preset") == 0 and gegl.log.count("notify preset") == 2
@@ -255,3 +266,19 @@ def test_a_preset_fills_in_its_steps_and_leaves_no_name(tmp_path, recipes):
         gegl.set(preset="My “look”")
         assert recipes.parse(gegl.get("recipe")) == recipes.parse(text)
         assert any(line.startswith("GEGL clfx: ") and "look" in line for line in gegl.log)
+
+
+def test_a_new_preset_is_offered_without_a_restart(tmp_path, recipes):
+    with Gegl(tmp_path) as gegl:
+        gegl.operations()
+        recipes.ask("save-preset", "Later", "sobel")
+        gegl.node("clfx:recipe", IMAGE, preset="Later")
+        reference.assert_matches_reference(gegl.render(), step("sobel"), IMAGE)
+
+
+def test_the_dialog_s_output_is_the_stored_one(gegl):
+    gegl.node("clfx:replace-color", IMAGE, **{"shown-output": "mask"})
+    assert gegl.get("output") == 1
+    reference.assert_matches_reference(gegl.render(), step("replace-color", output="mask"), IMAGE)
+    gegl.set(output="transparent")
+    assert gegl.get("shown-output") == 2

@@ -1,5 +1,5 @@
 /* Procedures for tests and the benchmark: what Script-Fu cannot do, or not quickly. */
-#include "plugin/gimp/pixels/drawable.h"
+#include "plugin/gimp/api/drawable.h"
 
 #include <libgimp/gimp.h>
 #include <stdio.h>

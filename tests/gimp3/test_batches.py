@@ -42,7 +42,7 @@ def export(home, xcf, result, data="data"):
     return command.run("-r", NEUTRAL, "--to", result, xcf, XDG_DATA_HOME=str(home / data))
 
 
-def test_a_live_filter_finds_the_users_look(home, xcfs, tmp_path):
+def test_a_live_filter_is_applied(home, xcfs, tmp_path):
     assert export(home, xcfs[0], tmp_path / "a.png").returncode == 0
     assert_allclose(read_image(tmp_path / "a.png")[..., :3], 255 - np.int32(PHOTO.pixels), atol=1)
 

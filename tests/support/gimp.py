@@ -19,9 +19,10 @@ from pathlib import Path
 import numpy as np
 
 from support.images import TYPES
-from support.programs import BUILD, missing, not_on_debian_13
+from support.programs import BUILD, has_gimp_3, missing, not_on_debian_13
 
 NONINTERACTIVE = 1
+PLUG_IN = "clfx-plug-in-3" if has_gimp_3() else "clfx-plug-in"
 OWN_PLUG_INS = Path(os.environ.get("GIMP2_PLUGINDIR", "/usr/lib/gimp/2.0")) / "plug-ins"
 # GIMP numbers its precisions 100, 150, 200, ...: linear, then perceptual. 400 is unused.
 PRECISION_BASES = {"u1": 100, "u2": 200, "u4": 300, "f2": 500, "f4": 600, "f8": 700}
@@ -84,15 +85,15 @@ def find_gimp(gui=False):
     return found
 
 
-def make_profile(folder, install=True):
+def make_profile(folder, install=True, name="profile"):
     """Installs the plug-in and the tests' own under `folder`; returns GIMP's environment.
 
     Calling it again keeps the profile, as a restart does.
     """
-    profile = Path(folder) / "profile"
-    for name in ("plug-ins", "scripts", "gradients"):
-        (profile / name).mkdir(parents=True, exist_ok=True)
-    programs = {"clfx-test": "clfx-test"} | ({"clfx": "clfx-plug-in"} if install else {})
+    profile = Path(folder) / name
+    for part in ("plug-ins", "scripts", "gradients"):
+        (profile / part).mkdir(parents=True, exist_ok=True)
+    programs = {"clfx-test": "clfx-test"} | ({"clfx": PLUG_IN} if install else {})
     for name, program in programs.items():
         place = profile / "plug-ins" / name
         if not place.exists():
@@ -102,7 +103,7 @@ def make_profile(folder, install=True):
     environment.pop("LANGUAGE", None)
     (Path(folder) / "run").mkdir(mode=0o700, exist_ok=True)
     return environment | {
-        "GIMP2_DIRECTORY": str(profile),
+        "GIMP2_DIRECTORY": str(Path(folder) / "profile"),
         "XDG_CACHE_HOME": str(Path(folder) / "cache"),
         "XDG_RUNTIME_DIR": str(Path(folder) / "run"),
         "LC_ALL": "C.UTF-8",
@@ -135,16 +136,15 @@ class Gimp:
 
     def __init__(self, folder, environment=None, plug_ins=(), gui=False, install=True):
         self.folder = Path(folder)
-        self.environment = make_profile(folder, install) | (environment or {})
+        self.folder.mkdir(exist_ok=True)
+        program, *options = self._prepare(environment or {}, plug_ins, gui, install)
         self.profile = Path(self.environment["GIMP2_DIRECTORY"])
-        if plug_ins is not None:
-            restrict_plug_ins(self.profile, plug_ins)
         self._log = self.folder / "gimp.log"
         self._log_read = 0
-        options = ["--new-instance", "--no-splash"] if gui else ["-i"]
+        options += ["--new-instance", "--no-splash"] if gui else ["-i"]
         with open(self._log, "wb") as log:
             self.process = subprocess.Popen(
-                [find_gimp(gui), *options, "-d", "-f", "--stack-trace-mode=never", "-b", "-"],
+                [program, *options, "-d", "-f", "--stack-trace-mode=never"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,
@@ -154,6 +154,13 @@ class Gimp:
             )
         self.eval("0")
         self.messages()
+
+    def _prepare(self, environment, plug_ins, gui, install):
+        """Makes the profile and the environment, and returns the command."""
+        self.environment = make_profile(self.folder, install) | environment
+        if plug_ins is not None:
+            restrict_plug_ins(Path(self.environment["GIMP2_DIRECTORY"]), plug_ins)
+        return [find_gimp(gui), "-b", "-"]
 
     def __enter__(self):
         return self
@@ -205,8 +212,13 @@ class Gimp:
 
     def run(self, procedure, drawable, *arguments, timeout=120):
         """Calls a plug-in's procedure on a drawable, non-interactively."""
-        image = self.call("gimp-item-get-image", drawable)
-        return self.call(procedure, NONINTERACTIVE, image, drawable, *arguments, timeout=timeout)
+        return self.call(
+            procedure, NONINTERACTIVE, *self.target(drawable), *arguments, timeout=timeout
+        )
+
+    def target(self, drawable):
+        """The arguments that give a procedure its drawable."""
+        return [self.call("gimp-item-get-image", drawable), drawable]
 
     def chain(self, drawable, recipe, timeout=120):
         """Applies a recipe, and returns the device that computed it."""
@@ -268,12 +280,14 @@ class Gimp:
         self.run("plug-in-clfx-test-load", drawable, path, timeout=timeout)
         path.unlink()
 
+    def sample_type(self, drawable):
+        return TYPES[self.call("gimp-drawable-get-format", drawable).split()[-1]]
+
     def read(self, drawable):
         """The drawable's native samples, as (height, width, channels)."""
         path = self.folder / "pixels.raw"
         self.run("plug-in-clfx-test-dump", drawable, path)
-        name = self.call("gimp-drawable-get-format", drawable).split()[-1]
-        pixels = np.fromfile(path, TYPES[name])
+        pixels = np.fromfile(path, self.sample_type(drawable))
         path.unlink()
         height = self.call("gimp-drawable-height", drawable)
         return pixels.reshape(height, self.call("gimp-drawable-width", drawable), -1)

@@ -1,4 +1,4 @@
-"""A real GIMP 3 with a scratch profile and the built module, driven through Python-Fu."""
+"""A real GIMP 3 with a scratch profile and the built module, driven through Python-Fu or Script-Fu."""
 
 import contextlib
 import os
@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 from support.gegl import MODULE, babl_name, image_from, link_modules, operation_of, properties_of
+from support import gimp as gimp_2
 from support.programs import ANSWER_SECONDS, has_gimp_3, missing
 
 SERVER = Path(__file__).with_name("gimp3_server.py")
@@ -20,16 +21,16 @@ LAYER_TYPES = {1: "GRAY_IMAGE", 2: "GRAYA_IMAGE", 3: "RGB_IMAGE", 4: "RGBA_IMAGE
 def own_plug_in(name):
     prefix = Path(shutil.which("gimp")).parents[1]
     found = [
-        *prefix.glob(f"lib*/gimp/3.0/plug-ins/{name}"),
-        *prefix.glob(f"lib/*/gimp/3.0/plug-ins/{name}"),
+        *prefix.glob(f"lib*/gimp/3.*/plug-ins/{name}"),
+        *prefix.glob(f"lib/*/gimp/3.*/plug-ins/{name}"),
     ]
     return found[0] if found else missing(f"GIMP 3's {name}")
 
 
-def make_profile(profile, settings):
-    """With only two of GIMP's plug-ins: a new profile would query them all."""
+def make_profile(profile, settings, plug_ins=("python-eval", "script-fu")):
+    """With only a few of GIMP's plug-ins: a new profile would query them all."""
     (profile / "plug-ins").mkdir(parents=True, exist_ok=True)
-    for name in ("python-eval", "script-fu"):
+    for name in plug_ins:
         if not (profile / "plug-ins" / name).exists():
             (profile / "plug-ins" / name).symlink_to(own_plug_in(name))
     (profile / "gimprc").write_text('(plug-in-path "${gimp_dir}/plug-ins")\n' + settings)
@@ -131,3 +132,51 @@ class Gimp3:
         """The layer's pixels, in the format of the image `like`."""
         pixels, width, height = self.call("read", layer, babl_name(like))
         return image_from(pixels, babl_name(like), width, height)
+
+
+class ScriptFu3(gimp_2.Gimp):
+    """GIMP 3 with the plug-in too, behind the interface of GIMP 2.10's class."""
+
+    RENAMED = {  # noqa: RUF012
+        "gimp-drawable-height": "gimp-drawable-get-height",
+        "gimp-drawable-width": "gimp-drawable-get-width",
+    }
+
+    def _prepare(self, environment, plug_ins, gui, install):
+        profile = self.folder / "profile-3"
+        self.environment = gimp_2.make_profile(self.folder, install, profile.name)
+        self.environment |= {"GIMP3_DIRECTORY": profile, "XDG_DATA_HOME": self.folder / "data"}
+        self.environment = {k: str(v) for k, v in (self.environment | environment).items()}
+        (self.folder / "profile").mkdir(exist_ok=True)
+        version = subprocess.check_output(["gimp", "--version"], text=True).split()[-1]
+        quiet = f'(config-version "{version}") (show-welcome-dialog no) (check-updates no)'
+        make_profile(profile, quiet, ("script-fu", *plug_ins))
+        link_modules(self.folder / "data", **({"clfx": MODULE} if install else {}))
+        console = "(plug-in-script-fu-text-console #:run-mode RUN-NONINTERACTIVE)"
+        interpreter = "--batch-interpreter=plug-in-script-fu-eval"
+        return ["gimp" if gui else "gimp-console", interpreter, "-b", console]
+
+    def call(self, procedure, *arguments, timeout=120):
+        if procedure == "gimp-layer-new":
+            image, width, height, kind, name, *rest = arguments
+            arguments = (image, name, width, height, kind, *rest)
+        return super().call(self.RENAMED.get(procedure, procedure), *arguments, timeout=timeout)
+
+    def target(self, drawable):
+        return [self.call("gimp-item-get-image", drawable), gimp_2.Code(f"(vector {drawable})")]
+
+    def chain(self, drawable, recipe, timeout=120, live=False):
+        return self.run("plug-in-clfx-chain", drawable, recipe, live, timeout=timeout)
+
+    def procedures(self):
+        names = self.eval("(apply append (oblist))")
+        ours = {str(name) for name in names if str(name).startswith("plug-in-clfx-")}
+        return {name.removeprefix("plug-in-clfx-") for name in ours if "-test-" not in name}
+
+    def sample_type(self, drawable):
+        precision = self.call("gimp-image-get-precision", self.target(drawable)[0])
+        return next(k for k, v in gimp_2.PRECISION_BASES.items() if v == precision // 100 * 100)
+
+    def filters(self, layer):
+        """From the top down."""
+        return self.call("gimp-drawable-get-filters", layer)

@@ -29,6 +29,27 @@ def assign_adobe_rgb(image):
     assert Gimp.Image.get_by_id(image).set_color_profile(Gimp.ColorProfile.new_rgb_adobe())
 
 
+def assign_profile(image, icc):
+    profile = Gimp.ColorProfile.new_from_icc_profile(icc)
+    assert Gimp.Image.get_by_id(image).set_color_profile(profile)
+
+
+def select(image, *box):
+    """An ellipse, or without a box nothing."""
+    image = Gimp.Image.get_by_id(image)
+    assert (
+        image.select_ellipse(Gimp.ChannelOps.REPLACE, *box) if box else Gimp.Selection.none(image)
+    )
+
+
+def layers(image):
+    return {layer.get_name(): layer.get_id() for layer in Gimp.Image.get_by_id(image).get_layers()}
+
+
+def rename(item, name):
+    Gimp.Item.get_by_id(item).set_name(name)
+
+
 def new_layer(image, width, height, kind, encoding, pixels):
     image, kind = Gimp.Image.get_by_id(image), getattr(Gimp.ImageType, kind)
     layer = Gimp.Layer.new(image, "layer", width, height, kind, 100, Gimp.LayerMode.NORMAL)

@@ -17,7 +17,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("BUILD", "build")
 ANSWER_SECONDS = 180
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = float(os.environ.get("CLFX_TEST_PATIENCE", "60"))
 
 
 def missing(what):

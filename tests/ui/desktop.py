@@ -1,6 +1,7 @@
 """A virtual screen with a window manager, a keyboard, a mouse and a clipboard."""
 
 import os
+import re
 import shutil
 import struct
 import subprocess
@@ -116,6 +117,10 @@ class Window:
         self.desktop.copy("nothing yet")
         self.keys("ctrl+shift+c")
         return wait_for("a script", lambda: (text := self.desktop.paste()).startswith("(") and text)
+
+    def copy_arguments(self):
+        """The script without the names that GIMP 3 gives its arguments."""
+        return re.sub(r"#:\S+ ", "", self.copy_script())
 
     def _mouse(self, modifier, *words):
         held = ["keydown", modifier, *words, "keyup", modifier] if modifier else words

@@ -7,8 +7,9 @@ import socket
 from collections import namedtuple
 
 from support.gimp import Code, Gimp, to_scheme
+from support.gimp3 import ScriptFu3
 from support.images import scene
-from support.programs import BUILD, PATIENCE_SECONDS, wait_for
+from support.programs import BUILD, PATIENCE_SECONDS, has_gimp_3, wait_for
 
 INTERACTIVE, WITH_LAST_VALUES = 0, 2
 PDB_STRING, PDB_COLOR = 4, 10
@@ -28,7 +29,7 @@ def sample(layout="rgb", precision="u8-perceptual", seed=0, size=(280, 200)):
     return scene(*size, layout, precision, seed).pixels
 
 
-class Session(Gimp):
+class Session(ScriptFu3 if has_gimp_3() else Gimp):
     def __init__(self, desktop, folder, environment=None, **options):
         self.desktop = desktop
         self._remembered = set()
@@ -60,9 +61,7 @@ class Session(Gimp):
 
     def remember(self, name, recipe):
         """Makes a recipe the last values of a filter, or of "chain"."""
-        data = recipe.encode()
-        vector = Code(f"#({' '.join(map(str, data))})")
-        self.call("gimp-procedural-db-set-data", f"plug-in-clfx-{name}", len(data), vector)
+        self.call("gimp-attach-parasite", [f"plug-in-clfx-{name}", 0, recipe])
         self._remembered.add(name)
 
     def forget(self):
@@ -70,7 +69,8 @@ class Session(Gimp):
         for name in list(self._remembered):
             self.remember(name, "# nothing")
         self._remembered.clear()
-        for image in self.call("gimp-image-list")[1]:
+        images = self.call("gimp-get-images") if has_gimp_3() else self.call("gimp-image-list")[1]
+        for image in images:
             self.call("gimp-image-delete", image)
         shutil.rmtree(self.profile / "clfx", ignore_errors=True)
 
@@ -87,11 +87,14 @@ class Session(Gimp):
         return pixels
 
     def start_procedure(self, name, layer=None, mode=INTERACTIVE):
-        """Script-Fu insists on every argument, though these run modes ignore the settings."""
+        """GIMP 2.10 insists on every argument, though these run modes ignore the settings."""
         procedure = f"plug-in-clfx-{name}"
         self._remembered.add(name)
-        given = [mode, self.call("gimp-item-get-image", layer), layer] if layer else [mode]
-        count = self.call("gimp-procedural-db-proc-info", procedure)[6]
+        given = [mode, *self.target(layer)] if layer else [mode]
+        if has_gimp_3():
+            named = zip(("run-mode", "image", "drawables"), given, strict=False)
+            given = [Code(f"#:{key} {to_scheme(value)}") for key, value in named]
+        count = 0 if has_gimp_3() else self.call("gimp-procedural-db-proc-info", procedure)[6]
         for index in range(len(given), count):
             kind = self.call("gimp-procedural-db-proc-arg", procedure, index)[0]
             given.append({PDB_STRING: "", PDB_COLOR: Code("'(0 0 0)")}.get(kind, -1))

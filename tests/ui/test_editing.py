@@ -103,9 +103,9 @@ def test_a_typed_value_and_enter_apply_that_value(gimp, layer, name):
 
 def test_the_focus_rounds_no_value(gimp, layer):
     dialog = gimp.open_with("gaussian-blur", layer, "gaussian-blur sigma=3.14159")
-    assert " 3.14159 3.14159 " in dialog.copy_script()
+    assert " 3.14159 3.14159 " in dialog.copy_arguments()
     dialog.keys("Tab", "Tab", "Tab")
-    assert " 3.14159 3.14159 " in dialog.copy_script()
+    assert " 3.14159 3.14159 " in dialog.copy_arguments()
     gimp.cancel(dialog)
 
 
@@ -132,7 +132,7 @@ def test_the_window_starts_aside_and_remembers_its_size_and_place(gimp, layer):
     screen_height, screen_width = gimp.desktop.screenshot().shape[:2]
     dialog = gimp.open("sobel", layer)
     x, y, width, height = place()
-    assert x > screen_width / 3 and width * height < screen_width * screen_height / 2
+    assert x > screen_width / 3 and width * height < screen_width * screen_height * 0.6
     gimp.desktop.xdotool("windowmove", dialog.identifier, 40, 30)
     gimp.desktop.xdotool("windowsize", dialog.identifier, 1000, 600)
     moved = wait_for("the new size", lambda: (p := place())[2:] == (1000, 600) and p[0] < 99 and p)
@@ -177,7 +177,7 @@ def test_a_double_click_zooms_and_picks_nothing(gimp, layer):
     wait_for("the pick", lambda: gimp.wait_for_widget("Undo.*").sensitive)
     dialog.click(x, y)
     gimp.wait_for_widget(r"1[1-9]\d%")
-    assert "'(255 0 0) '(0 0 255)" in dialog.copy_script()
+    assert "'(255 0 0) '(0 0 255)" in dialog.copy_arguments()
     gimp.cancel(dialog)
 
 

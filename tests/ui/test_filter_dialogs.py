@@ -58,7 +58,9 @@ def change(dialog, actions):
 
 
 def test_every_filter_is_covered(gimp):
-    assert gimp.procedures() - {"chain", "batch", "export", "devices"} == set(CHANGES)
+    assert gimp.procedures() - {"chain", "batch", "export", "devices", "save-preset"} == set(
+        CHANGES
+    )
 
 
 @pytest.mark.parametrize("name", CHANGES)

@@ -91,5 +91,5 @@ def test_a_click_focuses(gimp, kind):
     for column, expected in zip((70, 90), depths, strict=True):
         dialog.click(x - 140 + column, y)
         wait_for_numbers(gimp, 3, 0, 0, 0, expected)
-    assert re.search(rf'"depth"\)\) {depths[1]} ', dialog.copy_script())
+    assert re.search(rf'"depth"\)\) {depths[1]} ', dialog.copy_arguments())
     gimp.cancel(dialog)

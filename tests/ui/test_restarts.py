@@ -4,7 +4,7 @@ import re
 
 from numpy.testing import assert_array_equal
 
-from support.programs import wait_for
+from support.programs import has_gimp_3, wait_for
 from support.recipes import declarations
 from tests.ui.session import Session, sample
 
@@ -76,14 +76,19 @@ def test_repeat_last_and_reshow_last(desktop, tmp_path):
             main.focus()
             gimp.widgets("gimp")  # its answer waits for GIMP to bring its menus up to date
 
-        title = r"^Brightness and Contrast \(clfx\)$"
-        dialog = choose_from_the_menu(gimp, main, "Brightness and Contrast (clfx)", title)
+        # In GIMP 3 a filter's entry is its operation's.
+        label = "Filter Chain" if has_gimp_3() else "Brightness and Contrast"
+        gimp.remember("chain", "brightness-contrast")
+        title = rf"^{label} \(clfx\)$"
+        dialog = choose_from_the_menu(gimp, main, f"{label} (clfx)", title)
         dialog.enter("b", "0.1")
         dialog.keys("alt+o")
         wait_for_layer(once)
         main.keys("ctrl+f")
         wait_for_layer(twice)
         main.keys("ctrl+shift+f")
+        if has_gimp_3():
+            desktop.window("^Live Chains$").keys("alt+n")
         dialog = desktop.window(title)
         dialog.wait_for_picture(thrice, tolerance=2)
         dialog.keys("Escape")
@@ -95,8 +100,10 @@ def test_the_menu_has_groups_and_sets_the_tools_apart(desktop, tmp_path):
         show(gimp, gimp.new_image(sample())[1])
         entries = [w.text.split("/")[3:] for w in gimp.shown("/Filters/OpenCL/.*", "Entry", "gimp")]
         filters = len(declarations())
-    tools = [f"{name} (clfx)..." for name in ("Batch", "Devices", "Filter Chain")]
+    tools = ["Batch", "Devices", "Filter Chain", *["Save Filters as Preset"] * has_gimp_3()]
     groups = ["Blur", "Colour", "Edges", "Enhance", "Other"]
-    assert [path[0] for path in entries if len(path) == 1] == [*groups, "-", *tools]
-    assert ["Blur", "Gaussian Blur (clfx)..."] in entries
-    assert len([path for path in entries if len(path) == 2]) == filters
+    top = [path[0] for path in entries if len(path) == 1]
+    assert top[-len(tools) :] == [f"{name} (clfx)..." for name in tools]
+    assert [name for name in top[: -len(tools)] if name != "-"] == groups
+    assert ["Blur", "Gaussian Blur..." if has_gimp_3() else "Gaussian Blur (clfx)..."] in entries
+    assert len([path for path in entries if len(path) == 2 and path[1] != "-"]) == filters

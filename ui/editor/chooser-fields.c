@@ -71,18 +71,18 @@ GtkWidget *clfx_guide_field_new(ClfxField *field) {
   return clfx_field_row_new(field, chooser, "changed", G_CALLBACK(on_chosen));
 }
 
-/* A file in the folder of looks goes by its name, so that a preset works on another computer. */
+/* The table joins the user's looks, so that presets and live filters can go by its name. */
 static void browse(ClfxField *field) {
   g_autofree char *path = clfx_choose_path(field->control, _("Choose a Colour Table"),
                                            GTK_FILE_CHOOSER_ACTION_OPEN, NULL);
   if (!path)
     return;
-  g_autofree char *looks = clfx_lut_folder(), *folder = g_path_get_dirname(path);
-  g_autofree char *name = g_str_equal(folder, looks) ? g_path_get_basename(path) : g_strdup(path);
-  if (g_utf8_validate(name, -1, NULL))
+  g_autoptr(GError) error = NULL;
+  g_autofree char *name = clfx_lut_import(path, &error);
+  if (name)
     choose(field->control, name, NULL);
   else
-    clfx_show_error(field->control, _("The name of this file is not valid text."));
+    clfx_show_error(field->control, error->message);
 }
 
 GtkWidget *clfx_file_field_new(ClfxField *field) {
@@ -94,15 +94,8 @@ GtkWidget *clfx_file_field_new(ClfxField *field) {
   for (guint i = 0; i < looks->len; i++)
     offer(chooser, looks->pdata[i], looks->pdata[i], NULL);
   choose(chooser, text, NULL);
-  GtkWidget *box = gtk_vbox_new(FALSE, CLFX_SPACING / 2);
-  GtkWidget *row =
-      clfx_pack(box, clfx_field_row_new(field, chooser, "changed", G_CALLBACK(on_chosen)), FALSE);
+  GtkWidget *row = clfx_field_row_new(field, chooser, "changed", G_CALLBACK(on_chosen));
   clfx_pack_button(row, GIMP_ICON_DOCUMENT_OPEN, NULL,
                    _("Choose any .cube file or Hald CLUT picture"), G_CALLBACK(browse), field);
-  g_autofree char *folder = clfx_lut_folder(), *shown = g_filename_display_name(folder);
-  g_autofree char *hint = g_strdup_printf(_("Tables that you put in %s join the list."), shown);
-  GtkWidget *label = clfx_pack(box, clfx_hint_new(hint), FALSE);
-  gtk_label_set_selectable(GTK_LABEL(label), TRUE);
-  gtk_widget_set_can_focus(label, FALSE);
-  return box;
+  return row;
 }

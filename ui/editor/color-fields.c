@@ -9,10 +9,6 @@
 #define CHIP_SIDE 14
 #define CHIPS_PER_ROW 6
 
-static GimpRGB as_rgb(const double color[3]) {
-  return (GimpRGB){color[0], color[1], color[2], 1};
-}
-
 static void pack_pipette(ClfxField *field, GtkWidget *row, const char *tooltip) {
   ClfxFieldGroup *group = field->group;
   if (!group->host)
@@ -27,19 +23,15 @@ static void pack_pipette(ClfxField *field, GtkWidget *row, const char *tooltip) 
 }
 
 static void on_color_changed(ClfxField *field) {
-  GimpRGB rgb;
-  gimp_color_button_get_color(GIMP_COLOR_BUTTON(field->control), &rgb);
-  const double color[3] = {rgb.r, rgb.g, rgb.b};
-  memcpy(field->value->color, color, sizeof color);
+  clfx_color_button_get(field->control, field->value->color);
   clfx_notify(field->group->edited);
 }
 
 GtkWidget *clfx_color_field_new(ClfxField *field) {
   const ClfxHost *host = field->group->host;
-  const GimpRGB rgb = as_rgb(field->value->color);
   g_autofree char *title = gimp_strip_uline(_(field->param->label));
   GtkWidget *button =
-      gimp_color_button_new(title, SWATCH_WIDTH, SWATCH_HEIGHT, &rgb, GIMP_COLOR_AREA_FLAT);
+      clfx_color_button_new(title, SWATCH_WIDTH, SWATCH_HEIGHT, field->value->color);
   gimp_color_button_set_update(GIMP_COLOR_BUTTON(button), TRUE);
   gimp_color_button_set_color_config(GIMP_COLOR_BUTTON(button), host ? host->color_config : NULL);
   GtkWidget *row = clfx_field_row_new(field, button, "color-changed", G_CALLBACK(on_color_changed));
@@ -60,8 +52,7 @@ static void on_chip_clicked(GObject *chip, ClfxField *field) {
 }
 
 static GtkWidget *chip_new(ClfxField *field, int index) {
-  const GimpRGB rgb = as_rgb(field->value->colors[index]);
-  GtkWidget *chip = gtk_button_new(), *area = gimp_color_area_new(&rgb, GIMP_COLOR_AREA_FLAT, 0);
+  GtkWidget *chip = gtk_button_new(), *area = clfx_color_area_new(field->value->colors[index]);
   gimp_color_area_set_color_config(GIMP_COLOR_AREA(area), field->group->host->color_config);
   gtk_widget_set_size_request(area, CHIP_SIDE, CHIP_SIDE);
   gtk_container_add(GTK_CONTAINER(chip), area);
@@ -79,7 +70,7 @@ static void show_chips(ClfxField *field) {
                              FALSE);
   for (int i = 0; i < field->value->n_colors; i++) {
     if (i % CHIPS_PER_ROW == 0)
-      row = clfx_pack(rows, gtk_hbox_new(FALSE, 0), FALSE);
+      row = clfx_pack(rows, clfx_row_new(0), FALSE);
     clfx_pack(row, chip_new(field, i), FALSE);
   }
   gtk_widget_show_all(rows);
@@ -88,7 +79,7 @@ static void show_chips(ClfxField *field) {
 GtkWidget *clfx_colors_field_new(ClfxField *field) {
   if (!field->group->host)
     return clfx_text_field_new(field);
-  GtkWidget *row = clfx_field_row_new(field, gtk_vbox_new(FALSE, 0), NULL, NULL);
+  GtkWidget *row = clfx_field_row_new(field, clfx_column_new(0), NULL, NULL);
   pack_pipette(field, row, _("A click in the preview adds a colour to this list"));
   g_autoptr(GList) labels = gtk_widget_list_mnemonic_labels(field->control);
   gtk_label_set_mnemonic_widget(labels->data, field->pipette); /* a box cannot take the focus */
@@ -108,9 +99,8 @@ static void add_color(ClfxField *field, const double color[3]) {
 }
 
 void clfx_field_take_color(ClfxField *field, const double color[3]) {
-  const GimpRGB rgb = as_rgb(color);
   if (field->param->type == CLFX_PARAM_COLORS)
     add_color(field, color);
   else
-    gimp_color_button_set_color(GIMP_COLOR_BUTTON(field->control), &rgb);
+    clfx_color_button_set(field->control, color);
 }

@@ -2,6 +2,7 @@
 
 #include "plugin/base/i18n.h"
 #include "plugin/recipe/matrix.h"
+#include "ui/render/tones.h"
 
 static char *describe_number(const ClfxParam *param, const ClfxValue *value) {
   if (param->zero_label && value->number == 0)
@@ -18,11 +19,10 @@ static char *describe_boolean(G_GNUC_UNUSED const ClfxParam *param, const ClfxVa
 }
 
 static char *describe_color(G_GNUC_UNUSED const ClfxParam *param, const ClfxValue *value) {
-  GimpRGB rgb = {value->color[0], value->color[1], value->color[2], 1};
-  guchar red = 0, green = 0, blue = 0;
-  gimp_rgb_clamp(&rgb);
-  gimp_rgb_get_uchar(&rgb, &red, &green, &blue);
-  return g_strdup_printf("#%02x%02x%02x", red, green, blue);
+  GString *text = g_string_new("#");
+  for (int channel = 0; channel < 3; channel++)
+    g_string_append_printf(text, "%02x", clfx_quantize((float)value->color[channel], G_MAXUINT8));
+  return g_string_free(text, FALSE);
 }
 
 static char *describe_colors(G_GNUC_UNUSED const ClfxParam *param, const ClfxValue *value) {

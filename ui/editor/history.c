@@ -110,7 +110,7 @@ static void history_free(void *data) {
 ClfxHistory *clfx_history_new(GtkWidget *dialog,
                               void (*restore)(void *data, const ClfxSnapshot *snapshot),
                               void *data) {
-  GtkWidget *row = gtk_hbox_new(FALSE, 0);
+  GtkWidget *row = clfx_row_new(0);
   ClfxHistory *history = clfx_widget_own(row, g_new(ClfxHistory, 1), history_free);
   *history = (ClfxHistory){.dialog = dialog,
                            .widget = row,

@@ -24,7 +24,6 @@ static void locate(const Grid *grid, int entry, int *x, int *y) {
 
 static void fill(Grid *grid) {
   const ClfxMatrix *matrix = *grid->matrix;
-  g_autoptr(PangoFontDescription) bold = pango_font_description_from_string("Bold");
   grid->filling = TRUE;
   for (int i = 0; i < SIDE * SIDE; i++) {
     GtkWidget *entry = grid->entries[i];
@@ -37,7 +36,7 @@ static void fill(Grid *grid) {
     gtk_entry_set_text(GTK_ENTRY(entry),
                        clfx_number_format(matrix->cells[y * matrix->width + x], text));
     clfx_entry_show_error(entry, NULL);
-    gtk_widget_modify_font(entry, x == matrix->width / 2 && y == matrix->height / 2 ? bold : NULL);
+    clfx_entry_set_bold(entry, x == matrix->width / 2 && y == matrix->height / 2);
     g_autofree char *place = g_strdup_printf(_("Row %d, column %d"), y + 1, x + 1);
     gtk_widget_set_tooltip_text(entry, place);
   }
@@ -78,29 +77,28 @@ static void reload_grid(Grid *grid) {
   fill(grid);
 }
 
-static void attach(GtkWidget *table, GtkWidget *child, ClfxRect cells, GtkAttachOptions options) {
+static void attach(GtkWidget *table, GtkWidget *child, GdkRectangle cells, gboolean widens) {
   gtk_widget_set_no_show_all(child, TRUE);
-  gtk_table_attach(GTK_TABLE(table), child, (guint)cells.x, (guint)(cells.x + cells.width),
-                   (guint)cells.y, (guint)(cells.y + cells.height), options, GTK_FILL, 0, 0);
+  clfx_grid_attach(table, child, cells, widens);
 }
 
 static Grid *grid_new(ClfxMatrix **matrix, ClfxListener edited) {
-  GtkWidget *table = gtk_table_new(SIDE + 1, SIDE + 1, FALSE);
+  GtkWidget *table = clfx_grid_new();
   Grid *grid = clfx_widget_own(table, g_new(Grid, 1), g_free);
   *grid = (Grid){.matrix = matrix,
                  .edited = edited,
                  .widget = table,
-                 .across = gtk_hscrollbar_new(NULL),
-                 .down = gtk_vscrollbar_new(NULL)};
+                 .across = clfx_scrollbar_new(GTK_ORIENTATION_HORIZONTAL),
+                 .down = clfx_scrollbar_new(GTK_ORIENTATION_VERTICAL)};
   for (int i = 0; i < SIDE * SIDE; i++) {
     GtkWidget *entry = grid->entries[i] = gtk_entry_new();
     gtk_entry_set_width_chars(GTK_ENTRY(entry), 3);
     gtk_entry_set_alignment(GTK_ENTRY(entry), 0.5F);
     g_signal_connect(entry, "changed", G_CALLBACK(on_typed), grid);
-    attach(table, entry, (ClfxRect){i % SIDE, i / SIDE, 1, 1}, GTK_EXPAND | GTK_FILL);
+    attach(table, entry, (GdkRectangle){i % SIDE, i / SIDE, 1, 1}, TRUE);
   }
-  attach(table, grid->across, (ClfxRect){0, SIDE, SIDE, 1}, GTK_FILL);
-  attach(table, grid->down, (ClfxRect){SIDE, 0, 1, SIDE}, GTK_FILL);
+  attach(table, grid->across, (GdkRectangle){0, SIDE, SIDE, 1}, FALSE);
+  attach(table, grid->down, (GdkRectangle){SIDE, 0, 1, SIDE}, FALSE);
   g_signal_connect_swapped(grid->across, "value-changed", G_CALLBACK(fill), grid);
   g_signal_connect_swapped(grid->down, "value-changed", G_CALLBACK(fill), grid);
   reload_grid(grid);
@@ -218,7 +216,7 @@ static GtkWidget *side_new(Editor *editor, const char *tooltip) {
 }
 
 static void pack_names(Editor *editor, const ClfxParam *param) {
-  GtkWidget *row = clfx_pack(editor->widget, gtk_hbox_new(FALSE, CLFX_SPACING), FALSE);
+  GtkWidget *row = clfx_pack(editor->widget, clfx_row_new(CLFX_SPACING), FALSE);
   editor->names = gtk_combo_box_text_new();
   gtk_combo_box_text_append_text(GTK_COMBO_BOX_TEXT(editor->names), C_("matrix", "Custom"));
   for (const ClfxNamedMatrix *named = clfx_named_matrices(); named->name; named++)
@@ -229,7 +227,7 @@ static void pack_names(Editor *editor, const ClfxParam *param) {
 }
 
 static void pack_size_and_files(Editor *editor) {
-  GtkWidget *row = clfx_pack(editor->widget, gtk_hbox_new(FALSE, CLFX_SPACING / 2), FALSE);
+  GtkWidget *row = clfx_pack(editor->widget, clfx_row_new(CLFX_SPACING / 2), FALSE);
   editor->width = side_new(editor, _("The number of columns, which is odd"));
   editor->height = side_new(editor, _("The number of rows, which is odd"));
   clfx_pack(row, clfx_label_new(_("Si_ze"), editor->width), FALSE);
@@ -247,7 +245,7 @@ static void pack_size_and_files(Editor *editor) {
 }
 
 GtkWidget *clfx_matrix_field_new(ClfxField *field) {
-  GtkWidget *box = gtk_vbox_new(FALSE, CLFX_SPACING);
+  GtkWidget *box = clfx_column_new(CLFX_SPACING);
   Editor *editor = clfx_widget_own(box, g_new(Editor, 1), g_free);
   *editor =
       (Editor){.matrix = &field->value->matrix, .edited = field->group->edited, .widget = box};

@@ -101,11 +101,11 @@ static GtkWidget *unit_label_new(const ClfxParam *param) {
 
 GtkWidget *clfx_number_field_new(ClfxField *field) {
   const ClfxParam *param = field->param;
-  GtkWidget *box = gtk_vbox_new(FALSE, 0);
+  GtkWidget *box = clfx_column_new(0);
   Row *row = clfx_widget_own(box, g_new0(Row, 1), g_free);
   row->param = param;
 
-  GtkWidget *top = clfx_pack(box, gtk_hbox_new(FALSE, CLFX_SPACING), FALSE);
+  GtkWidget *top = clfx_pack(box, clfx_row_new(CLFX_SPACING), FALSE);
   field->control = spin_new(row, field->value->number);
   field->adjustment = row->value;
   clfx_pack(top, clfx_field_label_new(field), TRUE);
@@ -119,7 +119,7 @@ GtkWidget *clfx_number_field_new(ClfxField *field) {
   const double step = param->type == CLFX_PARAM_COUNT ? 1 / (param->slider_max - param->slider_min)
                                                       : 1.0 / SLIDER_STEPS;
   row->slider = GTK_ADJUSTMENT(gtk_adjustment_new(0, 0, 1, step, MAX(step, 0.1), 0));
-  GtkWidget *slider = clfx_pack(box, gtk_hscale_new(row->slider), FALSE);
+  GtkWidget *slider = clfx_pack(box, clfx_slider_new(row->slider), FALSE);
   gtk_scale_set_draw_value(GTK_SCALE(slider), FALSE);
   gtk_range_set_round_digits(GTK_RANGE(slider), -1);
 

@@ -16,7 +16,7 @@ GtkWidget *clfx_field_label_new(const ClfxField *field) {
 
 GtkWidget *clfx_field_row_new(ClfxField *field, GtkWidget *control, const char *signal,
                               GCallback edited) {
-  GtkWidget *row = gtk_hbox_new(FALSE, CLFX_SPACING);
+  GtkWidget *row = clfx_row_new(CLFX_SPACING);
   field->control = control;
   gtk_size_group_add_widget(field->group->labels,
                             clfx_pack(row, clfx_field_label_new(field), FALSE));

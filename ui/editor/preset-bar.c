@@ -2,6 +2,7 @@
 
 #include "plugin/base/i18n.h"
 #include "plugin/recipe/preset.h"
+#include "ui/editor/preset-name.h"
 
 /* The combo box's values are these, or an index into the presets. */
 enum { NONE = -1, EDITED = -2 };
@@ -85,7 +86,7 @@ static void reload(ClfxPresetBar *bar, const char *name) {
   GimpIntComboBox *combo = GIMP_INT_COMBO_BOX(bar->combo);
   bar->showing = TRUE;
   /* A GimpIntStore that is cleared loses track of its "(Empty)" row. */
-  g_autoptr(GtkListStore) store = gimp_int_store_new();
+  g_autoptr(GtkListStore) store = clfx_int_store_new();
   gtk_combo_box_set_model(GTK_COMBO_BOX(combo), GTK_TREE_MODEL(store));
   g_clear_pointer(&bar->presets, g_ptr_array_unref);
   bar->presets = clfx_preset_list();
@@ -118,36 +119,12 @@ static void on_chosen(ClfxPresetBar *bar) {
   show_origin(bar);
 }
 
-static gboolean save_as(ClfxPresetBar *bar, GtkWidget *dialog, const char *typed) {
-  g_autofree char *name = g_strstrip(g_strdup(typed));
-  g_autofree char *question = g_strdup_printf(_("Replace the preset “%s”?"), name);
-  if (clfx_preset_is_saved(name) && !clfx_confirm(dialog, question, _("_Replace")))
-    return FALSE;
-  g_autoptr(GError) error = NULL;
-  if (!clfx_preset_save(name, bar->recipe, &error)) {
-    clfx_show_error(dialog, error->message);
-    return FALSE;
-  }
-  reload(bar, name);
-  return TRUE;
-}
-
 static void on_save(ClfxPresetBar *bar) {
-  GtkWidget *dialog = clfx_dialog_new(_("Save Preset"), "clfx-save-preset", bar->widget);
-  clfx_dialog_add_verdict(dialog, _("_Save"));
-  GtkWidget *row =
-      clfx_pack(clfx_dialog_add_body(dialog), gtk_hbox_new(FALSE, CLFX_SPACING), FALSE);
-  GtkWidget *entry = gtk_entry_new();
-  if (bar->origin != NONE && !origin_of(bar)->shipped)
-    gtk_entry_set_text(GTK_ENTRY(entry), origin_of(bar)->name);
-  gtk_entry_set_activates_default(GTK_ENTRY(entry), TRUE);
-  gtk_entry_set_width_chars(GTK_ENTRY(entry), 30);
-  clfx_pack(row, clfx_label_new(_("_Name"), entry), FALSE);
-  clfx_pack(row, entry, TRUE);
-  while (clfx_dialog_wait(dialog) == GTK_RESPONSE_OK &&
-         !save_as(bar, dialog, gtk_entry_get_text(GTK_ENTRY(entry))))
-    gtk_widget_grab_focus(entry);
-  gtk_widget_destroy(dialog);
+  const ClfxPreset *origin = origin_of(bar);
+  g_autofree char *name = clfx_save_preset_dialog(
+      bar->widget, bar->recipe, origin && !origin->shipped ? origin->name : NULL, NULL);
+  if (name)
+    reload(bar, name);
 }
 
 static void on_remove(ClfxPresetBar *bar) {
@@ -179,7 +156,7 @@ static void bar_free(void *data) {
 
 ClfxPresetBar *clfx_preset_bar_new(GtkWidget *dialog, const ClfxFilter *filter,
                                    ClfxRecipeFunc chosen, void *data) {
-  GtkWidget *row = gtk_hbox_new(FALSE, CLFX_SPACING);
+  GtkWidget *row = clfx_row_new(CLFX_SPACING);
   ClfxPresetBar *bar = clfx_widget_own(row, g_new(ClfxPresetBar, 1), bar_free);
   *bar = (ClfxPresetBar){.filter = filter, .chosen = chosen, .data = data, .widget = row};
   bar->combo = g_object_new(GIMP_TYPE_INT_COMBO_BOX, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);

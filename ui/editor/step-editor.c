@@ -52,8 +52,8 @@ static void pack_field(ClfxStepEditor *editor, GtkWidget *box, int index) {
  * blend settings, which have no link, end any run. */
 static int pack_linked_fields(ClfxStepEditor *editor, int first) {
   const ClfxField *fields = editor->fields;
-  GtkWidget *pair = clfx_pack(editor->widget, gtk_hbox_new(FALSE, CLFX_SPACING / 2), FALSE);
-  GtkWidget *rows = clfx_pack(pair, gtk_vbox_new(FALSE, CLFX_SPACING), TRUE);
+  GtkWidget *pair = clfx_pack(editor->widget, clfx_row_new(CLFX_SPACING / 2), FALSE);
+  GtkWidget *rows = clfx_pack(pair, clfx_column_new(CLFX_SPACING), TRUE);
   GtkWidget *chain = clfx_pack(pair, gimp_chain_button_new(GIMP_CHAIN_RIGHT), FALSE);
   gboolean equal = TRUE;
   int index = first;
@@ -85,11 +85,11 @@ static void on_folded_or_unfolded(ClfxStepEditor *editor) {
   GtkWidget *expander = editor->expander;
   *editor->context.shows_blend = gtk_expander_get_expanded(GTK_EXPANDER(expander));
   if (*editor->context.shows_blend && !gtk_bin_get_child(GTK_BIN(expander))) {
-    GtkWidget *box = gtk_vbox_new(FALSE, CLFX_SPACING);
+    GtkWidget *box = clfx_column_new(CLFX_SPACING);
     for (int i = editor->step->filter->n_params; i < clfx_step_n_params(editor->step); i++)
       pack_field(editor, box, i);
-    gtk_container_add(GTK_CONTAINER(expander), box);
-    gtk_widget_show_all(box);
+    gtk_container_add(GTK_CONTAINER(expander), clfx_padded(box, CLFX_SPACING, 0, 0));
+    gtk_widget_show_all(expander);
   }
   show_summary(editor);
 }
@@ -107,7 +107,6 @@ static void on_expander_activated(GtkWidget *expander) {
 static void pack_blend_fields(ClfxStepEditor *editor) {
   editor->expander =
       clfx_pack(editor->widget, gtk_expander_new_with_mnemonic(_("Opacity and mas_k")), FALSE);
-  gtk_expander_set_spacing(GTK_EXPANDER(editor->expander), CLFX_SPACING);
   gtk_expander_set_expanded(GTK_EXPANDER(editor->expander), *editor->context.shows_blend);
   editor->summary = clfx_pack(editor->widget, clfx_hint_new(NULL), FALSE);
   gtk_widget_set_no_show_all(editor->summary, TRUE);
@@ -149,7 +148,7 @@ static void editor_free(void *data) {
 }
 
 ClfxStepEditor *clfx_step_editor_new(const ClfxEditorContext *context, ClfxStep *step) {
-  GtkWidget *box = gtk_vbox_new(FALSE, CLFX_SPACING);
+  GtkWidget *box = clfx_column_new(CLFX_SPACING);
   ClfxStepEditor *editor = clfx_widget_own(box, g_new(ClfxStepEditor, 1), editor_free);
   const int count = clfx_step_n_params(step);
   *editor = (ClfxStepEditor){.context = *context,

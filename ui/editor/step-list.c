@@ -198,24 +198,13 @@ static GtkWidget *menu_new(ClfxStepList *list) {
   return menu;
 }
 
-static void place_menu(G_GNUC_UNUSED GtkMenu *menu, int *x, int *y, gboolean *push_in,
-                       void *button) {
-  GtkAllocation allocation;
-  gtk_widget_get_allocation(button, &allocation);
-  gdk_window_get_origin(gtk_widget_get_window(button), x, y);
-  *x += allocation.x;
-  *y += allocation.y + allocation.height;
-  *push_in = TRUE;
-}
-
 static void pop_up_menu(const ClfxStepList *list) {
-  gtk_menu_popup(GTK_MENU(list->menu), NULL, NULL, place_menu, list->add, 0,
-                 gtk_get_current_event_time());
+  clfx_menu_pop_up(list->menu, list->add);
 }
 
 ClfxStepList *clfx_step_list_new(ClfxRecipe *recipe, ClfxListener edited, ClfxListener chosen,
                                  ClfxListener added) {
-  GtkWidget *box = gtk_vbox_new(FALSE, CLFX_SPACING / 2);
+  GtkWidget *box = clfx_column_new(CLFX_SPACING / 2);
   ClfxStepList *list = clfx_widget_own(box, g_new(ClfxStepList, 1), g_free);
   *list = (ClfxStepList){.recipe = recipe,
                          .edited = edited,
@@ -226,7 +215,7 @@ ClfxStepList *clfx_step_list_new(ClfxRecipe *recipe, ClfxListener edited, ClfxLi
   list->view = view_new(list);
   clfx_pack(box, clfx_sunken_frame_new(list->view, LIST_HEIGHT), TRUE);
 
-  GtkWidget *row = clfx_pack(box, gtk_hbox_new(FALSE, CLFX_SPACING / 2), FALSE);
+  GtkWidget *row = clfx_pack(box, clfx_row_new(CLFX_SPACING / 2), FALSE);
   list->add =
       clfx_pack_button(row, GIMP_ICON_LIST_ADD, _("_New Step"),
                        _("Add a filter at the end of the chain"), G_CALLBACK(pop_up_menu), list);

@@ -41,9 +41,7 @@ static void update_cursor(const ClfxCanvas *canvas, ClfxPoint pointer) {
     type = canvas->tool.click ? GDK_CROSSHAIR : GDK_HAND1;
   else if (drag == CLFX_DRAG_SPLIT)
     type = GDK_SB_H_DOUBLE_ARROW;
-  GdkCursor *cursor = gdk_cursor_new_for_display(gtk_widget_get_display(canvas->widget), type);
-  gdk_window_set_cursor(gtk_widget_get_window(canvas->widget), cursor);
-  gdk_cursor_unref(cursor);
+  clfx_widget_set_cursor(canvas->widget, type);
 }
 
 static void on_double_click(ClfxCanvas *canvas, const GdkEventButton *event) {
@@ -160,7 +158,7 @@ static gboolean on_scroll(G_GNUC_UNUSED GtkWidget *widget, const GdkEventScroll 
   ClfxCanvas *canvas = data;
   if (event->direction != GDK_SCROLL_UP && event->direction != GDK_SCROLL_DOWN)
     return FALSE;
-  const double zoom = gimp_zoom_model_zoom_step(
+  const double zoom = clfx_zoom_step(
       event->direction == GDK_SCROLL_UP ? GIMP_ZOOM_IN : GIMP_ZOOM_OUT, canvas->viewport.zoom);
   clfx_viewport_zoom(&canvas->viewport, zoom, event->x, event->y);
   clfx_canvas_update(canvas);

@@ -61,9 +61,9 @@ static void paint(ClfxCanvas *canvas) {
   if (canvas->shown.zoom == canvas->viewport.zoom)
     canvas->place = (ClfxRect){frame.x - window.x, frame.y - window.y, frame.width, frame.height};
   if (!clfx_rect_contains(canvas->place, (ClfxRect){0, 0, window.width, window.height})) {
-    const GdkColor color = gtk_widget_get_style(canvas->widget)->dark[GTK_STATE_NORMAL];
+    const guint8 grey = clfx_widget_backdrop(canvas->widget);
     gimp_preview_area_fill(GIMP_PREVIEW_AREA(canvas->widget), 0, 0, window.width, window.height,
-                           color.red >> 8, color.green >> 8, color.blue >> 8);
+                           grey, grey, grey);
   }
   int divide = window.width;
   if (shows_result(canvas))
@@ -144,18 +144,13 @@ static void draw_split(const ClfxCanvas *canvas, cairo_t *cr) {
   draw_tag(canvas, cr, _("After"), x + CLFX_SPACING + 1, CLFX_SPACING, 0);
 }
 
-static gboolean on_expose(GtkWidget *widget, const GdkEventExpose *event, void *data) {
+static void draw_overlay(void *data, cairo_t *cr) {
   const ClfxCanvas *canvas = data;
-  cairo_t *cr = gdk_cairo_create(gtk_widget_get_window(widget));
-  gdk_cairo_region(cr, event->region);
-  cairo_clip(cr);
   if (canvas->split && shows_result(canvas))
     draw_split(canvas, cr);
   draw_tool(canvas, cr);
   if (canvas->message)
     draw_tag(canvas, cr, canvas->message, canvas->viewport.width / 2.0, 3 * CLFX_BORDER, 0.5);
-  cairo_destroy(cr);
-  return FALSE;
 }
 
 void clfx_canvas_update(ClfxCanvas *canvas) {
@@ -224,6 +219,6 @@ ClfxCanvas *clfx_canvas_new(GtkWidget *widget, ClfxRect drawable, ClfxRect start
   }
   gtk_widget_set_size_request(widget, LEAST_WIDTH, LEAST_HEIGHT);
   g_signal_connect_after(widget, "size-allocate", G_CALLBACK(on_size_allocate), canvas);
-  g_signal_connect_after(widget, "expose-event", G_CALLBACK(on_expose), canvas);
+  clfx_widget_on_draw(widget, draw_overlay, canvas);
   return canvas;
 }

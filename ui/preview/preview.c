@@ -176,7 +176,7 @@ static void build(ClfxPreview *preview, gboolean actual_size) {
   gtk_frame_set_shadow_type(GTK_FRAME(frame), GTK_SHADOW_IN);
   gtk_container_add(GTK_CONTAINER(frame), preview->canvas->widget);
   clfx_pack(preview->widget, preview->toolbar->widget, FALSE);
-  GtkWidget *line = clfx_pack(preview->widget, gtk_hbox_new(FALSE, CLFX_BORDER), FALSE);
+  GtkWidget *line = clfx_pack(preview->widget, clfx_row_new(CLFX_BORDER), FALSE);
   /* However long the line gets, it must not resize the picture. */
   gtk_widget_set_size_request(line, 0, -1);
   preview->status = pack_status(line, FALSE);
@@ -187,7 +187,7 @@ static void build(ClfxPreview *preview, gboolean actual_size) {
 ClfxPreview *clfx_preview_new(ClfxHost *host, gboolean actual_size) {
   ClfxPreview *preview = g_new0(ClfxPreview, 1);
   preview->host = host;
-  preview->widget = gtk_vbox_new(FALSE, CLFX_SPACING);
+  preview->widget = clfx_column_new(CLFX_SPACING);
   preview->loader = clfx_loader_new((ClfxListener){on_loaded, preview});
   preview->guides = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, guide_free);
   g_autoptr(GError) error = NULL;

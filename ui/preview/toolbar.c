@@ -12,11 +12,11 @@ static void zoom_to(ClfxCanvas *canvas, double zoom) {
 }
 
 static void zoom_in(ClfxCanvas *canvas) {
-  zoom_to(canvas, gimp_zoom_model_zoom_step(GIMP_ZOOM_IN, canvas->viewport.zoom));
+  zoom_to(canvas, clfx_zoom_step(GIMP_ZOOM_IN, canvas->viewport.zoom));
 }
 
 static void zoom_out(ClfxCanvas *canvas) {
-  zoom_to(canvas, gimp_zoom_model_zoom_step(GIMP_ZOOM_OUT, canvas->viewport.zoom));
+  zoom_to(canvas, clfx_zoom_step(GIMP_ZOOM_OUT, canvas->viewport.zoom));
 }
 
 static void zoom_actual(ClfxCanvas *canvas) {
@@ -49,7 +49,7 @@ static GtkWidget *pack_switch(ClfxToolbar *toolbar, const char *label, const cha
 }
 
 ClfxToolbar *clfx_toolbar_new(ClfxCanvas *canvas, ClfxListener switched) {
-  GtkWidget *box = gtk_hbox_new(FALSE, CLFX_SPACING);
+  GtkWidget *box = clfx_row_new(CLFX_SPACING);
   ClfxToolbar *toolbar = clfx_widget_own(box, g_new(ClfxToolbar, 1), g_free);
   *toolbar = (ClfxToolbar){box, gtk_label_new(NULL), canvas, switched};
 

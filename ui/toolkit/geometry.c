@@ -23,19 +23,14 @@ void clfx_dialog_restore_geometry(GtkWidget *dialog) {
   const char *role = gtk_window_get_role(GTK_WINDOW(dialog));
   GtkWindow *window = GTK_WINDOW(dialog);
   g_autoptr(GKeyFile) file = clfx_user_keys_load(FILE_NAME);
-  GdkScreen *screen = NULL;
-  int number = gimp_get_monitor_at_pointer(&screen);
   int x = 0, y = 0, width = 0, height = 0;
   const gboolean has_size = read_pair(file, role, "size", &width, &height);
   const gboolean has_place = read_pair(file, role, "position", &x, &y);
-  if (has_place)
-    number = gdk_screen_get_monitor_at_point(screen, x + width / 2, y + height / 2);
-  GdkRectangle monitor;
-  gdk_screen_get_monitor_geometry(screen, number, &monitor);
+  const GdkRectangle monitor =
+      clfx_monitor_at(has_place ? &(GdkPoint){x + width / 2, y + height / 2} : NULL);
 
-  GtkRequisition least;
   gtk_widget_show_all(gtk_bin_get_child(GTK_BIN(dialog)));
-  gtk_widget_size_request(dialog, &least);
+  const GtkRequisition least = clfx_widget_least_size(gtk_bin_get_child(GTK_BIN(dialog)));
   width = has_size ? MIN(width, monitor.width) : (int)(monitor.width * WIDTH_SHARE);
   width = MAX(width, least.width);
   height = has_size ? MIN(height, monitor.height)

@@ -23,17 +23,19 @@ static gboolean on_any_realized(G_GNUC_UNUSED GSignalInvocationHint *hint,
 }
 
 /* A hook reaches every control in the process, so none can be forgotten. */
-static void keep_wheel_from_values(void) {
+static void prepare_controls(void) {
   static gulong hook;
-  if (!hook)
-    hook = g_signal_add_emission_hook(g_signal_lookup("realize", GTK_TYPE_WIDGET), 0,
-                                      on_any_realized, NULL, NULL);
+  if (hook)
+    return;
+  hook = g_signal_add_emission_hook(g_signal_lookup("realize", GTK_TYPE_WIDGET), 0, on_any_realized,
+                                    NULL, NULL);
+  clfx_toolkit_start();
 }
 
 GtkWidget *clfx_dialog_new(const char *title, const char *role, GtkWidget *parent) {
   GtkWidget *dialog = gimp_dialog_new(title, role, parent ? GTK_WIDGET(window_of(parent)) : NULL,
                                       parent ? GTK_DIALOG_MODAL : 0, NULL, NULL, NULL);
-  keep_wheel_from_values();
+  prepare_controls();
   if (parent)
     gtk_window_set_position(GTK_WINDOW(dialog), GTK_WIN_POS_CENTER_ON_PARENT);
   return dialog;
@@ -45,8 +47,18 @@ void clfx_dialog_add_verdict(GtkWidget *dialog, const char *accept) {
   gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_OK);
 }
 
+GtkWidget *clfx_dialog_add_aside(GtkWidget *dialog, const char *label, const char *tooltip,
+                                 int response) {
+  GtkWidget *button = gtk_dialog_add_button(GTK_DIALOG(dialog), label, response);
+  GtkWidget *parent = gtk_widget_get_parent(button);
+  gtk_widget_set_tooltip_text(button, tooltip);
+  if (GTK_IS_BUTTON_BOX(parent)) /* under GNOME it is a header bar */
+    gtk_button_box_set_child_secondary(GTK_BUTTON_BOX(parent), button, TRUE);
+  return button;
+}
+
 GtkWidget *clfx_dialog_add_body(GtkWidget *dialog) {
-  GtkWidget *body = gtk_vbox_new(FALSE, CLFX_BORDER);
+  GtkWidget *body = clfx_column_new(CLFX_BORDER);
   gtk_container_set_border_width(GTK_CONTAINER(body), CLFX_BORDER);
   return clfx_pack(gtk_dialog_get_content_area(GTK_DIALOG(dialog)), body, TRUE);
 }
@@ -116,16 +128,15 @@ char *clfx_choose_path(GtkWidget *parent, const char *title, GtkFileChooserActio
 GtkWidget *clfx_label_new(const char *mnemonic_text, GtkWidget *target) {
   GtkWidget *label = gtk_label_new_with_mnemonic(mnemonic_text);
   gtk_label_set_mnemonic_widget(GTK_LABEL(label), target);
-  gtk_misc_set_alignment(GTK_MISC(label), 0, 0.5F);
+  clfx_label_align(label, 0.5F);
   return label;
 }
 
 GtkWidget *clfx_paragraph_new(const char *text, int width) {
   GtkWidget *label = gtk_label_new(text);
-  gtk_label_set_line_wrap(GTK_LABEL(label), TRUE);
   gtk_label_set_line_wrap_mode(GTK_LABEL(label), PANGO_WRAP_WORD_CHAR);
-  gtk_misc_set_alignment(GTK_MISC(label), 0, 0);
-  gtk_widget_set_size_request(label, width, -1);
+  clfx_label_align(label, 0);
+  clfx_label_wrap(label, width);
   return label;
 }
 
@@ -153,11 +164,11 @@ void clfx_container_clear(GtkWidget *container) {
 }
 
 GtkWidget *clfx_scroller_new(GtkWidget *child) {
-  GtkWidget *scroller = gtk_scrolled_window_new(NULL, NULL);
+  GtkWidget *scroller = clfx_scrolled_window_new(GTK_POLICY_NEVER);
   GtkScrolledWindow *window = GTK_SCROLLED_WINDOW(scroller);
-  gtk_scrolled_window_set_policy(window, GTK_POLICY_NEVER, GTK_POLICY_AUTOMATIC);
-  gtk_scrolled_window_add_with_viewport(window, child);
-  gtk_viewport_set_shadow_type(GTK_VIEWPORT(gtk_widget_get_parent(child)), GTK_SHADOW_NONE);
+  GtkWidget *viewport =
+      g_object_new(GTK_TYPE_VIEWPORT, "shadow-type", GTK_SHADOW_NONE, "child", child, NULL);
+  gtk_container_add(GTK_CONTAINER(scroller), viewport);
   gtk_container_set_focus_vadjustment(GTK_CONTAINER(child),
                                       gtk_scrolled_window_get_vadjustment(window));
   return scroller;
@@ -172,9 +183,7 @@ void clfx_scroll_into_view(GtkWidget *widget) {
 }
 
 GtkWidget *clfx_sunken_frame_new(GtkWidget *view, int height) {
-  GtkWidget *frame = gtk_scrolled_window_new(NULL, NULL);
-  gtk_scrolled_window_set_policy(GTK_SCROLLED_WINDOW(frame), GTK_POLICY_AUTOMATIC,
-                                 GTK_POLICY_AUTOMATIC);
+  GtkWidget *frame = clfx_scrolled_window_new(GTK_POLICY_AUTOMATIC);
   gtk_scrolled_window_set_shadow_type(GTK_SCROLLED_WINDOW(frame), GTK_SHADOW_IN);
   gtk_widget_set_size_request(frame, -1, height);
   gtk_container_add(GTK_CONTAINER(frame), view);
@@ -184,13 +193,15 @@ GtkWidget *clfx_sunken_frame_new(GtkWidget *view, int height) {
 GtkWidget *clfx_pack_button(GtkWidget *box, const char *icon, const char *label,
                             const char *tooltip, GCallback clicked, void *data) {
   GtkWidget *button = gtk_button_new();
-  GtkWidget *content = gtk_hbox_new(FALSE, CLFX_SPACING / 2);
+  GtkWidget *content = clfx_row_new(CLFX_SPACING / 2);
   gtk_container_add(GTK_CONTAINER(button), content);
   if (icon)
     clfx_pack(content, gtk_image_new_from_icon_name(icon, GTK_ICON_SIZE_MENU), !label);
   if (label) {
-    GtkWidget *text = clfx_pack(content, gtk_label_new_with_mnemonic(label), TRUE);
-    gtk_misc_set_padding(GTK_MISC(text), CLFX_SPACING / 2, 0);
+    clfx_pack(
+        content,
+        clfx_padded(gtk_label_new_with_mnemonic(label), 0, CLFX_SPACING / 2, CLFX_SPACING / 2),
+        TRUE);
   } else {
     atk_object_set_name(gtk_widget_get_accessible(button), tooltip);
   }

@@ -1,20 +1,7 @@
 /* Small pieces that several dialogs use. */
 #pragma once
 
-#include <gegl.h>
-#include <gtk/gtk.h>
-
-#include <libgimpbase/gimpbase.h>
-#include <libgimpcolor/gimpcolor.h>
-#include <libgimpconfig/gimpconfig.h>
-#include <libgimpwidgets/gimpwidgets.h>
-
-/* GTK 2 is older than g_autoptr. */
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(GtkAccelGroup, g_object_unref)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(GtkListStore, g_object_unref)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(GtkSizeGroup, g_object_unref)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(GtkTreePath, gtk_tree_path_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(GtkWidget, g_object_unref)
+#include "ui/toolkit/toolkit.h"
 
 #define CLFX_SPACING 6
 #define CLFX_BORDER 12
@@ -34,6 +21,9 @@ static inline void clfx_notify(ClfxListener listener) {
 GtkWidget *clfx_dialog_new(const char *title, const char *role, GtkWidget *parent);
 /* Adds Cancel, and the default button, which answers GTK_RESPONSE_OK. */
 void clfx_dialog_add_verdict(GtkWidget *dialog, const char *accept);
+/* Adds a button that stands apart from the verdict. */
+GtkWidget *clfx_dialog_add_aside(GtkWidget *dialog, const char *label, const char *tooltip,
+                                 int response);
 /* Adds a column with a border, for the dialog's content. */
 GtkWidget *clfx_dialog_add_body(GtkWidget *dialog);
 /* `keys` is as gtk_accelerator_parse() reads it. */

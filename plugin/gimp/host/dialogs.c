@@ -1,19 +1,26 @@
 #include "plugin/gimp/host/dialogs.h"
 
+#include "plugin/gimp/api/drawable.h"
 #include "plugin/gimp/host/host.h"
-#include "plugin/gimp/pixels/drawable.h"
 #include "ui/dialogs.h"
+#include "ui/editor/preset-name.h"
 
 /* Starts GTK, and returns the part of the table that needs no drawable. */
 static ClfxHost start_host(void) {
   /* Previews convert colours on several threads, where babl's 8-bit shortcut converts nothing.
    * This variable makes libgimp use Little CMS instead. */
   g_setenv("GIMP_COLOR_TRANSFORM_DISABLE_BABL", "1", TRUE);
-  gimp_ui_init("clfx", TRUE);
+  clfx_gimp_start_ui();
   return (ClfxHost){.adopt_window = gimp_window_set_transient};
 }
 
-gboolean clfx_run_recipe_dialog(const ClfxFilter *filter, gint32 drawable, ClfxRecipe *recipe) {
+static char *caveat(const ClfxHost *table, const ClfxRecipe *recipe) {
+  const ClfxSubject *subject = ((const ClfxGimpHost *)table)->subject;
+  return subject->caveat ? subject->caveat(subject, recipe) : NULL;
+}
+
+gboolean clfx_run_recipe_dialog(const ClfxFilter *filter, const ClfxSubject *subject,
+                                ClfxRecipe *recipe) {
   ClfxHost table = start_host();
   table.color_config = gimp_get_color_configuration();
   table.open_drawable = clfx_host_open_drawable;
@@ -25,16 +32,29 @@ gboolean clfx_run_recipe_dialog(const ClfxFilter *filter, gint32 drawable, ClfxR
   table.list_guides = clfx_host_list_guides;
   table.find_guide = clfx_host_find_guide;
   table.likeliest_guide = clfx_host_likeliest_guide;
+  table.caveat = caveat;
   table.script = clfx_host_script;
   g_autoptr(GPtrArray) opened = g_ptr_array_new_with_free_func((GDestroyNotify)clfx_drawable_close);
   ClfxGimpHost host = {.table = table,
-                       .image = gimp_item_get_image(drawable),
-                       .drawable = drawable,
+                       .image = gimp_item_get_image(subject->drawable),
+                       .drawable = subject->drawable,
+                       .subject = subject,
                        .opened = opened};
   const gboolean accepted = clfx_recipe_dialog(&host.table, filter, recipe);
   g_clear_object(&host.transform);
   g_clear_object(&host.table.color_config);
   return accepted;
+}
+
+gboolean clfx_run_live_chain_dialog(const GPtrArray *names, int *chosen) {
+  const ClfxHost host = start_host();
+  return clfx_live_chain_dialog(&host, names, chosen);
+}
+
+gboolean clfx_run_save_preset_dialog(const ClfxRecipe *recipe, const char *note) {
+  start_host();
+  g_autofree char *name = clfx_save_preset_dialog(NULL, recipe, NULL, note);
+  return name != NULL;
 }
 
 void clfx_run_devices_dialog(void) {

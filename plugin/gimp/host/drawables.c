@@ -1,39 +1,40 @@
 /* The drawables that a dialog reads, and those that it offers as guides and masks. */
+#include "plugin/gimp/api/drawable.h"
 #include "plugin/gimp/host/host.h"
-#include "plugin/gimp/pixels/drawable.h"
 #include "plugin/gimp/pixels/guides.h"
 #include "plugin/recipe/input-error.h"
 
-#define NO_DRAWABLE (-1)
 #define THUMBNAIL_SIDE 24
 
-static gboolean open_pixels(ClfxHost *table, gint32 id, ClfxHostPixels *pixels, GError **error) {
+static gboolean open_pixels(ClfxHost *table, ClfxItem item, ClfxHostPixels *pixels,
+                            GError **error) {
   const ClfxGimpHost *host = (ClfxGimpHost *)table;
-  ClfxDrawable *drawable = clfx_drawable_open(id, error);
+  ClfxDrawable *drawable = clfx_drawable_open(item, error);
   if (!drawable)
     return FALSE;
   g_ptr_array_add(host->opened, drawable);
   int x = 0, y = 0, origin_x = 0, origin_y = 0;
-  gimp_drawable_offsets(id, &x, &y);
-  gimp_drawable_offsets(host->drawable, &origin_x, &origin_y);
+  clfx_drawable_offsets(item, &x, &y);
+  clfx_drawable_offsets(host->subject->shown, &origin_x, &origin_y);
   const ClfxSource source = clfx_drawable_source(drawable);
   *pixels = (ClfxHostPixels){source, clfx_source_bounds(&source), x - origin_x, y - origin_y};
   return TRUE;
 }
 
 gboolean clfx_host_open_drawable(ClfxHost *table, ClfxHostPixels *pixels, GError **error) {
-  return open_pixels(table, ((ClfxGimpHost *)table)->drawable, pixels, error);
+  return open_pixels(table, ((ClfxGimpHost *)table)->subject->shown, pixels, error);
 }
 
 gboolean clfx_host_has_selection(const ClfxHost *table) {
-  return !gimp_selection_is_empty(((const ClfxGimpHost *)table)->image);
+  const ClfxGimpHost *host = (const ClfxGimpHost *)table;
+  return !host->subject->ignores_selection && !gimp_selection_is_empty(host->image);
 }
 
 gboolean clfx_host_open_selection(ClfxHost *table, ClfxHostPixels *pixels, GError **error) {
   const ClfxGimpHost *host = (ClfxGimpHost *)table;
   if (!open_pixels(table, gimp_image_get_selection(host->image), pixels, error))
     return FALSE;
-  ClfxRect selected = clfx_drawable_selected_region(host->drawable);
+  ClfxRect selected = clfx_drawable_selected_region(host->subject->shown);
   selected.x -= pixels->x;
   selected.y -= pixels->y;
   pixels->part = clfx_rect_intersect(selected, pixels->part);
@@ -42,42 +43,43 @@ gboolean clfx_host_open_selection(ClfxHost *table, ClfxHostPixels *pixels, GErro
 
 gboolean clfx_host_open_guide(ClfxHost *table, const char *guide, ClfxHostPixels *pixels,
                               GError **error) {
-  const gint32 id = clfx_guide_find(((ClfxGimpHost *)table)->image, guide);
-  if (id != NO_DRAWABLE)
-    return open_pixels(table, id, pixels, error);
+  const ClfxItem item = clfx_guide_find(((ClfxGimpHost *)table)->image, guide);
+  if (item != CLFX_NO_ITEM)
+    return open_pixels(table, item, pixels, error);
   return clfx_refuse(error, _("The layer “%s” no longer exists."), guide);
 }
 
-static gboolean is_offered(const ClfxGimpHost *host, gint32 id, gboolean with_own) {
-  return id != NO_DRAWABLE && (with_own || id != host->drawable) && !gimp_drawable_is_indexed(id);
+static gboolean is_offered(const ClfxGimpHost *host, ClfxItem item, gboolean with_own) {
+  return item != CLFX_NO_ITEM && (with_own || item != host->drawable) &&
+         !gimp_drawable_is_indexed(item);
 }
 
 /* How a recipe refers to the drawable: by name, which a preset can keep, or by ID where the name
  * would not find this drawable. */
-static char *guide_of(const ClfxGimpHost *host, gint32 id) {
-  const gboolean is_mask = gimp_item_is_layer_mask(id);
-  g_autofree char *item = gimp_item_get_name(is_mask ? gimp_layer_from_mask(id) : id);
-  g_autofree char *name = g_strconcat(is_mask ? CLFX_MASK_OF : "", item, NULL);
-  if (!clfx_guide_is_id(name) && clfx_guide_find(host->image, name) == id)
+static char *guide_of(const ClfxGimpHost *host, ClfxItem item) {
+  const gboolean is_mask = gimp_item_is_layer_mask(item);
+  g_autofree char *own = gimp_item_get_name(is_mask ? gimp_layer_from_mask(item) : item);
+  g_autofree char *name = g_strconcat(is_mask ? CLFX_MASK_OF : "", own, NULL);
+  if (!clfx_guide_is_id(name) && clfx_guide_find(host->image, name) == item)
     return g_steal_pointer(&name);
-  return g_strdup_printf("%d", id);
+  return g_strdup_printf("%d", clfx_item_id(item));
 }
 
-static char *label_of(const ClfxGimpHost *host, gint32 id) {
-  const gboolean is_mask = gimp_item_is_layer_mask(id);
-  g_autofree char *name = gimp_item_get_name(is_mask ? gimp_layer_from_mask(id) : id);
+static char *label_of(const ClfxGimpHost *host, ClfxItem item) {
+  const gboolean is_mask = gimp_item_is_layer_mask(item);
+  g_autofree char *name = gimp_item_get_name(is_mask ? gimp_layer_from_mask(item) : item);
   g_autofree char *label = NULL;
   if (is_mask)
     label = g_strdup_printf(_("Mask of %s"), name);
-  else if (gimp_item_is_channel(id))
+  else if (gimp_item_is_channel(item))
     label = g_strdup_printf(_("Channel %s"), name);
   else
     label = g_strdup(name);
-  const gint32 image = gimp_item_get_image(id);
+  const ClfxItem image = gimp_item_get_image(item);
   if (image == host->image)
     return g_steal_pointer(&label);
   g_autofree char *image_name = gimp_image_get_name(image);
-  return g_strdup_printf("%s-%d / %s", image_name, image, label);
+  return g_strdup_printf("%s-%d / %s", image_name, clfx_item_id(image), label);
 }
 
 typedef struct {
@@ -94,56 +96,49 @@ static void offer_free(void *data) {
   g_free(offer);
 }
 
-static void offer_drawable(const Listing *listing, gint32 id) {
-  if (!is_offered(listing->host, id, listing->with_own))
+static void offer_drawable(const Listing *listing, ClfxItem item) {
+  if (!is_offered(listing->host, item, listing->with_own))
     return;
   ClfxGuideOffer *offer = g_new(ClfxGuideOffer, 1);
-  *offer = (ClfxGuideOffer){
-      guide_of(listing->host, id), label_of(listing->host, id),
-      gimp_drawable_get_thumbnail(id, THUMBNAIL_SIDE, THUMBNAIL_SIDE, GIMP_PIXBUF_SMALL_CHECKS)};
+  *offer = (ClfxGuideOffer){guide_of(listing->host, item), label_of(listing->host, item),
+                            clfx_drawable_thumbnail(item, THUMBNAIL_SIDE)};
   g_ptr_array_add(listing->offers, offer);
 }
 
 /* In the order of the Layers dialog: each layer, its mask, and then a group's members. */
-static void offer_layers(const Listing *listing, const gint32 *layers, int count) {
-  g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof(gint32));
-  g_array_append_vals(waiting, layers, (guint)count);
-  for (guint i = 0; i < waiting->len; i++) {
-    const gint32 layer = g_array_index(waiting, gint32, i);
+static void offer_image(const Listing *listing, ClfxItem image) {
+  g_autoptr(GArray) layers = clfx_list_layers(image), channels = clfx_list_channels(image);
+  for (guint i = 0; i < layers->len; i++) {
+    const ClfxItem layer = g_array_index(layers, ClfxItem, i);
     offer_drawable(listing, layer);
     offer_drawable(listing, gimp_layer_get_mask(layer));
     if (gimp_item_is_group(layer)) {
-      g_autofree gint32 *members = gimp_item_get_children(layer, &count);
-      g_array_insert_vals(waiting, i + 1, members, (guint)count);
+      g_autoptr(GArray) members = clfx_list_members(layer);
+      g_array_insert_vals(layers, i + 1, members->data, members->len);
     }
   }
-}
-
-static void offer_image(const Listing *listing, gint32 image) {
-  int count = 0;
-  g_autofree gint32 *layers = gimp_image_get_layers(image, &count);
-  offer_layers(listing, layers, count);
-  g_autofree gint32 *channels = gimp_image_get_channels(image, &count);
-  for (int i = 0; i < count; i++)
-    offer_drawable(listing, channels[i]);
+  for (guint i = 0; i < channels->len; i++)
+    offer_drawable(listing, g_array_index(channels, ClfxItem, i));
 }
 
 GPtrArray *clfx_host_list_guides(const ClfxHost *table, gboolean with_own) {
   const ClfxGimpHost *host = (const ClfxGimpHost *)table;
   const Listing listing = {host, with_own, g_ptr_array_new_with_free_func(offer_free)};
   offer_image(&listing, host->image);
-  int count = 0;
-  g_autofree gint32 *images = gimp_image_list(&count);
-  for (int i = 0; i < count; i++)
-    if (images[i] != host->image)
-      offer_image(&listing, images[i]);
+  g_autoptr(GArray) images = clfx_list_images();
+  const ClfxItem scratch = gimp_item_get_image(host->subject->shown);
+  for (guint i = 0; i < images->len; i++) {
+    const ClfxItem image = g_array_index(images, ClfxItem, i);
+    if (image != host->image && image != scratch)
+      offer_image(&listing, image);
+  }
   return listing.offers;
 }
 
 char *clfx_host_find_guide(const ClfxHost *table, const char *guide, gboolean with_own) {
   const ClfxGimpHost *host = (const ClfxGimpHost *)table;
-  const gint32 id = guide ? clfx_guide_find(host->image, guide) : NO_DRAWABLE;
-  return is_offered(host, id, with_own) ? guide_of(host, id) : NULL;
+  const ClfxItem item = guide ? clfx_guide_find(host->image, guide) : CLFX_NO_ITEM;
+  return is_offered(host, item, with_own) ? guide_of(host, item) : NULL;
 }
 
 /* A mask's own layer; else the lowest other layer, which is usually the photograph. */
@@ -151,10 +146,9 @@ char *clfx_host_likeliest_guide(const ClfxHost *table) {
   const ClfxGimpHost *host = (const ClfxGimpHost *)table;
   if (gimp_item_is_layer_mask(host->drawable))
     return guide_of(host, gimp_layer_from_mask(host->drawable));
-  int count = 0;
-  g_autofree gint32 *layers = gimp_image_get_layers(host->image, &count);
-  while (count-- > 0)
-    if (is_offered(host, layers[count], FALSE))
-      return guide_of(host, layers[count]);
+  g_autoptr(GArray) layers = clfx_list_layers(host->image);
+  for (guint i = layers->len; i-- > 0;)
+    if (is_offered(host, g_array_index(layers, ClfxItem, i), FALSE))
+      return guide_of(host, g_array_index(layers, ClfxItem, i));
   return NULL;
 }

@@ -1,6 +1,7 @@
 /* GIMP's side of ui/host.h. Each function fills the entry of its name in that table. */
 #pragma once
 
+#include "plugin/gimp/host/dialogs.h"
 #include "ui/host.h"
 
 #include <libgimp/gimp.h>
@@ -8,7 +9,8 @@
 
 typedef struct {
   ClfxHost table; /* first, so that the table's address is this structure's */
-  gint32 image, drawable;
+  ClfxItem image, drawable;
+  const ClfxSubject *subject;
   GPtrArray *opened;             /* of ClfxDrawable */
   GimpColorTransform *transform; /* to the monitor's colours, or NULL */
   guint8 greys[256][4];          /* the monitor's colour for each level of a grey image */

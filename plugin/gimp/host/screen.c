@@ -11,13 +11,13 @@ GtkWidget *clfx_host_new_preview_area(void) {
 }
 
 /* The profile of a frame's bytes, which have the sRGB curve even where the image is linear. */
-static GimpColorProfile *frame_profile(gint32 image) {
+static GimpColorProfile *frame_profile(ClfxItem image) {
   GimpColorProfile *srgb = gimp_color_profile_new_rgb_srgb();
   GimpColorProfile *profile = gimp_image_get_color_profile(image);
   if (profile && gimp_color_transform_can_gegl_copy(profile, srgb))
     g_clear_object(&profile);
   const GimpPrecision precision = gimp_image_get_precision(image);
-  if (profile && precision % 100 == 0) { /* the linear precisions are the hundreds */
+  if (profile && precision % 100 != 50) { /* only the fifties are on the profile's own curve */
     GimpColorProfile *linear = profile;
     profile = gimp_color_profile_new_srgb_trc_from_color_profile(linear);
     g_object_unref(linear);
@@ -45,8 +45,7 @@ static ClfxScreenTransform screen_transform(ClfxGimpHost *host, GtkWidget *area)
   GimpColorConfig *config = host->table.color_config;
   const gboolean grey = gimp_color_profile_is_gray(profile);
   const Babl *to = babl_format(RGBA_FORMAT), *from = grey ? babl_format("Y'A u8") : to;
-  host->transform =
-      config ? gimp_widget_get_color_transform(area, config, profile, from, to) : NULL;
+  host->transform = config ? clfx_monitor_transform(area, config, profile, from, to) : NULL;
   g_object_unref(profile);
   if (!host->transform)
     return (ClfxScreenTransform){0};

@@ -7,6 +7,12 @@
 
 #include <math.h>
 
+static void append_name(GString *script, const char *name) {
+  if (CLFX_SCRIPTS_NAME_ARGUMENTS)
+    g_string_append_printf(script, " #:%s", name);
+  g_string_append_c(script, ' ');
+}
+
 static void append_guide(GString *script, const char *guide) {
   if (!guide || clfx_guide_is_id(guide)) {
     g_string_append(script, guide ? guide : "-1");
@@ -20,7 +26,7 @@ static void append_guide(GString *script, const char *guide) {
 static void append_argument(GString *script, const ClfxParam *param, const ClfxValue *value) {
   char number[G_ASCII_DTOSTR_BUF_SIZE];
   g_autofree char *text = NULL;
-  g_string_append_c(script, ' ');
+  append_name(script, param->name);
   switch (clfx_param_form(param)) {
   case CLFX_FORM_REAL:
   case CLFX_FORM_INTEGER:
@@ -45,13 +51,14 @@ static void append_argument(GString *script, const ClfxParam *param, const ClfxV
 }
 
 /* A call looks a guide up among the layers, where a channel or a layer's mask is not. */
-static gboolean can_pass_guide(gint32 image, const char *guide) {
-  return !guide || clfx_guide_is_id(guide) || gimp_image_get_layer_by_name(image, guide) != -1;
+static gboolean can_pass_guide(ClfxItem image, const char *guide) {
+  return !guide || clfx_guide_is_id(guide) ||
+         gimp_image_get_layer_by_name(image, guide) != CLFX_NO_ITEM;
 }
 
 /* The recipe's only step, if its filter's procedure can take every value exactly; otherwise NULL.
  * Script-Fu passes a colour as three bytes, so each component must be a whole level in 0..1. */
-static const ClfxStep *as_single_call(gint32 image, const ClfxRecipe *recipe) {
+static const ClfxStep *as_single_call(ClfxItem image, const ClfxRecipe *recipe) {
   const ClfxStep *step = recipe->steps->pdata[0];
   for (int p = 0; p < step->filter->n_params; p++) {
     if (clfx_param_form(&step->filter->params[p]) == CLFX_FORM_DRAWABLE &&
@@ -67,19 +74,24 @@ static const ClfxStep *as_single_call(gint32 image, const ClfxRecipe *recipe) {
 
 char *clfx_host_script(const ClfxHost *table, const ClfxRecipe *recipe) {
   const ClfxGimpHost *host = (const ClfxGimpHost *)table;
-  const ClfxStep *step = as_single_call(host->image, recipe);
+  const ClfxStep *step = host->subject->is_live ? NULL : as_single_call(host->image, recipe);
   GString *script = g_string_new(NULL);
-  g_string_printf(script,
-                  "(let ((image %d) (drawable %d)) (" CLFX_PROCEDURE_PREFIX
-                  "%s RUN-NONINTERACTIVE image drawable",
-                  host->image, host->drawable, step ? step->filter->name : "chain");
+  g_string_printf(script, "(let ((image %d) (drawable %d)) (" CLFX_PROCEDURE_PREFIX "%s %s",
+                  clfx_item_id(host->image), clfx_item_id(host->drawable),
+                  step ? step->filter->name : "chain",
+                  CLFX_SCRIPTS_NAME_ARGUMENTS
+                      ? "#:run-mode RUN-NONINTERACTIVE #:image image #:drawables (vector drawable)"
+                      : "RUN-NONINTERACTIVE image drawable");
   for (int p = 0; step && p < step->filter->n_params; p++)
     if (!step->filter->params[p].recipe_only)
       append_argument(script, &step->filter->params[p], &step->values[p]);
   if (!step) {
     g_autofree char *text = clfx_recipe_to_text(recipe, CLFX_TEXT_LINE);
-    g_string_append_c(script, ' ');
+    append_name(script, "recipe");
     clfx_script_append_string(script, text);
   }
+  if (host->subject->is_live && gimp_item_is_layer(host->drawable) &&
+      !clfx_recipe_needs_layers(recipe))
+    g_string_append(script, " #:live TRUE");
   return g_string_free(g_string_append(script, ") (gimp-displays-flush))"), FALSE);
 }

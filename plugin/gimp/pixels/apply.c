@@ -1,48 +1,52 @@
 #include "plugin/gimp/pixels/apply.h"
 
-#include "plugin/gimp/pixels/drawable.h"
+#include "plugin/gimp/api/drawable.h"
 #include "plugin/gimp/pixels/guides.h"
 #include "plugin/recipe/input-error.h"
 
 #include <libgimp/gimp.h>
 
 /* A mask shares its layer's lock, and a layer those of the groups round it. */
-static gboolean is_locked(gint32 drawable) {
-  gint32 item = gimp_item_is_layer_mask(drawable) ? gimp_layer_from_mask(drawable) : drawable;
-  for (; item != -1; item = gimp_item_get_parent(item))
+static gboolean is_locked(ClfxItem drawable) {
+  ClfxItem item = gimp_item_is_layer_mask(drawable) ? gimp_layer_from_mask(drawable) : drawable;
+  for (; item != CLFX_NO_ITEM; item = gimp_item_get_parent(item))
     if (gimp_item_get_lock_content(item))
       return TRUE;
   return FALSE;
 }
 
-gboolean clfx_check_target(gint32 drawable, GError **error) {
+gboolean clfx_check_changeable(ClfxItem drawable, GError **error) {
   g_autoptr(ClfxDrawable) pixels = clfx_drawable_open(drawable, error);
   if (!pixels)
     return FALSE;
   /* Called only for its status: the query fails for a drawable that is not in an image. */
   clfx_drawable_selected_region(drawable);
-  if (gimp_get_pdb_status() != GIMP_PDB_SUCCESS)
+  if (clfx_pdb_failure())
     return clfx_refuse(error, _("The drawable is not part of an image. Insert it first."));
-  if (gimp_item_is_group(drawable))
-    return clfx_refuse(error,
-                       _("A layer group cannot be filtered. Choose a layer inside it, or merge "
-                         "the group first."));
   if (is_locked(drawable))
     return clfx_refuse(error, _("The pixels are locked. Switch off “Lock pixels” in the Layers or "
                                 "Channels dialog first."));
   return TRUE;
 }
 
-static gboolean merge_shadow(gint32 drawable, ClfxRect region, GError **error) {
+gboolean clfx_check_target(ClfxItem drawable, GError **error) {
+  return clfx_check_changeable(drawable, error) &&
+         (!gimp_item_is_group(drawable) ||
+          clfx_refuse(error,
+                      _("A layer group cannot be filtered. Choose a layer inside it, or merge "
+                        "the group first.")));
+}
+
+static gboolean merge_shadow(ClfxItem drawable, ClfxRect region, GError **error) {
   if (!gimp_drawable_merge_shadow(drawable, TRUE)) {
-    g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_TRANSPORT, gimp_get_pdb_error());
+    g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_TRANSPORT, clfx_pdb_failure());
     return FALSE;
   }
   gimp_drawable_update(drawable, region.x, region.y, region.width, region.height);
   return TRUE;
 }
 
-static gboolean add_alpha_and_merge(gint32 layer, ClfxRect region, guint8 *pixels, size_t stride,
+static gboolean add_alpha_and_merge(ClfxItem layer, ClfxRect region, guint8 *pixels, size_t stride,
                                     GError **error) {
   gimp_layer_add_alpha(layer);
   g_autoptr(ClfxDrawable) with_alpha = clfx_drawable_open(layer, error);
@@ -55,7 +59,7 @@ static gboolean add_alpha_and_merge(gint32 layer, ClfxRect region, guint8 *pixel
 
 /* Shadow tiles have the layer's format, and adding alpha cannot be taken back without a trace. So
  * the result waits in memory until nothing can fail or be cancelled any more. */
-static gboolean run_adding_alpha(ClfxRunner *runner, ClfxJob job, gint32 layer,
+static gboolean run_adding_alpha(ClfxRunner *runner, ClfxJob job, ClfxItem layer,
                                  ClfxOutcome *outcome, GError **error) {
   const size_t stride = clfx_pixel_bytes(clfx_job_result_format(&job)) * (size_t)job.region.width;
   g_autofree guint8 *result = g_try_malloc_n((size_t)job.region.height, stride);
@@ -70,14 +74,14 @@ static gboolean run_adding_alpha(ClfxRunner *runner, ClfxJob job, gint32 layer,
     return FALSE;
 
   gimp_progress_end(); /* takes the Cancel button away */
-  const gint32 image = gimp_item_get_image(layer);
+  const ClfxItem image = gimp_item_get_image(layer);
   gimp_image_undo_group_start(image);
   const gboolean merged = add_alpha_and_merge(layer, job.region, result, stride, error);
   gimp_image_undo_group_end(image);
   return merged;
 }
 
-gboolean clfx_apply_recipe(ClfxRunner *runner, const ClfxRecipe *recipe, gint32 drawable,
+gboolean clfx_apply_recipe(ClfxRunner *runner, const ClfxRecipe *recipe, ClfxItem drawable,
                            ClfxProgress *progress, ClfxOutcome *outcome, GError **error) {
   g_autoptr(ClfxDrawable) target = clfx_drawable_open(drawable, error);
   g_autoptr(ClfxGuides) guides = target ? clfx_guides_open(recipe, drawable, error) : NULL;

@@ -1,31 +1,37 @@
 #include "plugin/gimp/pixels/guides.h"
 
-#include "plugin/gimp/pixels/drawable.h"
+#include "plugin/gimp/api/drawable.h"
 #include "plugin/recipe/input-error.h"
 
 #include <libgimp/gimp.h>
 
-gint32 clfx_guide_find(gint32 image, const char *name) {
+ClfxItem clfx_guide_by_id(const char *name) {
   gint64 id = 0;
-  if (g_ascii_string_to_signed(name, 10, 1, G_MAXINT32, &id, NULL) &&
-      gimp_item_is_valid((gint32)id) && gimp_item_is_drawable((gint32)id))
-    return (gint32)id;
-  if (!*name)
-    return -1;
-  const gint32 layer = gimp_image_get_layer_by_name(image, name);
-  const gint32 found = layer != -1 ? layer : gimp_image_get_channel_by_name(image, name);
-  if (found != -1 || !g_str_has_prefix(name, CLFX_MASK_OF))
-    return found;
-  const gint32 owner = clfx_guide_find(image, name + strlen(CLFX_MASK_OF));
-  return owner != -1 && gimp_item_is_layer(owner) ? gimp_layer_get_mask(owner) : -1;
+  return g_ascii_string_to_signed(name, 10, 1, G_MAXINT32, &id, NULL)
+             ? clfx_drawable_by_id((gint32)id)
+             : CLFX_NO_ITEM;
 }
 
-static gboolean add_guide(ClfxGuides *guides, const char *name, gint32 target, GError **error) {
-  const gint32 id = clfx_guide_find(gimp_item_get_image(target), name);
-  if (id == -1 && g_str_has_prefix(name, CLFX_MASK_OF))
+ClfxItem clfx_guide_find(ClfxItem image, const char *name) {
+  const ClfxItem numbered = clfx_guide_by_id(name);
+  if (numbered != CLFX_NO_ITEM || !*name)
+    return numbered;
+  const ClfxItem layer = gimp_image_get_layer_by_name(image, name);
+  const ClfxItem found =
+      layer != CLFX_NO_ITEM ? layer : gimp_image_get_channel_by_name(image, name);
+  if (found != CLFX_NO_ITEM || !g_str_has_prefix(name, CLFX_MASK_OF))
+    return found;
+  const ClfxItem owner = clfx_guide_find(image, name + strlen(CLFX_MASK_OF));
+  return owner != CLFX_NO_ITEM && gimp_item_is_layer(owner) ? gimp_layer_get_mask(owner)
+                                                            : CLFX_NO_ITEM;
+}
+
+static gboolean add_guide(ClfxGuides *guides, const char *name, ClfxItem target, GError **error) {
+  const ClfxItem id = clfx_guide_find(gimp_item_get_image(target), name);
+  if (id == CLFX_NO_ITEM && g_str_has_prefix(name, CLFX_MASK_OF))
     return clfx_refuse(error, _("This image has no layer “%s” with a mask."),
                        name + strlen(CLFX_MASK_OF));
-  if (id == -1)
+  if (id == CLFX_NO_ITEM)
     return clfx_refuse(
         error,
         _("“%s” is neither the name of a layer or channel in this image nor a drawable's ID."),
@@ -35,15 +41,15 @@ static gboolean add_guide(ClfxGuides *guides, const char *name, gint32 target, G
     return FALSE;
 
   int x = 0, y = 0, target_x = 0, target_y = 0;
-  gimp_drawable_offsets(id, &x, &y);
-  gimp_drawable_offsets(target, &target_x, &target_y);
+  clfx_drawable_offsets(id, &x, &y);
+  clfx_drawable_offsets(target, &target_x, &target_y);
   guides->guides = g_renew(ClfxGuide, guides->guides, guides->n_guides + 1);
   guides->guides[guides->n_guides++] =
       (ClfxGuide){g_strdup(name), clfx_drawable_source(drawable), x - target_x, y - target_y};
   return TRUE;
 }
 
-ClfxGuides *clfx_guides_open(const ClfxRecipe *recipe, gint32 target, GError **error) {
+ClfxGuides *clfx_guides_open(const ClfxRecipe *recipe, ClfxItem target, GError **error) {
   g_autoptr(ClfxGuides) guides = g_new0(ClfxGuides, 1);
   g_autoptr(GPtrArray) names = clfx_recipe_guides(recipe);
   for (guint i = 0; i < names->len; i++)

@@ -3,24 +3,8 @@
 #include "plugin/recipe/input-error.h"
 #include "plugin/recipe/number.h"
 
-GimpPDBArgType clfx_argument_type(const ClfxParam *param) {
-  static const GimpPDBArgType types[] = {
-      [CLFX_FORM_REAL] = GIMP_PDB_FLOAT,        [CLFX_FORM_INTEGER] = GIMP_PDB_INT32,
-      [CLFX_FORM_BOOLEAN] = GIMP_PDB_INT32,     [CLFX_FORM_CHOICE] = GIMP_PDB_INT32,
-      [CLFX_FORM_COLOR] = GIMP_PDB_COLOR,       [CLFX_FORM_TEXT] = GIMP_PDB_STRING,
-      [CLFX_FORM_DRAWABLE] = GIMP_PDB_DRAWABLE,
-  };
-  return types[clfx_param_form(param)];
-}
-
-int clfx_argument_count(const ClfxFilter *filter) {
-  int count = 0;
-  for (int i = 0; i < filter->n_params; i++)
-    count += !filter->params[i].recipe_only;
-  return count;
-}
-
-char *clfx_argument_describe(const ClfxParam *param) {
+/* For the Procedure Browser: the help, the range or the choices, and the default. */
+static char *describe(const ClfxParam *param) {
   GString *text = g_string_new(param->help);
   char min[G_ASCII_DTOSTR_BUF_SIZE], max[G_ASCII_DTOSTR_BUF_SIZE];
   const ClfxForm form = clfx_param_form(param);
@@ -43,11 +27,31 @@ char *clfx_argument_describe(const ClfxParam *param) {
   return g_string_free(text, FALSE);
 }
 
+void clfx_arguments_describe(ClfxProcedure *procedure) {
+  const ClfxFilter *filter = procedure->filter;
+  ClfxArgument *arguments = g_new0(ClfxArgument, filter->n_params);
+  procedure->arguments = arguments;
+  for (int i = 0; i < filter->n_params; i++) {
+    const ClfxParam *param = &filter->params[i];
+    g_auto(ClfxValue) value = {0};
+    if (param->recipe_only)
+      continue;
+    clfx_value_parse_without_tables(param, param->initial, &value, NULL);
+    arguments[procedure->n_arguments++] =
+        (ClfxArgument){clfx_param_form(param),
+                       param->name,
+                       describe(param),
+                       {value.number + value.choice,
+                        {value.color[0], value.color[1], value.color[2]},
+                        param->initial}};
+  }
+}
+
 static gboolean read_guide(const ClfxParam *param, gint32 id, ClfxValue *value, GError **error) {
   if (id == -1)
     return TRUE;
   /* Checked here, or a layer that happens to have this number for a name would be found. */
-  if (!gimp_item_is_valid(id))
+  if (clfx_drawable_by_id(id) == CLFX_NO_ITEM)
     return clfx_refuse(error, _("%s: there is no drawable with the ID %d; -1 stands for none."),
                        param->name, id);
   g_free(value->text);
@@ -55,38 +59,34 @@ static gboolean read_guide(const ClfxParam *param, gint32 id, ClfxValue *value, 
   return TRUE;
 }
 
-static gboolean read_argument(const ClfxParam *param, const GimpParamData *argument,
-                              ClfxValue *value, GError **error) {
+static gboolean read_argument(const ClfxParam *param, const ClfxDatum *argument, ClfxValue *value,
+                              GError **error) {
   switch (clfx_param_form(param)) {
   case CLFX_FORM_REAL:
-    value->number = argument->d_float;
-    break;
   case CLFX_FORM_INTEGER:
-    value->number = argument->d_int32;
+    value->number = argument->number;
     break;
   case CLFX_FORM_BOOLEAN:
   case CLFX_FORM_CHOICE:
-    value->choice = argument->d_int32;
+    value->choice = (int)argument->number;
     break;
   case CLFX_FORM_COLOR:
-    value->color[0] = argument->d_color.r;
-    value->color[1] = argument->d_color.g;
-    value->color[2] = argument->d_color.b;
+    memcpy(value->color, argument->color, sizeof value->color);
     break;
   case CLFX_FORM_TEXT:
-    return clfx_value_parse(param, argument->d_string ? argument->d_string : "", value, error);
+    return clfx_value_parse(param, argument->text, value, error);
   case CLFX_FORM_DRAWABLE:
-    return read_guide(param, argument->d_drawable, value, error);
+    return read_guide(param, (gint32)argument->number, value, error);
   }
   return TRUE;
 }
 
-ClfxStep *clfx_step_from_arguments(const ClfxFilter *filter, const GimpParam *arguments,
+ClfxStep *clfx_step_from_arguments(const ClfxFilter *filter, const ClfxDatum *arguments,
                                    GError **error) {
   g_autoptr(ClfxStep) step = clfx_step_new(filter);
   for (int i = 0; i < filter->n_params; i++)
     if (!filter->params[i].recipe_only &&
-        !read_argument(&filter->params[i], &(arguments++)->data, &step->values[i], error))
+        !read_argument(&filter->params[i], arguments++, &step->values[i], error))
       return NULL;
   return clfx_step_check(step, error) ? g_steal_pointer(&step) : NULL;
 }

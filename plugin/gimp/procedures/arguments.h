@@ -1,18 +1,11 @@
-/* A filter's parameters as the arguments of its procedure. */
+/* A filter's parameters, but for the recipe-only ones, as the arguments of its procedure. */
 #pragma once
 
-#include "plugin/recipe/recipe.h"
+#include "plugin/gimp/procedures/procedures.h"
 
-#include <libgimp/gimp.h>
+/* Sets the procedure's arguments, which are never freed. */
+void clfx_arguments_describe(ClfxProcedure *procedure);
 
-GimpPDBArgType clfx_argument_type(const ClfxParam *param);
-
-/* The parameters that are not recipe-only. */
-int clfx_argument_count(const ClfxFilter *filter);
-
-/* For the Procedure Browser: the help, the range or the choices, and the default. */
-char *clfx_argument_describe(const ClfxParam *param);
-
-/* A checked step from one argument for each of those parameters. */
-ClfxStep *clfx_step_from_arguments(const ClfxFilter *filter, const GimpParam *arguments,
+/* A checked step. */
+ClfxStep *clfx_step_from_arguments(const ClfxFilter *filter, const ClfxDatum *arguments,
                                    GError **error);

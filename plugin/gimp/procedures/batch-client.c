@@ -3,7 +3,8 @@
 #include "plugin/base/folders.h"
 #include "plugin/base/system/process.h"
 #include "plugin/batch/messages.h"
-#include "plugin/gimp/pixels/drawable.h"
+#include "plugin/gimp/api/drawable.h"
+#include "plugin/gimp/pixels/guides.h"
 #include "plugin/gimp/pixels/progress.h"
 #include "plugin/recipe/input-error.h"
 
@@ -16,15 +17,6 @@ void clfx_batch_report_clear(ClfxBatchReport *report) {
   g_clear_pointer(&report->failures, g_ptr_array_unref);
   g_clear_pointer(&report->warnings, g_ptr_array_unref);
   g_clear_pointer(&report->results, g_ptr_array_unref);
-}
-
-/* GIMP keeps the answer to "Would you like to rotate the image?" in this parasite. */
-static gboolean never_rotates(void) {
-  GimpParasite *answer = gimp_get_parasite("gimp-metadata-exif-rotate(gimp)");
-  const gboolean never = answer && gimp_parasite_data_size(answer) >= 2 &&
-                         memcmp(gimp_parasite_data(answer), "no", 2) == 0;
-  gimp_parasite_free(answer);
-  return never;
 }
 
 static char *plug_in_path(void) {
@@ -41,7 +33,7 @@ static void send_request(ClfxChannel *channel, const ClfxBatchSettings *settings
                                             .drop_xmp = !gimp_export_xmp(),
                                             .drop_iptc = !gimp_export_iptc(),
                                             .drop_profile = !gimp_export_color_profile(),
-                                            .never_rotate = never_rotates(),
+                                            .never_rotate = clfx_gimp_never_rotates(),
                                             .plug_in_path = path};
   clfx_batch_send_request(channel, settings, &preferences);
 }
@@ -49,12 +41,11 @@ static void send_request(ClfxChannel *channel, const ClfxBatchSettings *settings
 /* Sends the guide's pixels if `name` is a drawable's ID. The command looks any other name up in
  * each file. */
 static gboolean send_if_drawable(ClfxChannel *channel, const char *name, GError **error) {
-  gint64 id = 0;
+  const ClfxItem item = clfx_guide_by_id(name);
   ClfxBatchGuide guide = {0};
-  if (!g_ascii_string_to_signed(name, 10, 1, G_MAXINT32, &id, NULL) ||
-      !gimp_item_is_valid((gint32)id) || !gimp_item_is_drawable((gint32)id))
+  if (item == CLFX_NO_ITEM)
     return TRUE;
-  g_autoptr(ClfxDrawable) drawable = clfx_drawable_open((gint32)id, error);
+  g_autoptr(ClfxDrawable) drawable = clfx_drawable_open(item, error);
   if (!drawable)
     return FALSE;
   const ClfxSource source = clfx_drawable_source(drawable);
@@ -67,7 +58,7 @@ static gboolean send_if_drawable(ClfxChannel *channel, const char *name, GError 
   if (!source.read(source.data, clfx_source_bounds(&source), bytes + sizeof guide, stride, error))
     return FALSE;
   g_strlcpy(guide.name, name, sizeof guide.name);
-  gimp_drawable_offsets((gint32)id, &guide.x, &guide.y);
+  clfx_drawable_offsets(item, &guide.x, &guide.y);
   guide.width = source.width;
   guide.height = source.height;
   guide.format = source.format;

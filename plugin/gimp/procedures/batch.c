@@ -55,35 +55,26 @@ static void remember(const ClfxBatchSettings *settings) {
   clfx_user_keys_save(SETTINGS_FILE, file, NULL); /* a full disk must not stop the job */
 }
 
-static gboolean read_arguments(const ClfxCall *call, int count, ClfxBatchSettings *settings,
-                               GError **error) {
-  if (!clfx_call_require(call, count, error))
-    return FALSE;
-  int numbers[CLFX_EXPORT_ARGUMENTS] = {0};
-  for (int i = CLFX_BATCH_ARGUMENTS - 1; i < count; i++)
-    numbers[i] = call->arguments[i].data.d_int32;
-  *settings = (ClfxBatchSettings){
-      .input = g_strdup(clfx_call_string(call, 1)),
-      .output = g_strdup(clfx_call_string(call, 2)),
-      .recipe = g_strdup(clfx_call_string(call, 3)),
-      .extension = g_strdup(clfx_call_string(call, 4)),
-      .overwrite = numbers[5] != 0,
-      .resize = numbers[6],
-      .quality = numbers[7],
-      .srgb = numbers[8] != 0,
-      .strip = numbers[9] != 0,
-      .recursive = numbers[10] != 0,
-      .jobs = numbers[11],
-      .dry_run = numbers[12] != 0,
+/* Those that plug-in-clfx-batch lacks are 0. */
+static ClfxBatchSettings read_arguments(const ClfxDatum *given) {
+  return (ClfxBatchSettings){
+      .input = g_strdup(given[0].text),
+      .output = g_strdup(given[1].text),
+      .recipe = g_strdup(given[2].text),
+      .extension = g_strdup(given[3].text),
+      .overwrite = given[4].number != 0,
+      .resize = (int)given[5].number,
+      .quality = (int)given[6].number,
+      .srgb = given[7].number != 0,
+      .strip = given[8].number != 0,
+      .recursive = given[9].number != 0,
+      .jobs = (int)given[10].number,
+      .dry_run = given[11].number != 0,
   };
-  return TRUE;
 }
 
-static gboolean choose_settings(const ClfxCall *call, int n_arguments, ClfxBatchSettings *settings,
-                                GError **error) {
-  if (call->mode == GIMP_RUN_NONINTERACTIVE)
-    return read_arguments(call, n_arguments, settings, error);
-  *settings = recall();
+static gboolean choose_settings(const ClfxCall *call, ClfxBatchSettings *settings, GError **error) {
+  *settings = call->mode == GIMP_RUN_NONINTERACTIVE ? read_arguments(call->arguments) : recall();
   if (call->mode == GIMP_RUN_INTERACTIVE) {
     if (!clfx_run_batch_dialog(settings))
       return clfx_call_cancel(error);
@@ -115,26 +106,23 @@ static void show_summary(const ClfxCall *call, gboolean dry_run, const ClfxBatch
     gimp_message(text->str);
 }
 
-static void return_lines(ClfxCall *call, const GPtrArray *lines) {
+static ClfxDatum as_lines(const GPtrArray *lines) {
   g_autoptr(GString) text = g_string_new(NULL);
   for (guint i = 0; i < lines->len; i++)
     g_string_append_printf(text, "%s%s", i ? "\n" : "", (const char *)lines->pdata[i]);
-  clfx_call_return_string(call, text->str);
+  return clfx_text_result(text->str);
 }
 
-gboolean clfx_run_batch_procedure(ClfxCall *call, gboolean exports, GError **error) {
+gboolean clfx_run_batch_procedure(ClfxCall *call, GError **error) {
   g_auto(ClfxBatchSettings) settings = {0};
   g_auto(ClfxBatchReport) report = {0};
-  if (!choose_settings(call, exports ? CLFX_EXPORT_ARGUMENTS : CLFX_BATCH_ARGUMENTS, &settings,
-                       error) ||
-      !clfx_batch_run(&settings, &report, error))
+  if (!choose_settings(call, &settings, error) || !clfx_batch_run(&settings, &report, error))
     return FALSE;
   show_summary(call, settings.dry_run, &report);
-  clfx_call_return_int(call, report.done);
-  clfx_call_return_int(call, report.failed);
-  return_lines(call, report.failures);
-  clfx_call_return_int(call, report.skipped);
-  if (exports)
-    return_lines(call, report.results);
+  call->results[0].number = report.done;
+  call->results[1].number = report.failed;
+  call->results[2] = as_lines(report.failures);
+  call->results[3].number = report.skipped;
+  call->results[4] = as_lines(report.results);
   return TRUE;
 }

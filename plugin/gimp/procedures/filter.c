@@ -14,13 +14,12 @@ static const char *last_used_key(const ClfxFilter *filter) {
   return filter ? filter->name : "chain";
 }
 
-/* The last values come from GIMP's session data, else from the saved file, else from the defaults.
- * The session data comes first: it needs no disk, and keeps guides that are IDs. */
-static ClfxRecipe *recall(const ClfxFilter *filter) {
+/* The last values come from a parasite of GIMP's, else from the saved file, else from the defaults.
+ * The parasite comes first: it needs no disk, and keeps guides that are IDs. */
+ClfxRecipe *clfx_recall(const ClfxFilter *filter) {
   g_autofree char *key = g_strconcat(CLFX_PROCEDURE_PREFIX, last_used_key(filter), NULL);
-  const int size = gimp_get_data_size(key);
-  g_autofree char *text = g_malloc0((size_t)size + 1);
-  ClfxRecipe *recipe = size && gimp_get_data(key, text) ? clfx_recipe_parse(text, NULL) : NULL;
+  g_autofree char *text = clfx_parasite_text(key);
+  ClfxRecipe *recipe = text ? clfx_recipe_parse(text, NULL) : NULL;
   if (!recipe)
     recipe = clfx_last_used_load(last_used_key(filter));
   if (!recipe)
@@ -28,63 +27,60 @@ static ClfxRecipe *recall(const ClfxFilter *filter) {
   return recipe;
 }
 
-static void remember(const ClfxFilter *filter, const ClfxRecipe *recipe) {
+void clfx_remember(const ClfxFilter *filter, const ClfxRecipe *recipe) {
   g_autofree char *key = g_strconcat(CLFX_PROCEDURE_PREFIX, last_used_key(filter), NULL);
   g_autofree char *text = clfx_recipe_to_text(recipe, CLFX_TEXT_LINE);
-  gimp_set_data(key, text, (guint32)strlen(text));
+  GimpParasite *parasite = gimp_parasite_new(key, 0, (guint32)strlen(text), text);
+  gimp_attach_parasite(parasite);
+  gimp_parasite_free(parasite);
   clfx_last_used_save(last_used_key(filter), recipe, NULL); /* a full disk must not stop the job */
 }
 
-static ClfxRecipe *recipe_from_arguments(const ClfxFilter *filter, const ClfxCall *call,
-                                         GError **error) {
-  if (!clfx_call_require(call, CLFX_FIRST_SETTING + (filter ? clfx_argument_count(filter) : 1),
-                         error))
-    return NULL;
+static ClfxRecipe *recipe_from_arguments(const ClfxCall *call, GError **error) {
+  const ClfxFilter *filter = call->procedure->filter;
   if (!filter)
-    return clfx_recipe_parse(clfx_call_string(call, CLFX_FIRST_SETTING), error);
-  ClfxStep *step = clfx_step_from_arguments(filter, call->arguments + CLFX_FIRST_SETTING, error);
+    return clfx_recipe_parse(call->arguments[0].text, error);
+  ClfxStep *step = clfx_step_from_arguments(filter, call->arguments, error);
   return step ? clfx_recipe_of_step(step) : NULL;
 }
 
-static ClfxRecipe *choose_recipe(const ClfxFilter *filter, const ClfxCall *call, gint32 drawable,
-                                 GError **error) {
+static ClfxRecipe *choose_recipe(const ClfxCall *call, GError **error) {
+  const ClfxFilter *filter = call->procedure->filter;
   if (call->mode == GIMP_RUN_NONINTERACTIVE)
-    return recipe_from_arguments(filter, call, error);
-  g_autoptr(ClfxRecipe) recipe = recall(filter);
+    return recipe_from_arguments(call, error);
+  g_autoptr(ClfxRecipe) recipe = clfx_recall(filter);
   if (call->mode == GIMP_RUN_INTERACTIVE) {
-    if (!clfx_run_recipe_dialog(filter, drawable, recipe)) {
+    const ClfxSubject subject = {.drawable = call->drawable, .shown = call->drawable};
+    if (!clfx_run_recipe_dialog(filter, &subject, recipe)) {
       clfx_call_cancel(error);
       return NULL;
     }
-    remember(filter, recipe);
+    clfx_remember(filter, recipe);
   }
   return g_steal_pointer(&recipe);
 }
 
-gboolean clfx_run_filter_procedure(const ClfxFilter *filter, ClfxCall *call, GError **error) {
-  if (!clfx_call_require(call, CLFX_FIRST_SETTING, error))
-    return FALSE;
-  const gint32 image = call->arguments[1].data.d_image;
-  const gint32 drawable = call->arguments[2].data.d_drawable;
-  if (!gimp_image_is_valid(image))
-    return clfx_refuse(error, _("There is no image with the ID %d."), image);
-  if (!clfx_check_target(drawable, error))
-    return FALSE;
-  g_autoptr(ClfxRecipe) recipe = choose_recipe(filter, call, drawable, error);
+gboolean clfx_call_merge(ClfxCall *call, const ClfxRecipe *recipe, GError **error) {
   /* The image stayed editable while the dialog was open. */
-  if (!recipe || (call->mode == GIMP_RUN_INTERACTIVE && !clfx_check_target(drawable, error)))
+  if (call->mode != GIMP_RUN_NONINTERACTIVE && !clfx_check_target(call->drawable, error))
     return FALSE;
-
-  g_autofree char *title = gimp_strip_uline(filter ? _(filter->label) : _("Filter C_hain"));
+  g_autofree char *title = gimp_strip_uline(_(call->procedure->label));
   ClfxProgress progress = clfx_progress_begin(title);
   g_autoptr(ClfxRunner) runner = clfx_runner_new();
   g_auto(ClfxOutcome) outcome = {0};
-  if (!clfx_apply_recipe(runner, recipe, drawable, &progress, &outcome, error))
+  if (!clfx_apply_recipe(runner, recipe, call->drawable, &progress, &outcome, error))
     return FALSE;
   if (call->mode != GIMP_RUN_NONINTERACTIVE)
     gimp_displays_flush();
   if (outcome.notice)
     gimp_message(outcome.notice);
-  clfx_call_return_string(call, outcome.device);
+  call->results[0] = clfx_text_result(outcome.device);
   return TRUE;
+}
+
+gboolean clfx_run_filter_procedure(ClfxCall *call, GError **error) {
+  if (!clfx_check_target(call->drawable, error))
+    return FALSE;
+  g_autoptr(ClfxRecipe) recipe = choose_recipe(call, error);
+  return recipe && clfx_call_merge(call, recipe, error);
 }

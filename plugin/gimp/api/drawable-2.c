@@ -1,7 +1,7 @@
 /* GimpPixelRgn is deprecated, but GEGL's buffers need gegl_init(), which costs more than most
  * filters do. This is the only file that uses it. */
 #define GIMP_DISABLE_DEPRECATION_WARNINGS
-#include "plugin/gimp/pixels/drawable.h"
+#include "plugin/gimp/api/drawable.h"
 
 #include "plugin/base/error.h"
 #include "plugin/base/i18n.h"
@@ -36,40 +36,40 @@ static gboolean parse_format(const char *name, ClfxFormat *format) {
   return FALSE;
 }
 
-static gboolean query_format(gint32 id, ClfxFormat *format) {
+static gboolean query_format(ClfxItem item, ClfxFormat *format) {
   int count = 0;
   GimpParam *reply =
-      gimp_run_procedure("gimp-drawable-get-format", &count, GIMP_PDB_DRAWABLE, id, GIMP_PDB_END);
+      gimp_run_procedure("gimp-drawable-get-format", &count, GIMP_PDB_DRAWABLE, item, GIMP_PDB_END);
   const gboolean known =
       reply[0].data.d_status == GIMP_PDB_SUCCESS && parse_format(reply[1].data.d_string, format);
   gimp_destroy_params(reply, count);
-  if (known && gimp_item_is_channel(id))
+  if (known && gimp_item_is_channel(item))
     format->light = CLFX_LIGHT_NONE;
   return known;
 }
 
-static GBytes *query_profile(gint32 id) {
-  g_autoptr(GObject) profile = G_OBJECT(gimp_image_get_color_profile(gimp_item_get_image(id)));
+static GBytes *query_profile(ClfxItem item) {
+  g_autoptr(GObject) profile = G_OBJECT(gimp_image_get_color_profile(gimp_item_get_image(item)));
   gsize length = 0;
   const guint8 *bytes =
       profile ? gimp_color_profile_get_icc_profile(GIMP_COLOR_PROFILE(profile), &length) : NULL;
   return bytes ? g_bytes_new(bytes, length) : NULL;
 }
 
-ClfxDrawable *clfx_drawable_open(gint32 id, GError **error) {
-  if (!gimp_item_is_valid(id) || !gimp_item_is_drawable(id)) {
+ClfxDrawable *clfx_drawable_open(ClfxItem item, GError **error) {
+  if (!gimp_item_is_valid(item) || !gimp_item_is_drawable(item)) {
     g_set_error(error, CLFX_ERROR, CLFX_ERROR_INPUT,
-                _("There is no layer, mask or channel with the ID %d."), id);
+                _("There is no layer, mask or channel with the ID %d."), item);
     return NULL;
   }
   ClfxFormat format;
-  if (!query_format(id, &format)) {
+  if (!query_format(item, &format)) {
     g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_INPUT,
                         _("Indexed images cannot be filtered. Choose Image > Mode > RGB first."));
     return NULL;
   }
   ClfxDrawable *drawable = g_new(ClfxDrawable, 1);
-  *drawable = (ClfxDrawable){gimp_drawable_get(id), format, query_profile(id)};
+  *drawable = (ClfxDrawable){gimp_drawable_get(item), format, query_profile(item)};
   return drawable;
 }
 
@@ -149,11 +149,4 @@ ClfxSource clfx_drawable_source(ClfxDrawable *drawable) {
 
 ClfxSink clfx_drawable_shadow(ClfxDrawable *drawable) {
   return (ClfxSink){.write = write_rect, .data = drawable};
-}
-
-ClfxRect clfx_drawable_selected_region(gint32 id) {
-  ClfxRect region;
-  if (!gimp_drawable_mask_intersect(id, &region.x, &region.y, &region.width, &region.height))
-    return (ClfxRect){0};
-  return region;
 }

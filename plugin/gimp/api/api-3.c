@@ -1,0 +1,79 @@
+#include "plugin/gimp/api/api.h"
+
+#include <libgimp/gimpui.h>
+
+gint32 clfx_item_id(ClfxItem item) {
+  return GIMP_IS_IMAGE(item) ? gimp_image_get_id(item) : gimp_item_get_id(item);
+}
+
+ClfxItem clfx_drawable_by_id(gint32 id) {
+  return id > 0 && gimp_item_id_is_valid(id) && gimp_item_id_is_drawable(id)
+             ? gimp_item_get_by_id(id)
+             : NULL;
+}
+
+void clfx_drawable_offsets(ClfxItem drawable, int *x, int *y) {
+  gimp_drawable_get_offsets(drawable, x, y);
+}
+
+/* GIMP 3.0 sends a thumbnail in the drawable's own precision, and libgimp takes it for bytes. */
+GdkPixbuf *clfx_drawable_thumbnail(ClfxItem drawable, int side) {
+  return gimp_image_get_precision(gimp_item_get_image(drawable)) < GIMP_PRECISION_U16_LINEAR
+             ? gimp_drawable_get_thumbnail(drawable, side, side, GIMP_PIXBUF_SMALL_CHECKS)
+             : NULL;
+}
+
+/* Takes an array that ends with NULL. */
+static GArray *list_of(void *array) {
+  g_autofree ClfxItem *items = array;
+  GArray *list = g_array_new(FALSE, FALSE, sizeof(ClfxItem));
+  for (const ClfxItem *item = items; item && *item; item++)
+    g_array_append_vals(list, item, 1);
+  return list;
+}
+
+GArray *clfx_list_images(void) {
+  return list_of(gimp_get_images());
+}
+
+GArray *clfx_list_layers(ClfxItem image) {
+  return list_of(gimp_image_get_layers(image));
+}
+
+GArray *clfx_list_channels(ClfxItem image) {
+  return list_of(gimp_image_get_channels(image));
+}
+
+GArray *clfx_list_members(ClfxItem group) {
+  return list_of(gimp_item_get_children(group));
+}
+
+const char *clfx_pdb_failure(void) {
+  GimpPDB *pdb = gimp_get_pdb();
+  return gimp_pdb_get_last_status(pdb) == GIMP_PDB_SUCCESS ? NULL : gimp_pdb_get_last_error(pdb);
+}
+
+char *clfx_parasite_text(const char *name) {
+  GimpParasite *parasite = gimp_get_parasite(name);
+  guint32 size = 0;
+  const char *bytes = parasite ? gimp_parasite_get_data(parasite, &size) : NULL;
+  char *text = g_strndup(bytes, size);
+  gimp_parasite_free(parasite);
+  return text;
+}
+
+gboolean clfx_gimp_never_rotates(void) {
+  g_autofree char *policy = gimp_gimprc_query("metadata-rotation-policy");
+  return g_strcmp0(policy, "keep") == 0;
+}
+
+void clfx_gimp_start_ui(void) {
+  gimp_ui_init("clfx");
+}
+
+GimpColorTransform *clfx_monitor_transform(void *widget, GimpColorConfig *config,
+                                           GimpColorProfile *profile, const Babl *from,
+                                           const Babl *to) {
+  return gimp_widget_get_color_transform(widget, config, profile, from, to, NULL,
+                                         GIMP_COLOR_RENDERING_INTENT_RELATIVE_COLORIMETRIC, FALSE);
+}
