@@ -74,7 +74,7 @@ static void renew_rendering(ClfxOperation *self) {
   if (self->lacks_look)
     retry_soon(self);
   g_clear_object(&self->stack.layer);
-  self->stack = clfx_stack_survey(GEGL_OPERATION(self), self->input, recipe, self->whole_layer);
+  self->stack = clfx_stack_survey(GEGL_OPERATION(self), self->input, recipe);
   if (recipe && self->stack.pad.format)
     self->rendering = clfx_rendering_new(g_steal_pointer(&recipe), self->stack.pad, self->aux,
                                          &self->kept, &failure);

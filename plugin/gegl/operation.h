@@ -25,7 +25,6 @@ typedef struct {
 
   gboolean by_hand, was_ticked; /* the `by-hand` property, and whether it has just become true */
   gboolean has_format;          /* `recipe-format` has been written */
-  gboolean whole_layer;         /* the property of that name */
   gboolean was_edited;          /* a value was set after the node had joined a graph */
 
   char *problem; /* the `error` property */

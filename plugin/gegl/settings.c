@@ -20,7 +20,6 @@ enum {
   FIRST_VALUE, /* each parameter has two IDs: its twin's, if it has one, and then its own */
   FORMAT = FIRST_VALUE + 2 * CLFX_MAX_PARAMS,
   TABLES,
-  WHOLE_LAYER,
   PRESET,
   MASKED,
   PROBLEM,
@@ -190,9 +189,6 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
   } else if (id == TABLES) {
     clfx_looks_read(looks_of(self), g_value_get_string(value));
     self->current = FALSE;
-  } else if (id == WHOLE_LAYER) {
-    self->whole_layer = g_value_get_boolean(value);
-    self->current = FALSE;
   } else if (id == PRESET && clfx_list_chosen(property, value)) {
     fill_in_preset(self, clfx_list_chosen(property, value));
   } else if (id == PRESET) {
@@ -225,8 +221,6 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *p
     g_value_set_boolean(value, self->by_hand);
   else if (id == TABLES)
     g_value_take_string(value, carried_tables(self));
-  else if (id == WHOLE_LAYER)
-    g_value_set_boolean(value, self->whole_layer);
   else if (id == MASKED)
     g_value_set_boolean(value, clfx_stack_has_mask(GEGL_OPERATION(self)));
   else if (id == PROBLEM)
@@ -308,7 +302,6 @@ static void install_chain(GObjectClass *class) {
       class, FORMAT,
       clfx_hidden(g_param_spec_int("recipe-format", "recipe-format", "", 1, G_MAXINT,
                                    CLFX_RECIPE_VERSION, G_PARAM_READWRITE)));
-  g_object_class_install_property(class, WHOLE_LAYER, clfx_hidden_flag_new("whole-layer"));
   g_object_class_install_property(class, PRESET, clfx_preset_list_new(G_TYPE_FROM_CLASS(class)));
 }
 

@@ -1,5 +1,5 @@
 /* A filter's graph is: input → translate → crop (or nop) → the operation → … → a layer mode, whose
- * aux2 pad has the selection: buffer-source → translate. */
+ * aux2 pad has the selection. */
 #include "plugin/gegl/stack.h"
 
 #include "plugin/gegl/formats.h"
@@ -54,7 +54,7 @@ static Bottom find_bottom(GeglOperation *operation) {
       next = source_of(node, "aux"); /* a layer that is composited over those below */
       bottom.is_own = FALSE;
     }
-    bottom.is_bare &= node == operation->node || !gegl_node_has_pad(node, "aux");
+    bottom.is_bare &= bottom.is_own && !is_a(node, "gimp:mask-components");
     node = next;
   }
   return bottom;
@@ -68,41 +68,6 @@ static GeglRectangle moved_by(GeglNode *translation, GeglRectangle area) {
   double x = 0, y = 0;
   gegl_node_get(translation, "x", &x, "y", &y, NULL);
   return (GeglRectangle){area.x + (int)lrint(x), area.y + (int)lrint(y), area.width, area.height};
-}
-
-/* The box round the mask's pixels that are not 0. */
-static GeglRectangle selected_box(GeglBuffer *mask) {
-  const GeglRectangle all = *gegl_buffer_get_extent(mask);
-  const Babl *format = gegl_buffer_get_format(mask);
-  const size_t bytes = (size_t)babl_format_get_bytes_per_pixel(format);
-  const size_t length = bytes * (size_t)all.width;
-  g_autofree guint8 *row = g_malloc(length), *zeros = g_malloc0(length);
-  GeglRectangle box = {0};
-  for (int y = all.y; y < all.y + all.height; y++) {
-    gegl_buffer_get(mask, &(GeglRectangle){all.x, y, all.width, 1}, 1, format, row,
-                    GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
-    if (memcmp(row, zeros, length) == 0)
-      continue;
-    size_t first = 0, last = length - 1;
-    while (!row[first])
-      first++;
-    while (!row[last])
-      last--;
-    const int left = (int)(first / bytes), right = (int)(last / bytes);
-    gegl_rectangle_bounding_box(&box, &box, &(GeglRectangle){all.x + left, y, right - left + 1, 1});
-  }
-  return box;
-}
-
-/* Where the selection is the input, GIMP has moved the corner of its box to the origin. */
-static GeglRectangle crop_as_first(GeglNode *mode, GeglNode *translation, GeglRectangle layer,
-                                   GeglRectangle input) {
-  GeglNode *placing = source_of(mode, "aux2");
-  GeglBuffer *mask = buffer_of(source_of(placing, "input"));
-  if (!mask || !is_a(placing, "gegl:translate"))
-    return input;
-  GeglRectangle box = moved_by(translation, moved_by(placing, selected_box(mask)));
-  return gegl_rectangle_intersect(&box, &box, &layer) && box.x == 0 && box.y == 0 ? box : input;
 }
 
 /* Only beyond the edges does opaque alpha differ from none: "zero" is transparent with it. */
@@ -127,20 +92,19 @@ static const Babl *format_as_first(Bottom bottom, const Babl *input, const ClfxR
   return clfx_format_to_babl(format, layer);
 }
 
-ClfxStack clfx_stack_survey(GeglOperation *operation, ClfxPad input, const ClfxRecipe *recipe,
-                            gboolean whole_layer) {
-  GeglNode *mode = mode_node(operation);
+ClfxStack clfx_stack_survey(GeglOperation *operation, ClfxPad input, const ClfxRecipe *recipe) {
+  const GeglNode *mode = mode_node(operation);
   const Bottom bottom = mode ? find_bottom(operation) : (Bottom){0};
   ClfxStack stack = {.is_gimp = mode != NULL, .pad = input, .source = bottom.buffer};
   if (!bottom.buffer || !input.format)
     return stack;
   stack.pad.format = format_as_first(bottom, input.format, recipe);
-  GeglNode *crop = source_of(operation->node, "input"), *translation = source_of(crop, "input");
   const GeglRectangle own = *gegl_buffer_get_extent(bottom.buffer);
-  const GeglRectangle layer = bottom.is_own ? moved_by(translation, own) : input.bounds;
-  if (!whole_layer && !is_a(crop, "gegl:crop")) {
-    stack.pad.bounds = crop_as_first(mode, translation, layer, input.bounds);
-  } else if (whole_layer && bottom.is_bare && !gegl_rectangle_equal(&layer, &input.bounds)) {
+  const GeglRectangle layer =
+      moved_by(source_of(source_of(operation->node, "input"), "input"), own);
+  /* An operation with a guide is never live, and GIMP places the guide by the box. */
+  if (bottom.is_bare && !gegl_node_has_pad(operation->node, "aux") &&
+      !gegl_rectangle_equal(&layer, &input.bounds)) {
     stack.pad.bounds = layer;
     stack.layer = g_object_new(GEGL_TYPE_BUFFER, "source", bottom.buffer, "shift-x",
                                own.x - layer.x, "shift-y", own.y - layer.y, "x", layer.x, "y",

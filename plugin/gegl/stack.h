@@ -1,7 +1,7 @@
-/* An operation's place among a layer's live filters in GIMP 3. The first filter gets the layer's
- * format, cropped to the selection's box. Later ones get linear floats with alpha, uncropped. The
- * graph round the node tells what the first would get, so that a filter's place changes no pixel.
- */
+/* An operation's place among a layer's live filters in GIMP 3, which must change no pixel.
+ * The first filter gets the layer's format, and later ones linear floats with alpha. The first is
+ * also cropped to the selection's box, but only until the image is exported or opened again. So
+ * every filter works in the layer's format and on the whole layer, which the graph leads to. */
 #pragma once
 
 #include "plugin/gegl/rendering.h"
@@ -15,10 +15,8 @@ typedef struct {
   const void *source; /* the buffer at the bottom of the stack, only to tell when it changes */
 } ClfxStack;
 
-/* With `whole_layer`, the filter sees past the selection's box. `recipe` may be NULL.
- * Outside GIMP 3, the pad is `input`. */
-ClfxStack clfx_stack_survey(GeglOperation *operation, ClfxPad input, const ClfxRecipe *recipe,
-                            gboolean whole_layer);
+/* `recipe` may be NULL. Outside GIMP 3, the pad is `input`. */
+ClfxStack clfx_stack_survey(GeglOperation *operation, ClfxPad input, const ClfxRecipe *recipe);
 gboolean clfx_stack_is_current(GeglOperation *operation, const ClfxStack *stack);
 
 gboolean clfx_stack_has_mask(GeglOperation *operation);

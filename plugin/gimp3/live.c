@@ -95,8 +95,7 @@ static void configure(GimpDrawableFilter *filter, GimpDrawableFilter *like,
   g_autofree char *tables = clfx_looks_text(looks, carried, &too_large);
   if (too_large)
     gimp_message(too_large->message);
-  g_object_set(gimp_drawable_filter_get_config(filter), "recipe", text, "tables", tables,
-               "whole-layer", TRUE, NULL);
+  g_object_set(gimp_drawable_filter_get_config(filter), "recipe", text, "tables", tables, NULL);
   if (like) {
     gimp_drawable_filter_set_opacity(filter, gimp_drawable_filter_get_opacity(like));
     gimp_drawable_filter_set_blend_mode(filter, gimp_drawable_filter_get_blend_mode(like));
@@ -145,17 +144,12 @@ static gboolean replace(ClfxItem layer, GimpDrawableFilter *old, const ClfxRecip
 
 /* GIMP 3.0 neither undoes an update nor counts it as a change, and would close the image without
  * asking. Attaching an undoable parasite counts. */
-static gboolean update(ClfxItem layer, GimpDrawableFilter *filter, const ClfxRecipe *recipe,
-                       GError **error) {
+static void update(ClfxItem layer, GimpDrawableFilter *filter, const ClfxRecipe *recipe) {
   configure(filter, filter, recipe);
-  gimp_drawable_filter_update(filter);
-  if (!check_last_call(error))
-    return FALSE;
+  gimp_drawable_filter_update(filter); /* GIMP 3.0 reports its success as a failure */
   GimpParasite *mark = gimp_parasite_new("clfx-edited", GIMP_PARASITE_UNDOABLE, 1, "");
   gimp_item_attach_parasite(layer, mark);
   gimp_parasite_free(mark);
-  gimp_drawable_filter_set_visible(filter, TRUE);
-  return TRUE;
 }
 
 gboolean clfx_live_write(ClfxItem layer, GimpDrawableFilter *edited, const ClfxRecipe *recipe,
@@ -168,10 +162,13 @@ gboolean clfx_live_write(ClfxItem layer, GimpDrawableFilter *edited, const ClfxR
   if (clfx_recipe_adds_alpha(recipe) && !gimp_drawable_has_alpha(layer))
     gimp_layer_add_alpha(layer);
   /* Replacing can be undone, but libgimp can neither place a filter nor copy its mask. */
-  const gboolean written = !edited ? append(layer, NULL, recipe, error)
-                           : edited == filters->pdata[0] && !clfx_live_is_masked(edited)
-                               ? replace(layer, edited, recipe, error)
-                               : update(layer, edited, recipe, error);
+  gboolean written = TRUE;
+  if (!edited)
+    written = append(layer, NULL, recipe, error);
+  else if (edited == filters->pdata[0] && !clfx_live_is_masked(edited))
+    written = replace(layer, edited, recipe, error);
+  else
+    update(layer, edited, recipe);
   gimp_image_undo_group_end(image);
   return written;
 }
@@ -189,7 +186,8 @@ ClfxItem clfx_live_input(ClfxItem layer, GimpDrawableFilter *filter) {
 
   GimpImage *image = gimp_image_duplicate(gimp_item_get_image(layer));
   gimp_image_undo_disable(image);
-  ClfxItem twin = gimp_image_get_layer_by_tattoo(image, gimp_item_get_tattoo(layer));
+  g_autofree char *name = gimp_item_get_name(layer);
+  ClfxItem twin = gimp_image_get_layer_by_name(image, name);
   g_autoptr(GPtrArray) copies = clfx_live_filters(twin);
   for (guint i = 0; i < MIN(above, copies->len); i++)
     gimp_drawable_filter_delete(copies->pdata[i]);

@@ -9,7 +9,7 @@ from support.images import Image, scene
 from support.programs import BUILD, wait_for
 from support.recipes import step
 
-WIDE = Image(np.tile(scene(200, 150, "rgba", "float-linear").pixels, (4, 30, 1)), "linear")
+WIDE = Image(np.tile(scene(200, 150, "rgba", "float-linear").pixels, (14, 14, 1)), "linear")
 
 
 @pytest.fixture
@@ -22,14 +22,14 @@ def starved(tmp_path):
 
 
 def test_an_area_is_finished_in_pieces(starved, back_end):
-    settings = step("median", radius=6)
+    settings = step("lens-blur", radius=250)
     result = starved.run(settings, WIDE)
     assert len(starved.jobs) > 1
     reference.assert_close(result, back_end("cpu").run(settings, WIDE), 0.01)
 
 
 def test_the_error_clears_once_there_is_room(starved, tmp_path):
-    large = Image(np.tile(WIDE.pixels, (3, 3, 1))[..., :1], "linear")
+    large = Image(np.tile(WIDE.pixels[..., :1], (2, 2, 1)), "linear")
     starved.node("clfx:canny", large)
     reference.assert_same_bits(starved.render(), large)
     assert "memory" in starved.get("error")

@@ -8,7 +8,8 @@
 static gboolean dump(GimpImage *image, void *drawable, const char *path) {
   GimpImage *copy = gimp_item_is_layer(drawable) ? gimp_image_duplicate(image) : NULL;
   if (copy) {
-    drawable = gimp_image_get_layer_by_tattoo(copy, gimp_item_get_tattoo(drawable));
+    g_autofree char *name = gimp_item_get_name(drawable);
+    drawable = gimp_image_get_layer_by_name(copy, name);
     gimp_drawable_merge_filters(drawable);
   }
   GeglBuffer *buffer = gimp_drawable_get_buffer(drawable);

@@ -27,24 +27,21 @@ def shown(gimp, settings, source, below=None, profile=None, box=(), live=True):
     if below:
         gimp.call("apply", layer, below, NEUTRAL[below], live=True)
     gimp.call("select", image, *box)
-    if isinstance(settings, dict):
-        gimp.call("apply", layer, "clfx:recipe", settings, live=live)
-    else:
-        gimp.apply(layer, settings, live=live)
+    gimp.apply(layer, settings, live=live)
     gimp.call("merge_live_filters", layer)
     result = gimp.read(layer, source)
     gimp.call("delete", image)
     return result
 
 
-def assert_place_is_immaterial(gimp, settings, source=PHOTO, **options):
+def assert_place_is_immaterial(gimp, settings, source=PHOTO, levels=0.01, **options):
     first = shown(gimp, settings, source, **options)
     assert (first.pixels != source.pixels).any()
     for below in NEUTRAL:
         # An opaque alpha channel can move a sum across the middle of two levels.
         later = shown(gimp, settings, source, below, **options)
         assert abs(later.values - first.values).max() < 1.01 / 255, below
-        reference.assert_close(later, first, 0.01, may_differ=0.002, label=below)
+        reference.assert_close(later, first, levels, may_differ=0.002, label=below)
 
 
 @pytest.mark.parametrize("name", [name for name in NAMES if name != "depth-refine"])
@@ -61,8 +58,11 @@ def test_curves_and_edges(gimp, settings, layout):
 
 
 def test_tones_in_prophoto(gimp):
+    """GIMP's own conversion to linear floats and back moves the darkest tones a little."""
     source = scene(90, 70, "rgb", "u16-perceptual")
-    assert_place_is_immaterial(gimp, busy("brightness-contrast"), source, profile=PROPHOTO.icc())
+    assert_place_is_immaterial(
+        gimp, busy("brightness-contrast"), source, 0.5, profile=PROPHOTO.icc()
+    )
 
 
 @pytest.mark.parametrize("box", [(30, 10, 40, 30), (0, 0, 40, 30), (60, -20, 90, 60)])
@@ -70,10 +70,9 @@ def test_a_centre_in_a_selection(gimp, box):
     assert_place_is_immaterial(gimp, ZOOM, box=box)
 
 
-@pytest.mark.parametrize("below", [None, *NEUTRAL])
-def test_a_chain_can_see_past_its_selection(gimp, below):
-    chain = {"recipe": str(ZOOM), "whole-layer": "yes"}
-    result = shown(gimp, chain, PHOTO, below, box=(30, 10, 40, 30))
+@pytest.mark.parametrize("live", [True, False])
+def test_a_filter_sees_past_its_selection(gimp, live):
+    result = shown(gimp, ZOOM, PHOTO, box=(30, 10, 40, 30), live=live)
     inside = (slice(18, 32), slice(38, 62))
     everywhere = shown(gimp, ZOOM, PHOTO)
     assert abs(result.values - everywhere.values)[inside].max() < 1.01 / 255

@@ -10,8 +10,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from support.gegl import MODULE, babl_name, image_from, link_modules, operation_of, properties_of
 from support import gimp as gimp_2
+from support.gegl import MODULE, babl_name, image_from, link_modules, operation_of, properties_of
 from support.programs import ANSWER_SECONDS, has_gimp_3, missing
 
 SERVER = Path(__file__).with_name("gimp3_server.py")
@@ -154,7 +154,7 @@ class ScriptFu3(gimp_2.Gimp):
         link_modules(self.folder / "data", **({"clfx": MODULE} if install else {}))
         console = "(plug-in-script-fu-text-console #:run-mode RUN-NONINTERACTIVE)"
         interpreter = "--batch-interpreter=plug-in-script-fu-eval"
-        return ["gimp" if gui else "gimp-console", interpreter, "-b", console]
+        return ["gimp" if gui else "gimp-console", "-c", interpreter, "-b", console]
 
     def call(self, procedure, *arguments, timeout=120):
         if procedure == "gimp-layer-new":

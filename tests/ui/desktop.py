@@ -29,6 +29,7 @@ class Desktop:
         self.environment = {
             "DISPLAY": f":{int(self._server.stdout.readline())}",
             "DBUS_SESSION_BUS_ADDRESS": "disabled:",
+            "GSETTINGS_BACKEND": "memory",
             "NO_AT_BRIDGE": "1",
         }
         self._variables = os.environ | self.environment | {"LC_ALL": "C.UTF-8"}

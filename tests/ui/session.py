@@ -127,7 +127,9 @@ class Session(ScriptFu3 if has_gimp_3() else Gimp):
         results = self.finish(2 * PATIENCE_SECONDS)
         dialog.wait_until_closed()
         warnings = [line for line in self.messages().splitlines() if line.startswith("(clfx:")]
-        assert not [line for line in warnings if "theme engine" not in line]  # an optional package
+        # An optional package, and a race at the end of any of GIMP 3's plug-ins.
+        if faults := [line for line in warnings if not re.search("theme engine|gimp_flush", line)]:
+            raise AssertionError(faults)
         return results
 
     def accept(self, dialog):

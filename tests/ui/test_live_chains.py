@@ -172,13 +172,13 @@ def test_gimp_s_own_dialogs(desktop, tmp_path):
     with Session(desktop, tmp_path) as gimp:
         main = show(gimp, gimp.new_image(sample())[1])
         for name, controls in {
-            "Replace Colour": ["Output"],
+            "Replace Colour": ["Recoloured image"],
             "Colour Look": ["Choose a look", "From a file"],
         }.items():
             main.focus()
             dialog = choose_from_the_menu(gimp, main, f"{name} clfx", name)
             for control in controls:
-                gimp.wait_for_widget(f"{control}.*", program="gimp")
+                gimp.wait_for_widget(f"(?i){control}.*", program="gimp")
             dialog.keys("Escape")
             dialog.wait_until_closed()
         main.focus()

@@ -6,7 +6,7 @@ import pytest
 from PIL import ImageCms
 
 from support.images import Image, relight, to_linear, to_perceptual
-from support.programs import wait_for
+from support.programs import has_gimp_3, wait_for
 from tests.ui.session import sample
 
 RECIPE = "gaussian-blur sigma=3"
@@ -46,7 +46,11 @@ def test_the_colour_profile_is_applied(gimp, tmp_path, linear):
         b"rXYZ".join(part.replace(b"rXYZ", b"gXYZ") for part in srgb.split(b"gXYZ"))
     )
     image, layer = gimp.new_image(sample())
-    gimp.call("gimp-image-set-color-profile-from-file", image, profile.as_uri())
+    gimp.call(
+        "gimp-image-set-color-profile-from-file",
+        image,
+        profile if has_gimp_3() else profile.as_uri(),
+    )
     if linear:
         gimp.call("gimp-image-convert-precision", image, FLOAT_LINEAR)
     dialog = open_with(gimp, layer, "gaussian-blur sigma=0")

@@ -50,7 +50,9 @@ def choose_from_the_menu(gimp, image_window, label, title):
     gimp.wait_for_widget(re.escape(label), "Entry", "gimp")
 
     def is_chosen():
-        search.desktop.xdotool("key", "--window", search.identifier, "Return")
+        # GTK 3 ignores a key that is sent to one window.
+        desktop.xdotool("key", *["--window", search.identifier] * (not has_gimp_3()), "Return")
+        gimp.widgets("gimp")
         return search.identifier not in desktop.visible(".")
 
     wait_for("the search to find the entry", is_chosen)

@@ -82,9 +82,17 @@ GtkWidget *clfx_scrolled_window_new(GtkPolicyType across) {
                       FALSE, NULL);
 }
 
+/* A button that its mnemonic presses reports that later, when there is no event any more. */
 void clfx_menu_pop_up(GtkWidget *menu, GtkWidget *button) {
+  g_autoptr(GdkEvent) trigger = gtk_get_current_event();
+  if (!trigger) {
+    trigger = gdk_event_new(GDK_KEY_PRESS);
+    trigger->any.window = g_object_ref(gtk_widget_get_window(button));
+    gdk_event_set_device(trigger, gdk_seat_get_keyboard(gdk_display_get_default_seat(
+                                      gtk_widget_get_display(button))));
+  }
   gtk_menu_popup_at_widget(GTK_MENU(menu), button, GDK_GRAVITY_SOUTH_WEST, GDK_GRAVITY_NORTH_WEST,
-                           NULL);
+                           trigger);
 }
 
 GtkWidget *clfx_color_button_new(const char *title, int width, int height, const double color[3]) {
