@@ -19,8 +19,10 @@ ENGINE_PACKAGES := gio-2.0 gmodule-no-export-2.0 fftw3f lcms2 libpng
 ENGINE_CFLAGS := $(call package_cflags,$(ENGINE_PACKAGES))
 ENGINE_LIBS := $(call package_libs,$(ENGINE_PACKAGES)) -lm -ldl -pthread
 
+# Newer GLib's macros would otherwise call functions that an older one lacks.
 # CI sets WERROR=-Werror. SANITIZE holds -fsanitize flags, for a build in a BUILD of its own.
 PROJECT_CFLAGS = -std=c11 -D_GNU_SOURCE -DCLFX_VERSION='"$(VERSION)"' -I. $(ENGINE_CFLAGS) \
+  -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74 \
   -fPIC -fno-semantic-interposition \
   -Wall -Wextra -Wstrict-prototypes -Wmissing-prototypes -Wshadow $(WERROR) $(SANITIZE)
 COMPILE = $(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS) -MMD -MP -c $< -o $@

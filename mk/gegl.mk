@@ -12,7 +12,7 @@ MODULE_LIBS := -shared -Wl,-z,nodelete -Wl,--exclude-libs,ALL $(GEGL_LIBS)
 all: $(MODULE)
 $(MODULE_OBJECTS): | require-GEGL
 $(MODULE_OBJECTS): EXTRA_CFLAGS = $(GEGL_CFLAGS) -fvisibility=hidden -DG_LOG_DOMAIN='"clfx"'
-$(MODULE): private EXTRA_LIBS = -Wl,-z,defs $(MODULE_LIBS)
+$(MODULE): private EXTRA_LIBS = -Wl,-z,defs $(PORTABLE_LIBS) $(MODULE_LIBS)
 $(MODULE): $(MODULE_OBJECTS) $(LIBRARY)
 	$(LINK)
 

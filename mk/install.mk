@@ -9,18 +9,26 @@ demo:
 	@$(MAKE) --silent --no-print-directory $(JOBS) all
 	@BUILD=$(BUILD) tools/demo
 
+# A Flatpak, a Snap or an AppImage has no FFTW, so it is linked in where the system's can be.
+# A distribution's package sets STATIC_FFTW to nothing.
+STATIC_FFTW = $(shell $(CC) -shared -o /dev/null -u fftwf_plan_dft_r2c_2d -l:libfftw3f.a 2>/dev/null \
+  && echo -l:libfftw3f.a)
+PORTABLE_LIBS = -Wl,--as-needed $(STATIC_FFTW)
+$(HELPER): private EXTRA_LIBS = $(PORTABLE_LIBS)
+
 install-user: all
-	@BUILD=$(BUILD) tools/install-user $(PROGRAMS)
+	@stage=$$(mktemp -d) && trap 'rm -rf "$$stage"' EXIT && \
+	  cp -R $(PROGRAMS) $(BUILD)/locale data/clfx.1 "$$stage" && packaging/linux/install "$$stage"
 
 uninstall-user:
-	@tools/install-user --remove
+	@packaging/linux/install --remove
 
 # GIMP and GEGL look only under their own prefixes, so GIMP's is the default.
 package_variable = $(shell $(PKG_CONFIG) --variable=$(2) $(1) 2>/dev/null)
 GEGL_PREFIX = $(or $(call package_variable,gegl-0.4,prefix),/usr)
 GEGL_MODULES = $(or $(call package_variable,gegl-0.4,pluginsdir),/usr/lib/gegl-0.4)
-GIMP_PREFIX = $(or $(call package_variable,gimp-2.0,prefix),$(GEGL_PREFIX))
-GIMP_LIBDIR = $(or $(call package_variable,gimp-2.0,gimplibdir),$(GIMP_PREFIX)/lib/gimp/2.0)
+GIMP_PREFIX = $(or $(call package_variable,gimp-$(GIMP).0,prefix),$(GEGL_PREFIX))
+GIMP_LIBDIR = $(or $(call package_variable,gimp-$(GIMP).0,gimplibdir),$(GIMP_PREFIX)/lib/gimp/$(GIMP).0)
 PREFIX ?= $(GIMP_PREFIX)
 PLUGINDIR ?= $(patsubst $(GIMP_PREFIX)/%,$(PREFIX)/%,$(GIMP_LIBDIR))/plug-ins
 MODULEDIR ?= $(patsubst $(GEGL_PREFIX)/%,$(PREFIX)/%,$(GEGL_MODULES))
@@ -42,7 +50,7 @@ install: all
 	ln -sfnr "$(PROGRAM_FOLDER)/$(notdir $(MODULE))" "$(MODULE_LINK)"
 	ln -sfnr "$(SHARE)/locale" "$(PROGRAM_FOLDER)/locale"
 	$(if $(BUILT_PLUGIN),install -d "$(PLUGIN_FOLDER)")
-	$(if $(BUILT_PLUGIN),ln -sfnr "$(PROGRAM_FOLDER)/clfx-plug-in" "$(PLUGIN_FOLDER)/clfx")
+	$(if $(BUILT_PLUGIN),ln -sfnr "$(PROGRAM_FOLDER)/$(notdir $(PLUGIN))" "$(PLUGIN_FOLDER)/clfx")
 	for catalogue in $(CATALOGUES:$(BUILD)/%=%); do \
 	  install -D -m 644 $(BUILD)/$$catalogue "$(SHARE)/$$catalogue" || exit; done
 	install -D -m 644 -t "$(SHARE)/man/man1" data/clfx.1

@@ -1,6 +1,6 @@
 # Style and static checks. ruff and mypy come from PyPI; .ci/run installs them.
 # `make lint ONLY='ui tests/ui'` checks just those paths.
-.PHONY: lint lint-format lint-tidy lint-shell lint-python lint-types format
+.PHONY: lint lint-format lint-tidy lint-own-gimp lint-shell lint-python lint-types format
 RUFF ?= ruff
 MYPY ?= mypy
 
@@ -21,9 +21,14 @@ lint: lint-format lint-shell lint-python lint-types lint-tidy
 lint-format:
 	$(call on_files,clang-format --dry-run --Werror,$(C_FILES))
 
-lint-tidy:
+# Each GIMP's files need that GIMP's headers, so .ci/run checks them on a system of each kind.
+FOR_GIMP_2 := %-2.c plugin/gimp2/% tests/gimp/%
+FOR_GIMP_3 := %-3.c plugin/gimp3/% tests/gimp3/%
+TIDY_FILES = $(filter-out $(FOR_GIMP_$(OTHER_GIMP)),$(filter %.c,$(FILES)))
+lint-own-gimp: TIDY_FILES = $(filter $(FOR_GIMP_$(GIMP)),$(filter %.c,$(FILES)))
+lint-tidy lint-own-gimp:
 	$(call on_files,clang-tidy --quiet {} -- $(PROJECT_CFLAGS) $(PLUGIN_CFLAGS) $(COMMAND_CFLAGS) $(GEGL_CFLAGS) \
-	  -DCLFX_VARIANT=baseline -fno-caret-diagnostics,$(filter %.c,$(FILES)),-P $(shell nproc) -I {})
+	  -DCLFX_VARIANT=baseline -fno-caret-diagnostics,$(TIDY_FILES),-P $(shell nproc) -I {})
 
 lint-shell:
 	$(call on_files,shellcheck,$(SCRIPTS))

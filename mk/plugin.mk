@@ -13,7 +13,7 @@ SHARED_WITH_MODULE := $(if $(filter 3,$(GIMP)),$(patsubst %,plugin/gegl/%.c,choi
 BUILT_PLUGIN := $(if $(PLUGIN_CFLAGS),$(PLUGIN))
 all: $(BUILT_PLUGIN)
 $(PLUGIN_OBJECTS): EXTRA_CFLAGS = $(PLUGIN_CFLAGS)
-$(PLUGIN): private EXTRA_LIBS = -Wl,--as-needed $(call package_libs,$(PLUGIN_PACKAGES))
+$(PLUGIN): private EXTRA_LIBS = $(PORTABLE_LIBS) $(call package_libs,$(PLUGIN_PACKAGES))
 $(PLUGIN): $(PLUGIN_OBJECTS) $(call objects,$(SHARED_WITH_MODULE)) $(LIBRARY)
 	$(LINK)
 

@@ -39,6 +39,15 @@ test test-slow: test-packages
 	$(MAKE) --silent $(JOBS) test-programs
 	$(PYTEST)
 	$(if $(filter test-slow,$@),$(MAKE) test-intel test-arm WHOLE=1)
+	$(if $(filter test-slow,$@),$(MAKE) test-gimp-3.2 test-bundle)
+
+# Debian forky has GIMP 3.2. The hosts' tests include the command's. Both targets need root.
+.PHONY: test-gimp-3.2 test-bundle
+test-gimp-3.2:
+	tools/in-debian forky make demo test-hosts
+test-bundle: test-packages bundle
+	tools/ensure-packages flatpak
+	$(PYTEST) -m clean_roots tests/install
 
 # Only what depends on the system's GIMP, GEGL, codecs, PoCL and VkFFT. It needs no sanitizer's build.
 HOST_TESTS = tests/parity/test_every_route.py tests/gegl tests/install tests/command \

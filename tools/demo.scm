@@ -1,4 +1,4 @@
-; What tools/demo runs in GIMP. GIMP 2.10 has the plug-in, and GIMP 3 the GEGL operation.
+; What tools/demo runs in GIMP. It tries the plug-in in GIMP 2.10, and the GEGL operation in GIMP 3.
 (define input (getenv "DEMO_INPUT"))
 (define output (getenv "DEMO_OUTPUT"))
 (define recipe (getenv "DEMO_RECIPE"))

@@ -13,14 +13,22 @@ from PIL import Image as Picture
 
 from support.gegl import Gegl, link_modules
 from support.gimp import Gimp
-from support.gimp3 import Gimp3
+from support.gimp3 import Gimp3, ScriptFu3
 from support.images import scene
 from support.programs import BUILD, ROOT, comma_locale, has_gimp_3, missing, not_on_debian_13
 
 INVERT = "brightness-contrast contrast=-1"
 SOURCE = scene(48, 32, "rgb", "u8-perceptual")
 NOBODY = 65534
-NOT_INHERITED = ("MAKE", "BUILD", "XDG_", "GIMP2_DIRECTORY", "MANPATH", "LANGUAGE")
+NOT_INHERITED = (
+    "MAKE",
+    "BUILD",
+    "XDG_",
+    "GIMP2_DIRECTORY",
+    "GIMP3_DIRECTORY",
+    "MANPATH",
+    "LANGUAGE",
+)
 
 
 def run(*command, user=None, cwd=None, **environment):
@@ -83,7 +91,9 @@ def assert_command_works(program, folder, user=None):
 
 
 def assert_plug_in_works(folder):
-    with Gimp(folder, {"CLFX_DEVICE": "cpu"}, install=False) as gimp:
+    with (ScriptFu3 if has_gimp_3() else Gimp)(
+        folder, {"CLFX_DEVICE": "cpu"}, install=False
+    ) as gimp:
         _, layer = gimp.new_image(SOURCE.pixels)
         gimp.chain(layer, INVERT)
         assert np.array_equal(gimp.read(layer), 255 - SOURCE.pixels)
@@ -105,6 +115,9 @@ def assert_gimp_finds_it(home, folder):
             _, layer = gimp.new_image(SOURCE)
             gimp.call("apply", layer, "clfx:recipe", {"recipe": INVERT})
             assert np.array_equal(gimp.read(layer, SOURCE).pixels, 255 - SOURCE.pixels)
+        (plug_in,) = home.glob(".config/GIMP/3.*/plug-ins/clfx")
+        (folder / "profile-3/plug-ins/clfx").symlink_to(plug_in)
+        assert_plug_in_works(folder)
     else:
         (folder / "profile/plug-ins").mkdir(parents=True)
         (folder / "profile/plug-ins/clfx").symlink_to(home / ".config/GIMP/2.10/plug-ins/clfx")
@@ -160,8 +173,10 @@ def assert_same_installation(upgraded, fresh):
 
 
 def home_with_a_profile(home):
-    """Without one, the installer would first start GIMP 2.10."""
-    (home / ".config/GIMP/2.10").mkdir(parents=True)
+    """Without one, the installer would first start GIMP."""
+    version = run("gimp", "--version").split()[-1].rpartition(".")[0]
+    (home / ".config/GIMP" / version).mkdir(parents=True)
+    (home / ".config/GIMP/2.10").mkdir(exist_ok=True)
     return home
 
 
@@ -257,7 +272,7 @@ def test_every_file_names_one_version():
 def test_install_and_uninstall(tmp_path):
     places = (f"DESTDIR={tmp_path}/a stage", "PREFIX=/opt/x")
     advice = make("install", *places)
-    assert "does not search" in advice and ("Preferences" in advice) != has_gimp_3()
+    assert "does not search" in advice and "Preferences" in advice
     assert all(path.is_relative_to(tmp_path / "a stage/opt/x") for path in files_under(tmp_path))
     program = tmp_path / "a stage/opt/x/bin/clfx"
     english, german = (

@@ -1,4 +1,4 @@
-"""A real GIMP 3 with a scratch profile and the built module, driven through Python-Fu or Script-Fu."""
+"""A real GIMP 3 with a scratch profile and the built module, driven by Python-Fu or Script-Fu."""
 
 import contextlib
 import os

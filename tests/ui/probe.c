@@ -113,7 +113,15 @@ static gboolean on_connected(G_GNUC_UNUSED GSocketService *service, GSocketConne
 G_MODULE_EXPORT void gtk_module_init(int *argc, char ***argv);
 G_MODULE_EXPORT void gtk_module_display_init(GdkDisplay *display);
 
+static gboolean has_no_tooltip(G_GNUC_UNUSED GtkWidget *widget, G_GNUC_UNUSED int x,
+                               G_GNUC_UNUSED int y, G_GNUC_UNUSED gboolean by_keyboard,
+                               G_GNUC_UNUSED GtkTooltip *tooltip) {
+  return FALSE;
+}
+
 void gtk_module_init(G_GNUC_UNUSED int *argc, G_GNUC_UNUSED char ***argv) {
+  /* The clock must not decide whether a tooltip covers the picture. */
+  GTK_WIDGET_CLASS(g_type_class_ref(GTK_TYPE_WIDGET))->query_tooltip = has_no_tooltip;
   g_autofree char *path = g_strconcat(
       g_str_has_prefix(g_get_prgname(), "gimp") ? "gimp" : g_get_prgname(), ".probe", NULL);
   g_autoptr(GSocketAddress) address = g_unix_socket_address_new(path);
@@ -124,9 +132,8 @@ void gtk_module_init(G_GNUC_UNUSED int *argc, G_GNUC_UNUSED char ***argv) {
   g_signal_connect(service, "incoming", G_CALLBACK(on_connected), NULL);
 }
 
-/* The clock must decide neither whether a tooltip covers the picture, nor whether two clicks in one
- * place are a double click. */
+/* Nor whether two clicks in one place are a double click. */
 void gtk_module_display_init(GdkDisplay *display) {
   g_object_set(gtk_settings_get_for_screen(gdk_display_get_default_screen(display)),
-               "gtk-enable-tooltips", FALSE, "gtk-double-click-time", 600000, NULL);
+               "gtk-double-click-time", 600000, NULL);
 }

@@ -32,7 +32,7 @@ void clfx_dialog_restore_geometry(GtkWidget *dialog) {
   gtk_widget_show_all(gtk_bin_get_child(GTK_BIN(dialog)));
   const GtkRequisition least = clfx_widget_least_size(gtk_bin_get_child(GTK_BIN(dialog)));
   width = has_size ? MIN(width, monitor.width) : (int)(monitor.width * WIDTH_SHARE);
-  width = MAX(width, least.width);
+  width = MAX(width, least.width + (has_size ? 0 : 2 * CLFX_BORDER)); /* for a scroll bar */
   height = has_size ? MIN(height, monitor.height)
                     : (int)MIN(width * HEIGHT_PER_WIDTH, monitor.height * LARGEST_HEIGHT_SHARE);
   height = MAX(height, least.height);

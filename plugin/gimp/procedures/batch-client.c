@@ -97,16 +97,20 @@ static void take_message(ClfxBatchReport *report, ClfxBatchMessage *message) {
                     g_steal_pointer(&message->text));
 }
 
+static gboolean explain_failure(GError **error) {
+  if (clfx_batch_check_command(error))
+    g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_TRANSPORT,
+                        _("The clfx command stopped before the batch was done."));
+  return FALSE;
+}
+
 static gboolean follow(ClfxChannel *channel, ClfxBatchReport *report, GError **error) {
   gimp_progress_init("");
   ClfxProgress progress = {0}; /* due at once, since the bar has no text yet */
   for (guint total = 0;;) {
     g_auto(ClfxBatchMessage) message = {0};
-    if (!clfx_batch_receive(channel, &message)) {
-      g_set_error_literal(error, CLFX_ERROR, CLFX_ERROR_TRANSPORT,
-                          _("The clfx command stopped before the batch was done."));
-      return FALSE;
-    }
+    if (!clfx_batch_receive(channel, &message))
+      return explain_failure(error);
     if (message.kind == CLFX_BATCH_REFUSED)
       return clfx_refuse(error, "%s", message.text);
     if (message.kind == CLFX_BATCH_FINISHED)
@@ -117,6 +121,21 @@ static gboolean follow(ClfxChannel *channel, ClfxBatchReport *report, GError **e
       take_message(report, &message);
     show_progress(&progress, report, total);
   }
+}
+
+/* The download has no command, and in a sandbox a command that is there lacks its libraries. */
+gboolean clfx_batch_check_command(GError **error) {
+  g_autofree char *program = clfx_program_path(CLFX_COMMAND_FILE);
+  char *arguments[] = {program, "--version", NULL};
+  int status = 1;
+  if (g_spawn_sync(NULL, arguments, NULL, G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
+                   NULL, NULL, NULL, NULL, &status, NULL) &&
+      status == 0)
+    return TRUE;
+  return clfx_refuse(
+      error, _("Batches need the clfx command, which this GIMP cannot run. To get it, unpack "
+               "clfx's source and run “make install-user” there. With a Flatpak or a Snap, "
+               "then use it in a terminal, where it has your presets: clfx --help"));
 }
 
 /* Cancel kills this process. The command sees its channel close, and stops in good order. */
@@ -130,8 +149,10 @@ gboolean clfx_batch_run(const ClfxBatchSettings *settings, ClfxBatchReport *repo
                         GError **error) {
   ClfxProcess command;
   g_autoptr(ClfxRecipe) recipe = clfx_batch_settings_recipe(settings, error);
-  if (!recipe || !start_command(&command, error))
+  if (!recipe)
     return FALSE;
+  if (!start_command(&command, NULL))
+    return explain_failure(error);
   ClfxChannel *channel = command.channel;
   *report = (ClfxBatchReport){.failures = g_ptr_array_new_with_free_func(g_free),
                               .warnings = g_ptr_array_new_with_free_func(g_free),

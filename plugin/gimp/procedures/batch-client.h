@@ -11,6 +11,9 @@ typedef struct {
 
 void clfx_batch_report_clear(ClfxBatchReport *report);
 
+/* Whether the command runs. The error says how to get it. */
+gboolean clfx_batch_check_command(GError **error);
+
 /* Fails if the batch cannot start (a bad recipe, no such input, an output folder that cannot be
  * made), or if the command dies. A bad file is counted in the report, and the rest go on. */
 gboolean clfx_batch_run(const ClfxBatchSettings *settings, ClfxBatchReport *report, GError **error);

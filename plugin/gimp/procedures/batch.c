@@ -76,6 +76,8 @@ static ClfxBatchSettings read_arguments(const ClfxDatum *given) {
 static gboolean choose_settings(const ClfxCall *call, ClfxBatchSettings *settings, GError **error) {
   *settings = call->mode == GIMP_RUN_NONINTERACTIVE ? read_arguments(call->arguments) : recall();
   if (call->mode == GIMP_RUN_INTERACTIVE) {
+    if (!clfx_batch_check_command(error))
+      return FALSE;
     if (!clfx_run_batch_dialog(settings))
       return clfx_call_cancel(error);
     remember(settings);
