@@ -149,8 +149,8 @@ class CleanRoot:
     def run(self, *command):
         return output_of(ROOT / "tools/in-debian", self.release, *command, ROOT=str(self.folder))
 
-    def add(self, package):
-        self.run("apt-get", "install", "-qqy", "--no-install-recommends", package)
+    def add(self, *packages):
+        self.run("apt-get", "install", "-qqy", "--no-install-recommends", *packages)
 
     def as_user(self, *command):
         user = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
@@ -177,7 +177,7 @@ def test_in_a_clean_root(root):
         return root.as_user(*variables, "gimp-console", *GIMP_ARGUMENTS)
 
     assert_filters(start, home, "cpu")
-    root.add("pocl-opencl-icd")
+    root.add("pocl-opencl-icd", "ocl-icd-libopencl1")
     assert_filters(start, home, "opencl")
 
 
@@ -202,7 +202,7 @@ def install_stub(folder, kind, name, metadata, environment):
 def test_in_flatpak_on_a_stub_runtime(root, tmp_path):
     """The sandbox is Flatpak's own. The libraries are the root's, and not Flathub's."""
     flatpak = shutil.which("flatpak") or missing("flatpak")
-    root.add("pocl-opencl-icd")
+    root.add("pocl-opencl-icd", "ocl-icd-libopencl1")
     home = unpack(tmp_path / "home/bundle").parent
     (tmp_path / "run").mkdir(mode=0o700)
     own = {"HOME": str(home), "XDG_RUNTIME_DIR": str(tmp_path / "run")}
