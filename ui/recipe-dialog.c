@@ -4,6 +4,8 @@
 #include "plugin/base/i18n.h"
 #include "ui/editor/help.h"
 #include "ui/editor/history.h"
+#include "ui/editor/mask-bar.h"
+#include "ui/editor/masks.h"
 #include "ui/editor/preset-bar.h"
 #include "ui/editor/step-editor.h"
 #include "ui/editor/step-list.h"
@@ -22,6 +24,8 @@ typedef struct {
   ClfxHistory *history;
   ClfxPresetBar *presets;
   ClfxStepList *list;
+  ClfxMaskBar *masks; /* where there is a list */
+  gboolean shows_overlay;
   GtkWidget *editor_box, *notices;
   ClfxStepEditor *editor; /* of the chosen step, or NULL */
   gboolean shows_blend;
@@ -36,6 +40,13 @@ static ClfxStep *chosen_step(const Dialog *dialog) {
   return index < 0 ? NULL : dialog->recipe->steps->pdata[index];
 }
 
+/* Whether an earlier step keeps what the step's parameter names. */
+static gboolean is_kept(const Dialog *dialog, const ClfxStep *step, int param) {
+  guint index = 0;
+  return g_ptr_array_find(dialog->recipe->steps, step, &index) &&
+         clfx_recipe_find_result(dialog->recipe, (int)index, step->values[param].text) >= 0;
+}
+
 static char *find_missing_input(const Dialog *dialog, const ClfxStep *step, int index) {
   const ClfxParam *param = clfx_step_param(step, index);
   const char *name = step->values[index].text;
@@ -47,7 +58,7 @@ static char *find_missing_input(const Dialog *dialog, const ClfxStep *step, int 
                                ? _("%s needs a second layer as its guide.")
                                : _("%s needs a file. Choose one."),
                            filter);
-  if (param->type != CLFX_PARAM_GUIDE || !name || !dialog->host)
+  if (param->type != CLFX_PARAM_GUIDE || !name || !dialog->host || is_kept(dialog, step, index))
     return NULL;
   g_autofree char *found = dialog->host->find_guide(dialog->host, name, TRUE);
   return found ? NULL
@@ -72,7 +83,8 @@ static char *find_problem(const Dialog *dialog) {
     if (!clfx_step_check(step, &error))
       return g_strdup(error->message);
   }
-  return NULL;
+  g_autoptr(GError) error = NULL;
+  return clfx_recipe_check_names(dialog->recipe, &error) ? NULL : g_strdup(error->message);
 }
 
 /* Presets and last values may name layers that this image does not have. A missing guide becomes
@@ -83,7 +95,7 @@ static void resolve_guides(const Dialog *dialog, ClfxStep *step) {
   for (int p = 0; host && p < clfx_step_n_params(step); p++) {
     const ClfxParam *param = clfx_step_param(step, p);
     const gboolean is_mask = p >= step->filter->n_params;
-    if (param->type != CLFX_PARAM_GUIDE)
+    if (param->type != CLFX_PARAM_GUIDE || is_kept(dialog, step, p))
       continue;
     char *found = host->find_guide(host, step->values[p].text, is_mask);
     if (!found && is_mask)
@@ -107,8 +119,17 @@ static void show_notices(const Dialog *dialog, const char *problem) {
   gtk_label_set_text(GTK_LABEL(dialog->notices), text);
 }
 
+static void show_preview(void *data) {
+  Dialog *dialog = data;
+  g_autofree char *problem = find_problem(dialog);
+  g_autoptr(ClfxRecipe) overlay = dialog->masks ? clfx_mask_bar_overlay(dialog->masks) : NULL;
+  dialog->shows_overlay = overlay != NULL;
+  if (dialog->preview)
+    clfx_preview_show(dialog->preview, overlay ? overlay : dialog->recipe, problem);
+}
+
 static void on_edited(void *data) {
-  const Dialog *dialog = data;
+  Dialog *dialog = data;
   g_autofree char *problem = find_problem(dialog);
   gtk_dialog_set_response_sensitive(GTK_DIALOG(dialog->window), GTK_RESPONSE_OK, !problem);
   gtk_dialog_set_response_sensitive(GTK_DIALOG(dialog->window), RESPONSE_COPY, !problem);
@@ -116,10 +137,11 @@ static void on_edited(void *data) {
   clfx_history_record(dialog->history, dialog->recipe, chosen_index(dialog),
                       clfx_preset_bar_origin(dialog->presets));
   show_notices(dialog, problem);
-  if (dialog->list)
+  if (dialog->list) {
     clfx_step_list_refresh(dialog->list);
-  if (dialog->preview)
-    clfx_preview_show(dialog->preview, dialog->recipe, problem);
+    clfx_mask_bar_follow(dialog->masks);
+  }
+  show_preview(dialog);
 }
 
 /* For an edit that is a step of the history all by itself. */
@@ -160,16 +182,23 @@ static void on_step_chosen(void *data) {
   close_editor(dialog);
   ClfxStep *step = chosen_step(dialog);
   gtk_dialog_set_response_sensitive(GTK_DIALOG(dialog->window), RESPONSE_RESET, step != NULL);
+  if (dialog->masks)
+    clfx_mask_bar_follow(dialog->masks);
   if (!step)
     return;
   resolve_guides(dialog, step);
+  if (dialog->preview)
+    clfx_preview_set_step(dialog->preview, chosen_index(dialog));
+  /* The overlay is that of the chosen step. */
+  if (dialog->shows_overlay || clfx_mask_of(dialog->recipe, chosen_index(dialog)))
+    show_preview(dialog);
+  g_autoptr(GPtrArray) kept =
+      dialog->list ? clfx_names_before(dialog->recipe, chosen_index(dialog)) : NULL;
   g_autofree char *no_mask = find_missing_input(dialog, step, step->filter->n_params + CLFX_MASK);
   dialog->shows_blend = dialog->shows_blend || no_mask;
-  const ClfxEditorContext context = {dialog->host,
-                                     dialog->preview,
-                                     {on_edited, dialog},
-                                     {on_retracted, dialog},
-                                     &dialog->shows_blend};
+  const ClfxEditorContext context = {
+      dialog->host,        dialog->preview,        kept,
+      {on_edited, dialog}, {on_retracted, dialog}, &dialog->shows_blend};
   dialog->editor = clfx_step_editor_new(&context, step);
   gtk_widget_show_all(
       clfx_pack(dialog->editor_box, clfx_step_editor_widget(dialog->editor), FALSE));
@@ -191,8 +220,10 @@ static void replace_steps(Dialog *dialog, const ClfxRecipe *recipe, int chosen) 
       continue;
     ClfxStep *copy = clfx_step_copy(step);
     copy->enabled = copy->enabled || dialog->filter;
-    resolve_guides(dialog, copy);
+    for (int p = CLFX_AS; dialog->filter && p <= CLFX_ON; p++)
+      clfx_value_clear(&copy->values[copy->filter->n_params + p]);
     g_ptr_array_add(steps, copy);
+    resolve_guides(dialog, copy);
   }
   if (dialog->filter && steps->len == 0)
     g_ptr_array_add(steps, clfx_step_new_for_dialog(dialog->filter));
@@ -220,6 +251,9 @@ static void reset(Dialog *dialog) {
   g_autoptr(ClfxStep) old = recipe->steps->pdata[index];
   ClfxStep *fresh = recipe->steps->pdata[index] = clfx_step_new_for_dialog(old->filter);
   fresh->enabled = old->enabled;
+  /* Other steps depend on its names. */
+  for (int p = old->filter->n_params + CLFX_AS; p <= old->filter->n_params + CLFX_ON; p++)
+    clfx_value_assign(&fresh->values[p], &old->values[p]);
   if (dialog->filter)
     clfx_preset_bar_set_origin(dialog->presets, NULL);
   replace_steps(dialog, recipe, index);
@@ -259,6 +293,9 @@ static GtkWidget *panel_new(Dialog *dialog) {
                                       (ClfxListener){on_step_chosen, dialog},
                                       (ClfxListener){on_step_added, dialog});
     clfx_pack(panel, clfx_step_list_widget(dialog->list), FALSE);
+    dialog->masks =
+        clfx_mask_bar_new(dialog->recipe, dialog->list, (ClfxListener){show_preview, dialog});
+    clfx_pack(clfx_step_list_widget(dialog->list), clfx_mask_bar_widget(dialog->masks), FALSE);
   }
   clfx_pack(panel, clfx_rule_new(), FALSE);
   dialog->editor_box = clfx_column_new(0);

@@ -1,6 +1,9 @@
-/* Enumerations that host and device code share. Valid as C and as OpenCL C. */
+/* Enumerations and limits that host and device code share. Valid as C and as OpenCL C. */
 #ifndef CLFX_ENUMS_H
 #define CLFX_ENUMS_H
+
+#define CLFX_MAX_COLORS 8
+#define CLFX_MAX_CURVE_POINTS 32
 
 typedef enum { CLFX_U8, CLFX_U16, CLFX_U32, CLFX_HALF, CLFX_FLOAT, CLFX_DOUBLE } ClfxSampleType;
 

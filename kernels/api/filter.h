@@ -2,10 +2,10 @@
  * Labels and help are untranslated (N_): pass them through _() to show them. */
 #pragma once
 
+#include "kernels/api/enums.h"
 #include "kernels/api/lut.h"
 
-#define CLFX_MAX_PARAMS 12
-#define CLFX_MAX_COLORS 8
+#define CLFX_MAX_PARAMS 25
 #define CLFX_MAX_MATRIX_SIDE 255
 
 /* Each has a row in plugin/recipe/param-types.c. */
@@ -22,6 +22,8 @@ typedef enum {
   CLFX_PARAM_TEXT,
   CLFX_PARAM_FILE, /* a colour table */
   CLFX_PARAM_COLORS,
+  CLFX_PARAM_CURVE,
+  CLFX_PARAM_NAME, /* of a result that a recipe keeps */
   CLFX_PARAM_TYPES
 } ClfxParamType;
 
@@ -41,6 +43,7 @@ typedef enum {
   CLFX_GROUP_BLUR,
   CLFX_GROUP_ENHANCE,
   CLFX_GROUP_COLOR,
+  CLFX_GROUP_MASKS,
   CLFX_GROUP_EDGES,
   CLFX_GROUP_OTHER,
   CLFX_GROUPS
@@ -58,6 +61,7 @@ typedef struct {
   const char *dialog_initial;   /* what a fresh dialog starts with, where that differs */
   const char *format_1_initial; /* the default in a recipe of format 1, where that differs */
   const char *label;            /* with a mnemonic */
+  const char *page;             /* neighbours with one page share a tab, and their labels need it */
   const char *help;
   const char *synonyms;          /* what people may type instead, separated by spaces */
   double min, max;               /* what is accepted */
@@ -85,7 +89,7 @@ static inline double clfx_param_slider_curve(const ClfxParam *param) {
   return param->in_pixels && param->slider_min >= 0 ? 2 : 1;
 }
 
-/* Odd sides, finite cells, row by row. Immutable, and shared as a GAtomicRcBox. */
+/* Finite cells, row by row. Immutable, and shared as a GAtomicRcBox. */
 typedef struct {
   int width, height;
   double cells[];
@@ -98,9 +102,9 @@ typedef struct {
   double color[3]; /* COLOR: sRGB, outside 0..1 where it lies outside that gamut */
   int n_colors;    /* COLORS */
   double colors[CLFX_MAX_COLORS][3];
-  ClfxMatrix *matrix; /* MATRIX */
-  /* NULL for none. TEXT. GUIDE: a layer's name or a drawable's ID. FILE: a look's name, or an
-   * absolute path. */
+  ClfxMatrix *matrix; /* MATRIX: odd sides. CURVE: a row of x and y for each point */
+  /* NULL for none. TEXT, NAME. GUIDE: a kept result's name, a layer's, or a drawable's ID. FILE: a
+   * look's name, or an absolute path. */
   char *text;
   ClfxLut *lut; /* FILE: what it holds */
 } ClfxValue;
@@ -128,6 +132,8 @@ typedef struct {
   const char *synonyms; /* what people may type instead, separated by spaces */
   ClfxGroup group;
   gboolean fine_detail; /* its effect shows only at 100% */
+  gboolean sees_frame;  /* its result depends on the size of the picture, or on a place in it */
+  gboolean makes_mask;  /* it plans one channel of data, which its own mask and opacity multiply */
   const ClfxParam *params;
   int n_params;
   /* Optional: whether the result has alpha even where the input has none. */

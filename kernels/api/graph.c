@@ -64,9 +64,13 @@ ClfxNode *clfx_graph_add(ClfxGraph *graph, const ClfxPass *pass, ClfxInput input
 ClfxNode *clfx_graph_add_data(ClfxGraph *graph, const ClfxPass *pass, ClfxInput input,
                               const void *params, double cost, int channels) {
   ClfxNode *node = clfx_graph_add(graph, pass, input, params, cost);
+  clfx_node_make_data(node, channels);
+  return node;
+}
+
+void clfx_node_make_data(ClfxNode *node, int channels) {
   node->format = clfx_data_format(channels);
   node->light = CLFX_LIGHT_NONE;
-  return node;
 }
 
 void clfx_node_add_input(ClfxNode *node, ClfxInput input) {

@@ -10,8 +10,8 @@
 #include "kernels/api/space.h"
 #include "plugin/base/rect.h"
 
-/* A pass has at most three inputs. The other two are for a blend: the step's input and its mask. */
-#define CLFX_MAX_INPUTS 5
+/* A pass has at most four inputs. The other two are for a blend: the step's input and its mask. */
+#define CLFX_MAX_INPUTS 6
 
 typedef struct ClfxTile ClfxTile;
 typedef struct ClfxLaunch ClfxLaunch;
@@ -24,6 +24,11 @@ typedef struct {
   ClfxEdge edge;
   int reach_x, reach_y; /* how far it looks from the pixel that it computes */
 } ClfxInput;
+
+/* The values as they are stored. */
+static inline ClfxInput clfx_stored(const ClfxNode *node) {
+  return (ClfxInput){.node = node, .light = CLFX_LIGHT_NONE};
+}
 
 typedef struct {
   const char *name;
@@ -103,6 +108,7 @@ ClfxNode *clfx_graph_add(ClfxGraph *graph, const ClfxPass *pass, ClfxInput input
 /* The same for a pass that gives so many channels of plain data. */
 ClfxNode *clfx_graph_add_data(ClfxGraph *graph, const ClfxPass *pass, ClfxInput input,
                               const void *params, double cost, int channels);
+void clfx_node_make_data(ClfxNode *node, int channels);
 void clfx_node_add_input(ClfxNode *node, ClfxInput input);
 
 /* Completes a node whose pass computed what `input` shows: colour alone gets its alpha back,

@@ -50,4 +50,18 @@ const ClfxParam clfx_blend_params[CLFX_BLEND_PARAMS] = {
                     .synonyms = "mode",
                     .choices = apply_choices,
                     .recipe_only = TRUE},
+    [CLFX_AS] =
+        {.name = "as",
+         .type = CLFX_PARAM_NAME,
+         .initial = "",
+         .label = N_("Keep as"),
+         .help =
+             N_("Keeps the result under this name, for later steps. The picture goes on unchanged"),
+         .recipe_only = TRUE},
+    [CLFX_ON] = {.name = "on",
+                 .type = CLFX_PARAM_NAME,
+                 .initial = "",
+                 .label = N_("Work on"),
+                 .help = N_("The kept result that this step changes, in place of the picture"),
+                 .recipe_only = TRUE},
 };

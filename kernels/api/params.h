@@ -20,19 +20,19 @@ extern const ClfxChoice clfx_edge_choices[], clfx_edge_or_keep_choices[], clfx_l
     .choices = clfx_light_choices, .initial = __VA_ARGS__                                          \
   }
 
-/* One coordinate of a centre. The range is wide because a preview's draft runs on a crop, and the
- * centre may lie far outside that crop. */
-#define CLFX_CENTER_PARAM(param_name, param_label, param_help)                                     \
+/* One coordinate of a point, which may lie far outside the picture. */
+#define CLFX_POSITION_PARAM(param_name, param_initial, param_label, param_help)                    \
   {                                                                                                \
-    .name = (param_name), .type = CLFX_PARAM_POSITION, .initial = "0.5", .label = (param_label),   \
-    .help = (param_help), .min = -100, .max = 100, .slider_max = 1, .digits = 3                    \
+    .name = (param_name), .type = CLFX_PARAM_POSITION, .initial = (param_initial),                 \
+    .label = (param_label), .help = (param_help), .min = -100, .max = 100, .slider_max = 1,        \
+    .digits = 3                                                                                    \
   }
 #define CLFX_CENTER_X_PARAM                                                                        \
-  CLFX_CENTER_PARAM("center-x", N_("Centre _X"),                                                   \
-                    N_("The point that stays sharp: 0 is the left edge and 1 the right"))
+  CLFX_POSITION_PARAM("center-x", "0.5", N_("Centre _X"),                                          \
+                      N_("The point that stays sharp: 0 is the left edge and 1 the right"))
 #define CLFX_CENTER_Y_PARAM                                                                        \
-  CLFX_CENTER_PARAM("center-y", N_("Centre _Y"),                                                   \
-                    N_("The point that stays sharp: 0 is the top edge and 1 the bottom"))
+  CLFX_POSITION_PARAM("center-y", "0.5", N_("Centre _Y"),                                          \
+                      N_("The point that stays sharp: 0 is the top edge and 1 the bottom"))
 
 /* It does not compile for more than CLFX_MAX_PARAMS. */
 #define CLFX_FILTER_PARAMS(list)                                                                   \
@@ -43,8 +43,9 @@ extern const ClfxChoice clfx_edge_choices[], clfx_edge_or_keep_choices[], clfx_l
                 char member;                                                                       \
               })
 
-/* What every step has besides its filter's parameters: how its result is blended in. */
-enum { CLFX_OPACITY, CLFX_MASK, CLFX_INVERT_MASK, CLFX_APPLY, CLFX_BLEND_PARAMS };
+/* What every step has besides its filter's parameters: how its result is blended in, what it is
+ * kept as, and what it works on. */
+enum { CLFX_OPACITY, CLFX_MASK, CLFX_INVERT_MASK, CLFX_APPLY, CLFX_AS, CLFX_ON, CLFX_BLEND_PARAMS };
 extern const ClfxParam clfx_blend_params[CLFX_BLEND_PARAMS];
 
 /* Before a layer's name, it names that layer's mask. */

@@ -14,6 +14,13 @@ typedef struct {
    * `after` itself. `mask` is aligned, or NULL. */
   ClfxNode *(*blend)(ClfxGraph *graph, const ClfxNode *before, ClfxNode *after,
                      const ClfxNode *mask, const ClfxValue *values);
+  /* What a mask filter has `made`, times its opacity and its own `mask`. It stays one channel of
+   * data unless it is to have a picture's format. */
+  const ClfxNode *(*weigh_mask)(ClfxGraph *graph, const ClfxNode *made, const ClfxNode *mask,
+                                const ClfxValue *values, const ClfxFormat *as_picture);
+  const ClfxNode *(*white)(ClfxGraph *graph); /* a mask that selects everything */
+  /* Completes a graph: point operations cannot run before this has joined them. */
+  void (*fuse)(ClfxGraph *graph, const ClfxNode *result);
   /* A new node: `node` in another light of the graph's space, or in linear sRGB. */
   ClfxNode *(*convert)(ClfxGraph *graph, const ClfxNode *node, ClfxLight light,
                        gboolean to_srgb_primaries);

@@ -79,8 +79,19 @@ static const ClfxParam params[] = {
                     .slider_min = 0,
                     .slider_max = 2,
                     .digits = 2,
-                    .synonyms = "vibrance chroma",
+                    .synonyms = "chroma",
                     .main = TRUE},
+    [VIBRANCE] = {.name = "vibrance",
+                  .type = CLFX_PARAM_NUMBER,
+                  .initial = "0",
+                  .label = N_("Vibra_nce"),
+                  .help = N_("Saturation that spares skin and what is already vivid"),
+                  .min = -1,
+                  .max = 4,
+                  .slider_min = -1,
+                  .slider_max = 1.5,
+                  .digits = 2,
+                  .recipe_only = TRUE},
 };
 
 const ClfxFilter clfx_adjust = {
@@ -90,8 +101,9 @@ const ClfxFilter clfx_adjust = {
     .help = N_("First, in linear light, red, green and blue are multiplied by 2^(temperature/2), "
                "2^−tint and 2^(−temperature/2), scaled so that grey keeps its luminance, and by "
                "2^exposure. Then each perceptual value v becomes ((v − black) / (white − "
-               "black))^(1/gamma). Last, CIE a* and b* are multiplied by saturation."),
-    .synonyms = "exposure levels gamma saturation white-balance temperature desaturate curves",
+               "black))^(1/gamma). Last, CIE a* and b* are multiplied by saturation, and by 1 plus "
+               "a share of vibrance that falls for vivid colours and for the hue of skin."),
+    .synonyms = "exposure levels gamma saturation white-balance temperature desaturate vibrance",
     .group = CLFX_GROUP_COLOR,
     CLFX_FILTER_PARAMS(params),
 };

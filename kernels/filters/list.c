@@ -25,7 +25,7 @@ const ClfxFilter *clfx_filter_find(const char *name) {
 }
 
 const char *clfx_group_label(ClfxGroup group) {
-  static const char *const labels[CLFX_GROUPS] = {N_("_Blur"), N_("En_hance"), N_("_Colour"),
-                                                  N_("_Edges"), N_("_Other")};
+  static const char *const labels[CLFX_GROUPS] = {N_("_Blur"),  N_("En_hance"), N_("_Colour"),
+                                                  N_("_Masks"), N_("_Edges"),   N_("_Other")};
   return labels[group];
 }

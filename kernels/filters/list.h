@@ -15,10 +15,19 @@
   X(deconvolve) \
   X(denoise) \
   X(local_contrast) \
+  X(dehaze) \
+  X(smooth_skin) \
   X(brightness_contrast) \
   X(adjust) \
+  X(curves) \
+  X(color_mixer) \
   X(lut) \
   X(replace_color) \
+  X(vignette) \
+  X(grain) \
+  X(gradient) \
+  X(range) \
+  X(refine_mask) \
   X(difference_edge) \
   X(sobel) \
   X(canny) \

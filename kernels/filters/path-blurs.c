@@ -82,6 +82,7 @@ const ClfxFilter clfx_spin_blur = {
                "runs half the angle to each side of the pixel. A neighbour counts by its alpha, "
                "and alpha is blurred too."),
     .group = CLFX_GROUP_BLUR,
+    .sees_frame = TRUE,
     .synonyms = "spin radial-blur circular-blur rotational-blur",
     CLFX_FILTER_PARAMS(spin_params),
 };
@@ -94,6 +95,7 @@ const ClfxFilter clfx_zoom_blur = {
                "centre) · exp(t), for t from −amount to 0. A neighbour counts by its alpha, and "
                "alpha is blurred too."),
     .group = CLFX_GROUP_BLUR,
+    .sees_frame = TRUE,
     .synonyms = "zoom zoom-burst burst rays",
     CLFX_FILTER_PARAMS(zoom_params),
 };

@@ -3,14 +3,16 @@
 #ifndef CLFX_REAL_H
 #define CLFX_REAL_H
 
+#define UNUSED __attribute__((unused))
+
 #ifdef __OPENCL_VERSION__
 
 #define INLINE static inline __attribute__((always_inline))
 #define GLOBAL __global
 typedef float Real;
 typedef int Ints;
+typedef uint Words;
 typedef int Mask;
-#define any_lane(mask) (mask)
 
 #define splat(value) ((float)(value))
 #define pick(mask, yes, no) ((mask) ? (yes) : (no))

@@ -37,7 +37,7 @@ char *clfx_job_device_passes(const ClfxJob *job) {
   GString *names = g_string_new(NULL);
   for (guint i = 0; i < plan->graph->nodes->len; i++) {
     const ClfxNode *node = plan->graph->nodes->pdata[i];
-    if (clfx_node_suits_device(node))
+    if (clfx_plan_facts(plan, (int)i)->is_needed && clfx_node_suits_device(node))
       g_string_append_printf(names, "%s%s", names->len ? " " : "", node->pass->name);
   }
   return g_string_free(names, FALSE);

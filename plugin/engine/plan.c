@@ -19,6 +19,7 @@ ClfxFormat clfx_job_result_format(const ClfxJob *job) {
 void clfx_plan_free(ClfxPlan *plan) {
   clfx_graph_free(plan->graph);
   g_array_unref(plan->facts);
+  g_hash_table_unref(plan->kept);
   g_free(plan);
 }
 
@@ -33,7 +34,7 @@ static guint64 add_filter(guint64 signature, const ClfxFilter *filter) {
 }
 
 static guint64 add_settings(guint64 signature, const ClfxStep *step) {
-  signature = add_filter(signature, step->filter);
+  signature = clfx_hash_add(add_filter(signature, step->filter), !clfx_step_result_name(step));
   for (int i = 0; i < clfx_step_n_params(step); i++)
     signature = clfx_value_hash(signature, &step->values[i]);
   return signature;
@@ -70,9 +71,22 @@ static const ClfxNode *add_source(ClfxPlan *plan, const ClfxSource *source) {
   return node;
 }
 
+/* Masks and depth maps are read as stored. A kept picture is read as perceptual values, so that a
+ * recipe gives one result in every precision. */
+static const ClfxNode *as_guide(ClfxPlan *plan, const ClfxVariant *variant, const ClfxNode *kept) {
+  if (kept->format.light != CLFX_LIGHT_LINEAR)
+    return kept;
+  const ClfxNode *converted = variant->convert(plan->graph, kept, CLFX_LIGHT_PERCEPTUAL, FALSE);
+  note_new_nodes(plan, clfx_hash_add(signature_of(plan, kept), 2), NULL);
+  return converted;
+}
+
 static const ClfxNode *add_guide(ClfxPlan *plan, const ClfxVariant *variant, const char *name,
                                  gboolean is_mask, GError **error) {
   const ClfxJob *job = plan->job;
+  const ClfxNode *kept = g_hash_table_lookup(plan->kept, name);
+  if (kept)
+    return as_guide(plan, variant, kept);
   for (const ClfxGuide *guide = job->guides; guide && guide < job->guides + job->n_guides;
        guide++) {
     if (!g_str_equal(guide->name, name))
@@ -171,31 +185,90 @@ static void note_step_nodes(ClfxPlan *plan, int index, guint64 inputs, const Clf
   }
 }
 
+static const ClfxNode *plan_filter(ClfxPlan *plan, const ClfxVariant *variant, const ClfxStep *step,
+                                   const ClfxPlanning *planning, const ClfxNode *mask) {
+  if (is_invisible(step))
+    return planning->input;
+  const ClfxNode *last = plan_of(variant, step->filter)(planning);
+  if (last == planning->input)
+    return last;
+  ClfxNode *own = node_at(plan, last->index);
+  ClfxNode *blended =
+      variant->blend(plan->graph, planning->input, own, mask, clfx_step_blend(step));
+  own->finish.clamp = blended->finish.clamp = clfx_sample_is_integer(plan->graph->format.type);
+  return blended;
+}
+
+/* A mask that is not kept becomes the picture, with its values stored as they are. */
+static const ClfxNode *plan_mask(ClfxPlan *plan, const ClfxVariant *variant, const ClfxStep *step,
+                                 ClfxPlanning *planning, const ClfxNode *mask) {
+  const ClfxValue *blend = clfx_step_blend(step);
+  ClfxFormat as_picture = plan->result->format;
+  as_picture.type = CLFX_FLOAT;
+  as_picture.light = plan->graph->format.light;
+  return variant->weigh_mask(plan->graph, plan_of(variant, step->filter)(planning), mask, blend,
+                             clfx_step_result_name(step) ? NULL : &as_picture);
+}
+
+static const ClfxNode *input_of(const ClfxPlan *plan, const ClfxStep *step) {
+  const char *on = clfx_step_blend(step)[CLFX_ON].text;
+  const ClfxNode *kept = on ? g_hash_table_lookup(plan->kept, on) : NULL;
+  return kept ? kept : plan->result;
+}
+
+/* A step that is switched off still gives its name a meaning: the step's input, or in place of a
+ * new mask one that selects everything. */
+static void skip_step(ClfxPlan *plan, const ClfxVariant *variant, const ClfxStep *step) {
+  const ClfxValue *blend = clfx_step_blend(step);
+  if (!blend[CLFX_AS].text)
+    return;
+  const ClfxNode *kept = step->filter->makes_mask && !blend[CLFX_ON].text
+                             ? variant->white(plan->graph)
+                             : input_of(plan, step);
+  note_new_nodes(plan, clfx_hash_add(signature_of(plan, node_at(plan, 0)), 3), NULL);
+  g_hash_table_insert(plan->kept, blend[CLFX_AS].text, (void *)kept);
+}
+
+static gboolean find_inputs(ClfxPlan *plan, const ClfxVariant *variant, const ClfxStep *step,
+                            ClfxPlanning *planning, const ClfxNode **mask, GError **error) {
+  const ClfxValue *blend = clfx_step_blend(step);
+  if (planning->input->format.light == CLFX_LIGHT_NONE && step->filter->adds_alpha &&
+      step->filter->adds_alpha(step->values))
+    return clfx_refuse(error, _("A mask or a channel cannot be made transparent. Choose a layer."));
+  if (step->filter->makes_mask && blend[CLFX_ON].text)
+    planning->guide = plan->result;
+  if (!find_guide(plan, variant, step, &planning->guide, error))
+    return FALSE;
+  const char *name = blend[CLFX_MASK].text;
+  return !name || (*mask = add_guide(plan, variant, name, TRUE, error)) != NULL;
+}
+
 static gboolean add_step(ClfxPlan *plan, const ClfxVariant *variant, int index, GError **error) {
   const ClfxStep *step = plan->job->recipe->steps->pdata[index];
-  ClfxPlanning planning = {plan->graph, step->values, plan->result, NULL};
-  if (!clfx_step_check(step, error) || !find_guide(plan, variant, step, &planning.guide, error))
+  ClfxPlanning planning = {plan->graph, step->values, input_of(plan, step), NULL};
+  const ClfxNode *mask = NULL;
+  if (!clfx_step_check(step, error))
     return FALSE;
-  const char *mask_name = clfx_step_blend(step)[CLFX_MASK].text;
-  const ClfxNode *mask = mask_name ? add_guide(plan, variant, mask_name, TRUE, error) : NULL;
-  if (mask_name && !mask)
+  if (!find_inputs(plan, variant, step, &planning, &mask, error)) {
+    if (plan->job->recipe->steps->len > 1)
+      g_prefix_error(error, _("Step %d: "), index + 1);
     return FALSE;
-  const ClfxNode *last =
-      is_invisible(step) ? plan->result : plan_of(variant, step->filter)(&planning);
-  if (last != plan->result) {
-    ClfxNode *own = node_at(plan, last->index);
-    ClfxNode *blended =
-        variant->blend(plan->graph, planning.input, own, mask, clfx_step_blend(step));
-    own->finish.clamp = blended->finish.clamp = clfx_sample_is_integer(plan->graph->format.type);
-    convert_inputs(plan, variant);
-    plan->result = blended;
   }
+  const ClfxNode *result = step->filter->makes_mask
+                               ? plan_mask(plan, variant, step, &planning, mask)
+                               : plan_filter(plan, variant, step, &planning, mask);
+  convert_inputs(plan, variant);
   note_step_nodes(plan, index,
                   clfx_hash_add(clfx_hash_add(0, signature_of(plan, planning.input)),
                                 signature_of(plan, planning.guide)),
                   mask);
-  if (plan->result != planning.input)
-    g_array_index(plan->facts, ClfxNodeFacts, plan->result->index).ends_step = TRUE;
+  if (result != planning.input)
+    g_array_index(plan->facts, ClfxNodeFacts, result->index).ends_step = TRUE;
+  const char *name = clfx_step_result_name(step);
+  if (name)
+    g_hash_table_insert(plan->kept, (void *)name, (void *)result);
+  else
+    plan->result = result;
   return TRUE;
 }
 
@@ -214,6 +287,16 @@ static void finish(ClfxPlan *plan, const ClfxVariant *variant, const ClfxNode *s
   note_new_nodes(plan, 0, NULL);
 }
 
+static void mark_needed(const ClfxPlan *plan) {
+  ClfxNodeFacts *facts = &g_array_index(plan->facts, ClfxNodeFacts, 0);
+  facts[plan->result->index].is_needed = TRUE;
+  for (int index = plan->result->index; index > 0; index--) {
+    const ClfxNode *node = node_at(plan, index);
+    for (int i = 0; facts[index].is_needed && i < clfx_node_count_reads(node); i++)
+      facts[node->inputs[i].node->index].is_needed = TRUE;
+  }
+}
+
 static ClfxGraph *graph_for(const ClfxSource *source, gboolean for_device) {
   ClfxSpace *space = clfx_profile_space(source->profile, source->format);
   ClfxFormat format = source->format;
@@ -225,25 +308,27 @@ static ClfxGraph *graph_for(const ClfxSource *source, gboolean for_device) {
 
 ClfxPlan *clfx_plan_new(const ClfxJob *job, const ClfxVariant *variant, gboolean for_device,
                         GError **error) {
-  if (job->source.format.light == CLFX_LIGHT_NONE && clfx_recipe_adds_alpha(job->recipe)) {
-    clfx_refuse(error, _("A mask or a channel cannot be made transparent. Choose a layer."));
-    return NULL;
-  }
-  if (!clfx_memory_check_headroom(PLANNING_BYTES, error))
+  if (!clfx_recipe_check_names(job->recipe, error) ||
+      !clfx_memory_check_headroom(PLANNING_BYTES, error))
     return NULL;
   g_autoptr(ClfxPlan) plan = g_new(ClfxPlan, 1);
   *plan = (ClfxPlan){.job = job,
                      .graph = graph_for(&job->source, for_device),
+                     .kept = g_hash_table_new(g_str_hash, g_str_equal),
                      .facts = g_array_new(FALSE, FALSE, sizeof(ClfxNodeFacts))};
   const ClfxNode *source = plan->result = add_source(plan, &job->source);
   g_assert(clfx_rect_contains(clfx_node_bounds(source), job->region));
   for (guint i = 0; i < job->recipe->steps->len; i++) {
     const ClfxStep *step = job->recipe->steps->pdata[i];
-    if (step->enabled && !(add_step(plan, variant, (int)i, error) &&
-                           clfx_memory_check_headroom(PLANNING_BYTES, error)))
+    if (!step->enabled)
+      skip_step(plan, variant, step);
+    else if (!(add_step(plan, variant, (int)i, error) &&
+               clfx_memory_check_headroom(PLANNING_BYTES, error)))
       return NULL;
   }
   if (plan->result != source)
     finish(plan, variant, source);
+  mark_needed(plan);
+  variant->fuse(plan->graph, plan->result);
   return g_steal_pointer(&plan);
 }

@@ -9,14 +9,16 @@ typedef struct {
   const ClfxSource *source; /* NULL unless the node is a source, which has no pass */
   guint64 signature; /* under `keep` or with `figures`: nodes with equal ones hold equal pixels */
   gboolean ends_step;
-  int step; /* the index in the recipe of the step whose filter added the node */
+  gboolean is_needed; /* for the result, if only as part of a pass of point operations */
+  int step;           /* the index in the recipe of the step whose filter added the node */
 } ClfxNodeFacts;
 
 typedef struct {
   const ClfxJob *job;
   ClfxGraph *graph;
   const ClfxNode *result;
-  GArray *facts; /* by node */
+  GHashTable *kept; /* the node of each named result, by the recipe's own string */
+  GArray *facts;    /* by node */
 } ClfxPlan;
 
 ClfxPlan *clfx_plan_new(const ClfxJob *job, const ClfxVariant *variant, gboolean for_device,

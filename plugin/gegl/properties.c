@@ -15,6 +15,12 @@ char *clfx_plain_label(const char *label) {
   return g_strjoinv("", pieces);
 }
 
+static char *label_of(const ClfxParam *param) {
+  /* Translators: a tab's name, and a setting on it, as in "Hue: Red". */
+  return param->page ? g_strdup_printf(_("%s: %s"), _(param->page), _(param->label))
+                     : clfx_plain_label(param->label);
+}
+
 gboolean clfx_param_is_property(const ClfxParam *param) {
   return clfx_param_form(param) != CLFX_FORM_DRAWABLE;
 }
@@ -67,12 +73,12 @@ GParamSpec *clfx_twin_property_new(GType owner, const ClfxFilter *filter, int in
   if (!g_str_equal(param->name, "output"))
     return NULL;
   g_autoptr(ClfxStep) defaults = clfx_step_new(filter);
-  g_autofree char *label = clfx_plain_label(param->label);
+  g_autofree char *label = label_of(param);
   return new_choice(owner, param, CLFX_OUTPUT_TWIN, label, defaults->values[index].choice);
 }
 
 static GParamSpec *new_property(GType owner, const ClfxParam *param, const ClfxValue *initial) {
-  g_autofree char *label = clfx_plain_label(param->label);
+  g_autofree char *label = label_of(param);
   const char *name = param->name, *help = _(param->help);
   switch (clfx_param_form(param)) {
   case CLFX_FORM_REAL:
@@ -176,7 +182,7 @@ static gboolean read_text(const ClfxParam *param, const char *text, ClfxValue *v
                           GError **error) {
   if (clfx_value_parse_without_tables(param, text ? text : "", value, error))
     return TRUE;
-  g_autofree char *label = clfx_plain_label(param->label);
+  g_autofree char *label = label_of(param);
   g_prefix_error(error, "%s: ", label);
   return FALSE;
 }

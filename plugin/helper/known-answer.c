@@ -58,11 +58,26 @@ static ClfxAnswer check_miniature(Engines engines, ClfxJob miniature, GError **e
                               : CLFX_ANSWER_RIGHT;
 }
 
+/* A copy of a step that works on the picture, and reads no kept result. */
+static ClfxStep *without_names(const ClfxRecipe *recipe, int index) {
+  ClfxStep *step = clfx_step_copy(recipe->steps->pdata[index]);
+  for (int i = 0; i < clfx_step_n_params(step); i++) {
+    const ClfxParam *param = clfx_step_param(step, i);
+    const gboolean is_kept = param->type == CLFX_PARAM_GUIDE &&
+                             clfx_recipe_find_result(recipe, index, step->values[i].text) >= 0;
+    if (is_kept || param->type == CLFX_PARAM_NAME)
+      clfx_value_clear(&step->values[i]);
+    step->enabled &= !(is_kept && param->required);
+  }
+  return step;
+}
+
 /* After the whole recipe came out wrong. */
 static ClfxAnswer check_each_step(Engines engines, ClfxJob miniature, GError **error) {
-  const GPtrArray *steps = miniature.recipe->steps;
+  const ClfxRecipe *whole = miniature.recipe;
+  const GPtrArray *steps = whole->steps;
   for (guint i = 0; i < steps->len; i++) {
-    g_autoptr(ClfxRecipe) single = clfx_recipe_of_step(clfx_step_copy(steps->pdata[i]));
+    g_autoptr(ClfxRecipe) single = clfx_recipe_of_step(without_names(whole, (int)i));
     miniature.recipe = single;
     const ClfxAnswer answer = check_miniature(engines, miniature, error);
     if (answer == CLFX_ANSWER_WRONG || answer == CLFX_ANSWER_FAILED)

@@ -309,7 +309,7 @@ gboolean clfx_compute_run(ClfxCompute *compute, const ClfxNode *node, ClfxRect r
     launch->inputs[i].layout.view = input->view;
     launch->inputs[i].layout.edge = input->edge;
   }
-  launch->original = &launch->inputs[node->n_inputs - 1];
+  launch->original = &launch->inputs[MAX(node->n_inputs - 1, 0)];
   launch_node(compute, rect);
   clfx_buffers_release(compute->setup.device, &use);
   repay(compute, compute->gathered);

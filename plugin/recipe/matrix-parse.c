@@ -143,13 +143,15 @@ static gboolean check_shape(const GPtrArray *table, GError **error) {
                          _("The rows of the matrix differ in length: %u in row 1, %u in row %u."),
                          width, length, y + 1);
   }
-  if (!check_side(width, error))
-    return FALSE;
-  return (width % 2 == 1 && table->len % 2 == 1) ||
+  return check_side(width, error);
+}
+
+static gboolean check_center(const ClfxMatrix *matrix, GError **error) {
+  return (matrix->width % 2 == 1 && matrix->height % 2 == 1) ||
          clfx_refuse(error,
                      _("The matrix is %u wide and %u high, but both must be odd, so that it has "
                        "a centre."),
-                     width, table->len);
+                     (guint)matrix->width, (guint)matrix->height);
 }
 
 /* 0,25 in one cell settles what 1,125 means in another, and makes 1.125 doubtful. */
@@ -179,8 +181,9 @@ static gboolean read_cell(const char *cell, gboolean decimal_commas, double *num
          clfx_number_parse(cell, number, error);
 }
 
-static ClfxMatrix *read_numbers(const char *text, GError **error) {
-  g_autoptr(GPtrArray) rows = clfx_matrix_split_rows(text, error);
+ClfxMatrix *clfx_table_parse(const char *text, GError **error) {
+  g_autofree char *plain = clfx_plain_text(text);
+  g_autoptr(GPtrArray) rows = clfx_matrix_split_rows(plain, error);
   if (!rows || !check_side(rows->len, error))
     return NULL;
   g_autoptr(GPtrArray) table = split_table(rows, error);
@@ -228,8 +231,8 @@ ClfxMatrix *clfx_matrix_parse(const char *text, GError **error) {
   g_autofree char *name = clfx_plain_name(decoded);
   if (g_ascii_isalpha(*name) && !strpbrk(name, "\n0123456789"))
     return read_name(name, error);
-  g_autofree char *plain = clfx_plain_text(decoded);
-  return read_numbers(plain, error);
+  g_autoptr(ClfxMatrix) matrix = clfx_table_parse(decoded, error);
+  return matrix && check_center(matrix, error) ? g_steal_pointer(&matrix) : NULL;
 }
 
 ClfxMatrix *clfx_matrix_load(const char *path, GError **error) {

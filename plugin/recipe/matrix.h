@@ -3,7 +3,7 @@
 
 #include "kernels/api/filter.h"
 
-/* All zeros; fill it before sharing it. The sides are odd, up to CLFX_MAX_MATRIX_SIDE. */
+/* All zeros; fill it before sharing it. The sides are up to CLFX_MAX_MATRIX_SIDE. */
 ClfxMatrix *clfx_matrix_new(int width, int height);
 ClfxMatrix *clfx_matrix_ref(ClfxMatrix *matrix);
 void clfx_matrix_unref(ClfxMatrix *matrix);
@@ -27,6 +27,9 @@ const ClfxNamedMatrix *clfx_matrix_find_name(const ClfxMatrix *matrix);
 /* A name, or numbers as people type them and as spreadsheets copy and save them. Reads no file. */
 ClfxMatrix *clfx_matrix_parse(const char *text, GError **error);
 ClfxMatrix *clfx_matrix_load(const char *path, GError **error);
+
+/* Rows of numbers in those forms, of any shape. `text` is valid UTF-8. */
+ClfxMatrix *clfx_table_parse(const char *text, GError **error);
 
 /* The first half of parsing. The rows of `text` (plain: see spelling.h), as strings, without
  * comments, titles, brackets and blank rows. There is at least one. */

@@ -2,6 +2,7 @@
 #include "plugin/recipe/value.h"
 
 #include "plugin/recipe/color-text.h"
+#include "plugin/recipe/curve-text.h"
 #include "plugin/recipe/input-error.h"
 #include "plugin/recipe/lut-store.h"
 #include "plugin/recipe/matrix.h"
@@ -206,6 +207,17 @@ static gboolean check_matrix(G_GNUC_UNUSED const ClfxParam *param, const ClfxVal
   return value->matrix || clfx_refuse(error, _("The matrix has no numbers."));
 }
 
+/* Curves. */
+
+static gboolean read_curve(const Reading *reading, ClfxValue *value, GError **error) {
+  value->matrix = clfx_curve_parse(reading->text, error);
+  return value->matrix != NULL;
+}
+
+static char *write_curve(G_GNUC_UNUSED const ClfxParam *param, const ClfxValue *value) {
+  return clfx_matrix_to_text(value->matrix, CLFX_MATRIX_LINE);
+}
+
 /* Text, and what is named by text. */
 
 static gboolean read_text(const Reading *reading, ClfxValue *value, G_GNUC_UNUSED GError **error) {
@@ -220,6 +232,14 @@ static char *write_text(G_GNUC_UNUSED const ClfxParam *param, const ClfxValue *v
 /* -1 is GIMP's ID for no drawable. */
 static gboolean read_guide(const Reading *reading, ClfxValue *value, GError **error) {
   return g_str_equal(reading->text, "-1") || read_text(reading, value, error);
+}
+
+/* As a mask or a guide, a number is a drawable's ID. */
+static gboolean check_name(G_GNUC_UNUSED const ClfxParam *param, const ClfxValue *value,
+                           GError **error) {
+  const char *name = value->text;
+  return !name || !clfx_guide_is_id(name + (*name == '-')) ||
+         clfx_refuse(error, _("A number cannot be a name."));
 }
 
 static gboolean read_file(const Reading *reading, ClfxValue *value, GError **error) {
@@ -251,6 +271,11 @@ static const ParamType types[CLFX_PARAM_TYPES] = {
   [CLFX_PARAM_MATRIX] =
     {"matrix", CLFX_FORM_TEXT, read_matrix, write_matrix, check_matrix, NULL,
      N_("a name, \"1 2 1; 2 4 2; 1 2 1\" or @FILE")},
+  [CLFX_PARAM_CURVE] =
+    {"curve", CLFX_FORM_TEXT, read_curve, write_curve, check_matrix, NULL,
+     "\"0 0; 0.25 0.2; 1 1\""},
+  [CLFX_PARAM_NAME] =
+    {"name", CLFX_FORM_TEXT, read_text, write_text, check_name, NULL, N_("a name")},
   [CLFX_PARAM_TEXT] =
     {"text", CLFX_FORM_TEXT, read_text, write_text, NULL, NULL, N_("any text")},
   [CLFX_PARAM_GUIDE] =

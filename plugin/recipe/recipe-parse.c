@@ -66,7 +66,7 @@ static gboolean parse_value(const Parser *parser, const ClfxParam *param, ClfxVa
                             GError **error) {
   const ClfxToken *token = &parser->token;
   const gboolean is_name = param->type == CLFX_PARAM_GUIDE || param->type == CLFX_PARAM_TEXT ||
-                           param->type == CLFX_PARAM_FILE;
+                           param->type == CLFX_PARAM_NAME || param->type == CLFX_PARAM_FILE;
   if (is_name && g_ascii_isdigit(token->after_hash))
     return clfx_refuse(error, _("A name with a # in it needs quotes."));
   if (param->type == CLFX_PARAM_COLORS && g_ascii_isxdigit(token->after_hash))
@@ -258,7 +258,9 @@ static gboolean parse_text(Parser *parser, GError **error) {
 
 static ClfxRecipe *parse_recipe(Parser parser, GError **error) {
   g_autoptr(ClfxRecipe) recipe = parser.recipe = clfx_recipe_new();
-  return parse_text(&parser, error) ? g_steal_pointer(&recipe) : NULL;
+  return parse_text(&parser, error) && clfx_recipe_check_names(recipe, error)
+             ? g_steal_pointer(&recipe)
+             : NULL;
 }
 
 ClfxRecipe *clfx_recipe_parse(const char *text, GError **error) {

@@ -136,13 +136,44 @@ gboolean clfx_recipe_equal(const ClfxRecipe *a, const ClfxRecipe *b) {
   return TRUE;
 }
 
+const char *clfx_step_result_name(const ClfxStep *step) {
+  const ClfxValue *blend = clfx_step_blend(step);
+  return blend[CLFX_AS].text ? blend[CLFX_AS].text : blend[CLFX_ON].text;
+}
+
+int clfx_recipe_find_result(const ClfxRecipe *recipe, int index, const char *name) {
+  while (name && index-- > 0)
+    if (g_strcmp0(clfx_step_blend(recipe->steps->pdata[index])[CLFX_AS].text, name) == 0)
+      return index;
+  return -1;
+}
+
+gboolean clfx_recipe_check_names(const ClfxRecipe *recipe, GError **error) {
+  g_autoptr(GPtrArray) kept = g_ptr_array_new();
+  for (guint i = 0; i < recipe->steps->len; i++) {
+    const ClfxStep *step = recipe->steps->pdata[i];
+    const ClfxValue *blend = clfx_step_blend(step);
+    const char *on = blend[CLFX_ON].text;
+    if (step->enabled && on && clfx_recipe_find_result(recipe, (int)i, on) < 0) {
+      clfx_refuse_text(error, _("No earlier step keeps a result as “%s”."), on);
+      g_prefix_error(error, "%s: on: ", step->filter->name);
+      g_prefix_error(error, _("Step %d: "), (int)i + 1);
+      return kept->len && clfx_suggest(error, on, kept);
+    }
+    if (blend[CLFX_AS].text)
+      g_ptr_array_add(kept, blend[CLFX_AS].text);
+  }
+  return TRUE;
+}
+
 GPtrArray *clfx_recipe_guides(const ClfxRecipe *recipe) {
   GPtrArray *names = g_ptr_array_new();
   for (guint i = 0; i < recipe->steps->len; i++) {
     const ClfxStep *step = recipe->steps->pdata[i];
     for (int p = 0; step->enabled && p < clfx_step_n_params(step); p++) {
       char *name = clfx_step_param(step, p)->type == CLFX_PARAM_GUIDE ? step->values[p].text : NULL;
-      if (name && !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+      if (name && clfx_recipe_find_result(recipe, (int)i, name) < 0 &&
+          !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
         g_ptr_array_add(names, name);
     }
   }
@@ -169,7 +200,8 @@ GPtrArray *clfx_recipe_notices(const ClfxRecipe *recipe) {
 gboolean clfx_recipe_adds_alpha(const ClfxRecipe *recipe) {
   for (guint i = 0; i < recipe->steps->len; i++) {
     const ClfxStep *step = recipe->steps->pdata[i];
-    if (step->enabled && step->filter->adds_alpha && step->filter->adds_alpha(step->values))
+    if (step->enabled && !clfx_step_result_name(step) && step->filter->adds_alpha &&
+        step->filter->adds_alpha(step->values))
       return TRUE;
   }
   return FALSE;

@@ -61,7 +61,17 @@ void clfx_recipe_free(ClfxRecipe *recipe);
 /* FALSE where either is NULL. */
 gboolean clfx_recipe_equal(const ClfxRecipe *a, const ClfxRecipe *b);
 
-/* The guides and masks that enabled steps name, each once. The strings are the recipe's. */
+/* The name under which the step keeps its result, or NULL where that is the picture. */
+const char *clfx_step_result_name(const ClfxStep *step);
+
+/* The last step before `index` that keeps a result under this name, switched on or not; or -1. */
+int clfx_recipe_find_result(const ClfxRecipe *recipe, int index, const char *name);
+
+/* Whether every enabled step's `on` names a kept result. The error says which step's does not. */
+gboolean clfx_recipe_check_names(const ClfxRecipe *recipe, GError **error);
+
+/* The guides and masks that enabled steps name and no step keeps, each once. The strings are the
+ * recipe's. */
 GPtrArray *clfx_recipe_guides(const ClfxRecipe *recipe);
 
 /* Whether there is any such guide or mask. */

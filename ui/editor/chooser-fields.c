@@ -1,4 +1,5 @@
-/* The fields that choose something by its name: a guide or mask, and a colour table. */
+/* The fields that choose something by its name: a guide or mask, a kept result, and a colour table.
+ */
 #include "plugin/base/i18n.h"
 #include "plugin/recipe/lut-store.h"
 #include "ui/editor/field.h"
@@ -52,6 +53,27 @@ static void on_chosen(ClfxField *field) {
   }
 }
 
+static void offer_kept(GtkWidget *chooser, const GPtrArray *kept) {
+  for (guint i = 0; kept && i < kept->len; i++)
+    offer(chooser, kept->pdata[i], kept->pdata[i], NULL);
+}
+
+static GtkWidget *finish_chooser(ClfxField *field, GtkWidget *chooser) {
+  const char *name = field->value->text;
+  g_autofree char *missing = g_strdup_printf(_("%s (missing)"), name ? name : "");
+  choose(chooser, name, missing);
+  return clfx_field_row_new(field, chooser, "changed", G_CALLBACK(on_chosen));
+}
+
+GtkWidget *clfx_name_field_new(ClfxField *field) {
+  if (field->param != &clfx_blend_params[CLFX_ON])
+    return clfx_text_field_new(field);
+  GtkWidget *chooser = chooser_new();
+  offer(chooser, NULL, _("The picture"), NULL);
+  offer_kept(chooser, field->group->kept);
+  return finish_chooser(field, chooser);
+}
+
 GtkWidget *clfx_guide_field_new(ClfxField *field) {
   const ClfxHost *host = field->group->host;
   const char *guide = field->value->text;
@@ -60,15 +82,14 @@ GtkWidget *clfx_guide_field_new(ClfxField *field) {
   GtkWidget *chooser = chooser_new();
   if (!field->param->required || !guide)
     offer(chooser, NULL, C_("guide", "None"), NULL);
+  offer_kept(chooser, field->group->kept);
   /* A layer may be its own mask, but as its own guide it would be no guide. */
   g_autoptr(GPtrArray) offers = host->list_guides(host, field->is_blend);
   for (guint i = 0; i < offers->len; i++) {
     const ClfxGuideOffer *offered = offers->pdata[i];
     offer(chooser, offered->guide, offered->label, offered->thumbnail);
   }
-  g_autofree char *missing = g_strdup_printf(_("%s (missing)"), guide ? guide : "");
-  choose(chooser, guide, missing);
-  return clfx_field_row_new(field, chooser, "changed", G_CALLBACK(on_chosen));
+  return finish_chooser(field, chooser);
 }
 
 /* The table joins the user's looks, so that presets and live filters can go by its name. */

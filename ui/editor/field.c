@@ -35,6 +35,10 @@ static char *describe_matrix(G_GNUC_UNUSED const ClfxParam *param, const ClfxVal
                : g_strdup_printf("%d×%d", value->matrix->width, value->matrix->height);
 }
 
+static char *describe_curve(const ClfxParam *param, const ClfxValue *value) {
+  return clfx_value_to_text(param, value);
+}
+
 static char *describe_text(G_GNUC_UNUSED const ClfxParam *param, const ClfxValue *value) {
   /* Translators: a name in quotation marks. */
   return value->text ? g_strdup_printf(_("“%s”"), value->text) : NULL;
@@ -59,6 +63,8 @@ static const struct {
     [CLFX_PARAM_MATRIX] = {clfx_matrix_field_new, describe_matrix},
     [CLFX_PARAM_GUIDE] = {clfx_guide_field_new, describe_text},
     [CLFX_PARAM_TEXT] = {clfx_text_field_new, describe_text},
+    [CLFX_PARAM_CURVE] = {clfx_curve_field_new, describe_curve},
+    [CLFX_PARAM_NAME] = {clfx_name_field_new, describe_text},
     [CLFX_PARAM_FILE] = {clfx_file_field_new, describe_file},
 };
 
@@ -72,7 +78,8 @@ static void append_setting(GString *line, const ClfxParam *param, const ClfxValu
   g_autofree char *label = gimp_strip_uline(_(param->label));
   g_autofree char *text = field_types[param->type].describe(param, value);
   if (text)
-    g_string_append_printf(line, "%s%s %s", line->len ? " · " : "", label, text);
+    g_string_append_printf(line, "%s%s%s%s %s", line->len ? " · " : "",
+                           param->page ? _(param->page) : "", param->page ? " " : "", label, text);
 }
 
 static char *describe_from(const ClfxStep *step, int first) {
@@ -80,8 +87,8 @@ static char *describe_from(const ClfxStep *step, int first) {
   GString *line = g_string_new(NULL);
   for (int i = first; i < clfx_step_n_params(step); i++) {
     const ClfxParam *param = clfx_step_param(step, i);
-    if (i < step->filter->n_params ? param->main
-                                   : !clfx_value_equal(&step->values[i], &defaults->values[i]))
+    const gboolean is_changed = !clfx_value_equal(&step->values[i], &defaults->values[i]);
+    if (i < step->filter->n_params && !param->page ? param->main : is_changed)
       append_setting(line, param, &step->values[i]);
   }
   return g_string_free(line, FALSE);

@@ -3,12 +3,15 @@
 #pragma once
 
 #include "ui/host.h"
+#include "ui/preview/viewport.h"
+#include "ui/render/probe.h"
 
 typedef struct ClfxField ClfxField;
 
 /* What the fields of one step share. */
 typedef struct {
-  ClfxHost *host; /* NULL without an image */
+  ClfxHost *host;  /* NULL without an image */
+  GPtrArray *kept; /* the names that earlier steps keep; NULL outside a chain */
   ClfxListener edited;
   void (*number_changed)(const ClfxField *field); /* called before `edited` is told */
   void *owner;                                    /* for `number_changed` */
@@ -21,6 +24,7 @@ struct ClfxField {
   ClfxFieldGroup *group;
   const ClfxParam *param;
   ClfxValue *value;
+  int index;         /* of the parameter */
   gboolean is_blend; /* opacity, mask and the like, which every step has */
 
   /* Set by clfx_field_build() */
@@ -42,6 +46,8 @@ void clfx_field_set_number(ClfxField *field, double number);
 /* Sets a colour, or adds one to a list. */
 void clfx_field_take_color(ClfxField *field, const double color[3]);
 
+void clfx_curve_field_show_histogram(const ClfxField *field, const ClfxHistogram *histogram);
+
 /* For the files that build fields. */
 GtkWidget *clfx_field_label_new(const ClfxField *field);
 /* A row of the label and `control`. The control's `signal`, if any, calls `edited` with the field.
@@ -57,3 +63,5 @@ GtkWidget *clfx_colors_field_new(ClfxField *field);
 GtkWidget *clfx_matrix_field_new(ClfxField *field);
 GtkWidget *clfx_guide_field_new(ClfxField *field);
 GtkWidget *clfx_file_field_new(ClfxField *field);
+GtkWidget *clfx_curve_field_new(ClfxField *field);
+GtkWidget *clfx_name_field_new(ClfxField *field);

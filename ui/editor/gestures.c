@@ -40,14 +40,39 @@ static void set_both(const ClfxGestures *gestures, ClfxField *a, double to_a, Cl
   clfx_notify(edited);
 }
 
-static ClfxPoint get_point(void *data) {
-  const ClfxField *x = field_of_type(data, CLFX_PARAM_POSITION);
+static int count_points(const ClfxGestures *gestures) {
+  int coordinates = 0;
+  for (int i = 0; i < gestures->n_fields; i++)
+    coordinates += gestures->fields[i].param->type == CLFX_PARAM_POSITION;
+  return coordinates / 2;
+}
+
+/* A second point's fields directly follow the first's. */
+static ClfxField *fields_of_point(const ClfxGestures *gestures, int index) {
+  return field_of_type(gestures, CLFX_PARAM_POSITION) + (ptrdiff_t)2 * index;
+}
+
+static ClfxPoint get_point(void *data, int index) {
+  const ClfxField *x = fields_of_point(data, index);
   return (ClfxPoint){x[0].value->number, x[1].value->number};
 }
 
-static void set_point(void *data, ClfxPoint point) {
-  ClfxField *x = field_of_type(data, CLFX_PARAM_POSITION);
+static void set_point(void *data, int index, ClfxPoint point) {
+  ClfxField *x = fields_of_point(data, index);
   set_both(data, &x[0], point.x, &x[1], point.y);
+}
+
+/* A second point keeps its place beside the first. */
+static void move_points(ClfxGestures *gestures, ClfxPoint to) {
+  const ClfxPoint from = get_point(gestures, 0);
+  const ClfxListener edited = gestures->group->edited;
+  gestures->group->edited = (ClfxListener){ignore_edit, NULL};
+  for (int i = 0; i < count_points(gestures); i++) {
+    const ClfxPoint own = get_point(gestures, i);
+    set_point(gestures, i, (ClfxPoint){own.x - from.x + to.x, own.y - from.y + to.y});
+  }
+  gestures->group->edited = edited;
+  clfx_notify(edited);
 }
 
 static ClfxLine get_line(void *data) {
@@ -82,7 +107,7 @@ static void apply_click(ClfxGestures *gestures, ClfxPoint at, GdkModifierType mo
     if (guide && clfx_preview_depth_at(gestures->preview, at, guide, &depth))
       clfx_field_set_number(focus, depth);
   } else {
-    set_point(gestures, clfx_preview_fraction_at(gestures->preview, at));
+    move_points(gestures, clfx_preview_fraction_at(gestures->preview, at));
   }
 }
 
@@ -114,8 +139,9 @@ ClfxTool clfx_gestures_tool(ClfxGestures *gestures) {
   return (ClfxTool){.data = gestures,
                     .click = has_click ? on_click : NULL,
                     .retract_click = on_click_retracted,
-                    .get_point = has_point ? get_point : NULL,
-                    .set_point = has_point ? set_point : NULL,
+                    .n_points = count_points(gestures),
+                    .get_point = get_point,
+                    .set_point = set_point,
                     .get_line = has_line ? get_line : NULL,
                     .set_line = has_line ? set_line : NULL};
 }
@@ -136,7 +162,9 @@ char *clfx_gestures_hint(const ClfxGestures *gestures) {
   for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)
     if (field_with_gesture(gestures, hints[i].gesture))
       g_string_append_printf(text, "%s\n", _(hints[i].hint));
-  if (field_of_type(gestures, CLFX_PARAM_POSITION))
+  if (count_points(gestures) == 2)
+    g_string_append(text, _("Drag either end in the preview, or click to move both."));
+  if (count_points(gestures) == 1)
     g_string_append(text, _("Drag the cross in the preview, or click where it should be."));
   return g_strchomp(g_string_free(text, FALSE));
 }

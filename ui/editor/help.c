@@ -43,9 +43,12 @@ void clfx_show_step_help(GtkWidget *parent, const ClfxStep *step) {
   int count = 0;
   if (step)
     topics[count++] = (ClfxHelpTopic){step->filter->label, step->filter->help, TRUE};
-  for (int i = 0; step && i < clfx_step_n_params(step); i++)
-    topics[count++] =
-        (ClfxHelpTopic){clfx_step_param(step, i)->label, clfx_step_param(step, i)->help, FALSE};
+  for (int i = 0; step && i < clfx_step_n_params(step); i++) {
+    const ClfxParam *param = clfx_step_param(step, i);
+    if (!param->page || g_strcmp0(param->page, topics[count - 1].label) != 0)
+      topics[count++] =
+          (ClfxHelpTopic){param->page ? param->page : param->label, param->help, FALSE};
+  }
   topics[count++] = (ClfxHelpTopic){
       N_("The Preview"),
       N_("Drag to pan, turn the wheel to zoom, and double-click to switch between 100% and "

@@ -9,6 +9,7 @@ struct ClfxStepEditor {
   GtkWidget *widget;
   GtkWidget *expander, *summary; /* of the blend settings */
   GtkWidget *measured;           /* NULL unless the filter measures a parameter */
+  gboolean has_histogram;
   ClfxFieldGroup group;
   ClfxGestures gestures;
   ClfxField *fields;  /* one per parameter; a blend setting has no row until it is unfolded */
@@ -69,11 +70,26 @@ static int pack_linked_fields(ClfxStepEditor *editor, int first) {
   return index;
 }
 
+/* Neighbours that have pages share one notebook. Returns the index after them. */
+static int pack_pages(ClfxStepEditor *editor, int index) {
+  GtkWidget *notebook = clfx_pack(editor->widget, gtk_notebook_new(), FALSE);
+  for (const char *name; (name = editor->fields[index].param->page);) {
+    GtkWidget *page = clfx_column_new(CLFX_SPACING / 2);
+    gtk_container_set_border_width(GTK_CONTAINER(page), CLFX_SPACING);
+    gtk_notebook_append_page(GTK_NOTEBOOK(notebook), page, gtk_label_new(_(name)));
+    while (g_strcmp0(editor->fields[index].param->page, name) == 0)
+      pack_field(editor, page, index++);
+  }
+  return index;
+}
+
 static void pack_own_fields(ClfxStepEditor *editor) {
   int index = 0;
   while (index < editor->step->filter->n_params) {
     if (editor->fields[index].param->link)
       index = pack_linked_fields(editor, index);
+    else if (editor->fields[index].param->page)
+      index = pack_pages(editor, index);
     else
       pack_field(editor, editor->widget, index++);
   }
@@ -87,7 +103,8 @@ static void on_folded_or_unfolded(ClfxStepEditor *editor) {
   if (*editor->context.shows_blend && !gtk_bin_get_child(GTK_BIN(expander))) {
     GtkWidget *box = clfx_column_new(CLFX_SPACING);
     for (int i = editor->step->filter->n_params; i < clfx_step_n_params(editor->step); i++)
-      pack_field(editor, box, i);
+      if (editor->group.kept || editor->fields[i].param->type != CLFX_PARAM_NAME)
+        pack_field(editor, box, i);
     gtk_container_add(GTK_CONTAINER(expander), clfx_padded(box, CLFX_SPACING, 0, 0));
     gtk_widget_show_all(expander);
   }
@@ -142,6 +159,7 @@ static void take_preview(ClfxStepEditor *editor) {
 static void editor_free(void *data) {
   ClfxStepEditor *editor = data;
   g_object_unref(editor->group.labels);
+  g_clear_pointer(&editor->group.kept, g_ptr_array_unref);
   g_free(editor->fields);
   g_free(editor->chains);
   g_free(editor);
@@ -151,20 +169,23 @@ ClfxStepEditor *clfx_step_editor_new(const ClfxEditorContext *context, ClfxStep 
   GtkWidget *box = clfx_column_new(CLFX_SPACING);
   ClfxStepEditor *editor = clfx_widget_own(box, g_new(ClfxStepEditor, 1), editor_free);
   const int count = clfx_step_n_params(step);
-  *editor = (ClfxStepEditor){.context = *context,
-                             .step = step,
-                             .widget = box,
-                             .group = {.host = context->host,
-                                       .edited = context->edited,
-                                       .number_changed = pull_other_numbers,
-                                       .owner = editor,
-                                       .labels = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL)},
-                             .fields = g_new(ClfxField, count),
-                             .chains = g_new0(GtkWidget *, count)};
+  *editor =
+      (ClfxStepEditor){.context = *context,
+                       .step = step,
+                       .widget = box,
+                       .group = {.host = context->host,
+                                 .kept = context->kept ? g_ptr_array_ref(context->kept) : NULL,
+                                 .edited = context->edited,
+                                 .number_changed = pull_other_numbers,
+                                 .owner = editor,
+                                 .labels = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL)},
+                       .fields = g_new(ClfxField, count),
+                       .chains = g_new0(GtkWidget *, count)};
   for (int i = 0; i < count; i++)
     editor->fields[i] = (ClfxField){.group = &editor->group,
                                     .param = clfx_step_param(step, i),
                                     .value = &step->values[i],
+                                    .index = i,
                                     .is_blend = i >= step->filter->n_params};
   GtkWidget *blurb =
       clfx_pack(box, clfx_paragraph_new(_(step->filter->blurb), CLFX_TEXT_WIDTH), FALSE);
@@ -195,7 +216,18 @@ void clfx_step_editor_focus(const ClfxStepEditor *editor, int index) {
     gtk_widget_grab_focus(editor->fields[index].control);
 }
 
-void clfx_step_editor_show_measured(const ClfxStepEditor *editor, double figure) {
+static void show_histogram(ClfxStepEditor *editor) {
+  ClfxHistogram histogram;
+  if (editor->has_histogram || editor->fields[0].param->type != CLFX_PARAM_CURVE ||
+      !clfx_preview_histogram(editor->context.preview, &histogram))
+    return;
+  editor->has_histogram = TRUE;
+  for (int i = 0; editor->fields[i].param->type == CLFX_PARAM_CURVE; i++)
+    clfx_curve_field_show_histogram(&editor->fields[i], &histogram);
+}
+
+void clfx_step_editor_show_measured(ClfxStepEditor *editor, double figure) {
+  show_histogram(editor);
   if (!editor->measured || figure <= 0)
     return;
   g_autofree char *text = g_strdup_printf(_("Measured in this layer: %.4f, or %.1f of 255 levels"),

@@ -6,6 +6,7 @@
 typedef struct {
   ClfxHost *host;       /* NULL without an image */
   ClfxPreview *preview; /* NULL without an image */
+  GPtrArray *kept;      /* the names that earlier steps keep; NULL outside a chain */
   ClfxListener edited;
   ClfxListener retracted; /* told when the last edit, a click's, is to be taken back */
   /* Whether opacity and mask are unfolded. The editor updates it, so the next editor matches. */
@@ -23,5 +24,6 @@ GtkWidget *clfx_step_editor_widget(const ClfxStepEditor *editor);
 int clfx_step_editor_focused(const ClfxStepEditor *editor);
 void clfx_step_editor_focus(const ClfxStepEditor *editor, int index);
 
-/* Shows `figure` under the parameter that the filter measures, if any. 0 means not yet measured. */
-void clfx_step_editor_show_measured(const ClfxStepEditor *editor, double figure);
+/* Call it after each frame. It shows `figure` under the parameter that the filter measures, if any,
+ * and a curve's histogram. 0 means not yet measured. */
+void clfx_step_editor_show_measured(ClfxStepEditor *editor, double figure);

@@ -3,6 +3,7 @@
 #include "kernels/api/filter.h"
 #include "plugin/base/i18n.h"
 #include "ui/editor/field.h"
+#include "ui/editor/masks.h"
 
 #define LIST_HEIGHT 150
 
@@ -59,23 +60,27 @@ static void show_change(ClfxStepList *list, int index) {
   clfx_notify(list->edited);
 }
 
-static void insert(ClfxStepList *list, ClfxStep *step, int index) {
+void clfx_step_list_insert(ClfxStepList *list, ClfxStep *step, int index) {
   g_ptr_array_insert(list->recipe->steps, index, step);
   show_change(list, index);
 }
 
 static void on_add(GObject *item, ClfxStepList *list) {
-  insert(list, clfx_step_new_for_dialog(g_object_get_data(item, "filter")),
-         (int)list->recipe->steps->len);
+  ClfxStep *step = clfx_step_new_for_dialog(g_object_get_data(item, "filter"));
+  const int index = (int)list->recipe->steps->len;
+  if (step->filter->makes_mask)
+    clfx_mask_name_new(list->recipe, index, step);
+  clfx_step_list_insert(list, step, index);
   clfx_notify(list->added);
 }
 
 static void on_duplicate(ClfxStepList *list) {
-  insert(list, clfx_step_copy(chosen_step(list)), list->index + 1);
+  clfx_step_list_insert(list, clfx_step_copy(chosen_step(list)), list->index + 1);
 }
 
 static void move(ClfxStepList *list, int by) {
-  insert(list, g_ptr_array_steal_index(list->recipe->steps, (guint)list->index), list->index + by);
+  clfx_step_list_insert(list, g_ptr_array_steal_index(list->recipe->steps, (guint)list->index),
+                        list->index + by);
 }
 
 static void on_raise(ClfxStepList *list) {
@@ -87,6 +92,7 @@ static void on_lower(ClfxStepList *list) {
 }
 
 static void on_remove(ClfxStepList *list) {
+  clfx_mask_detach(list->recipe, list->index);
   ClfxStep *removed = g_ptr_array_steal_index(list->recipe->steps, (guint)list->index);
   show_change(list, list->index);
   clfx_step_free(removed);

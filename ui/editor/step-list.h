@@ -18,6 +18,9 @@ void clfx_step_list_reload(ClfxStepList *list, int index);
 /* Call it after changing a step's values. */
 void clfx_step_list_refresh(const ClfxStepList *list);
 
+/* Adds a step as an edit, and selects it. */
+void clfx_step_list_insert(ClfxStepList *list, ClfxStep *step, int index);
+
 /* The selected step's index, or -1 where there is none. */
 int clfx_step_list_chosen(const ClfxStepList *list);
 

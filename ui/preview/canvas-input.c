@@ -22,8 +22,9 @@ static double distance(ClfxPoint a, ClfxPoint b) {
 /* What the left button would grab at `pointer`. */
 static ClfxDrag drag_at(const ClfxCanvas *canvas, ClfxPoint pointer) {
   ClfxPoint point, tail, head;
-  if (clfx_canvas_locate_point(canvas, &point) && distance(pointer, point) <= GRAB_REACH)
-    return CLFX_DRAG_POINT;
+  for (int i = canvas->tool.n_points - 1; i >= 0; i--)
+    if (clfx_canvas_locate_point(canvas, i, &point) && distance(pointer, point) <= GRAB_REACH)
+      return i ? CLFX_DRAG_SECOND_POINT : CLFX_DRAG_POINT;
   if (clfx_canvas_locate_line(canvas, &tail, &head) &&
       MIN(distance(pointer, head), distance(pointer, tail)) <= GRAB_REACH)
     return distance(pointer, head) <= distance(pointer, tail) ? CLFX_DRAG_LINE_HEAD
@@ -83,7 +84,7 @@ static void set_line(const ClfxCanvas *canvas, ClfxPoint tail, ClfxPoint head, d
 static void set_point(const ClfxCanvas *canvas, ClfxPoint pointer) {
   const ClfxRect drawable = canvas->viewport.drawable;
   const ClfxPoint at = clfx_viewport_to_drawable(&canvas->viewport, pointer);
-  canvas->tool.set_point(canvas->tool.data,
+  canvas->tool.set_point(canvas->tool.data, canvas->drag == CLFX_DRAG_SECOND_POINT,
                          (ClfxPoint){at.x / drawable.width, at.y / drawable.height});
 }
 
@@ -102,6 +103,7 @@ static void drag_to(ClfxCanvas *canvas, ClfxPoint pointer) {
     canvas->split_position = CLAMP(pointer.x / canvas->viewport.width, 0, 1);
     break;
   case CLFX_DRAG_POINT:
+  case CLFX_DRAG_SECOND_POINT:
     set_point(canvas, pointer);
     break;
   case CLFX_DRAG_LINE_HEAD:

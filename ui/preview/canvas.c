@@ -19,11 +19,11 @@ static gboolean shows_result(const ClfxCanvas *canvas) {
   return canvas->after && canvas->filtered && !canvas->peeking;
 }
 
-gboolean clfx_canvas_locate_point(const ClfxCanvas *canvas, ClfxPoint *point) {
-  if (!canvas->tool.get_point || !shows_result(canvas))
+gboolean clfx_canvas_locate_point(const ClfxCanvas *canvas, int index, ClfxPoint *point) {
+  if (index >= canvas->tool.n_points || !shows_result(canvas))
     return FALSE;
   const ClfxRect drawable = canvas->viewport.drawable;
-  const ClfxPoint fraction = canvas->tool.get_point(canvas->tool.data);
+  const ClfxPoint fraction = canvas->tool.get_point(canvas->tool.data, index);
   *point = clfx_viewport_to_window(
       &canvas->viewport, (ClfxPoint){fraction.x * drawable.width, fraction.y * drawable.height});
   return TRUE;
@@ -105,9 +105,25 @@ static void add_ring(cairo_t *cr, ClfxPoint center) {
   cairo_arc(cr, center.x, center.y, TOOL_HANDLE_RADIUS, 0, 2 * G_PI);
 }
 
+/* The line from the first cross to the second, with a bar across each end. */
+static void add_limits(const ClfxCanvas *canvas, cairo_t *cr) {
+  ClfxPoint ends[2];
+  if (!clfx_canvas_locate_point(canvas, 0, &ends[0]) ||
+      !clfx_canvas_locate_point(canvas, 1, &ends[1]))
+    return;
+  const double angle = atan2(ends[1].y - ends[0].y, ends[1].x - ends[0].x),
+               arm = 6 * TOOL_HANDLE_RADIUS;
+  cairo_move_to(cr, ends[0].x, ends[0].y);
+  cairo_line_to(cr, ends[1].x, ends[1].y);
+  for (int i = 0; i < 2; i++) {
+    cairo_move_to(cr, ends[i].x - arm * sin(angle), ends[i].y + arm * cos(angle));
+    cairo_line_to(cr, ends[i].x + arm * sin(angle), ends[i].y - arm * cos(angle));
+  }
+}
+
 static void draw_tool(const ClfxCanvas *canvas, cairo_t *cr) {
   ClfxPoint point, tail = canvas->drag_from, head = canvas->drag_to;
-  if (clfx_canvas_locate_point(canvas, &point)) {
+  for (int i = 0; clfx_canvas_locate_point(canvas, i, &point); i++) {
     const double x = floor(point.x) + 0.5, y = floor(point.y) + 0.5, arm = 2 * TOOL_HANDLE_RADIUS;
     add_ring(cr, (ClfxPoint){x, y});
     cairo_move_to(cr, x - arm, y);
@@ -115,6 +131,8 @@ static void draw_tool(const ClfxCanvas *canvas, cairo_t *cr) {
     cairo_move_to(cr, x, y - arm);
     cairo_line_to(cr, x, y + arm);
   }
+  if (canvas->tool.n_points == 2)
+    add_limits(canvas, cr);
   if (canvas->drag == CLFX_DRAG_NEW_LINE || clfx_canvas_locate_line(canvas, &tail, &head)) {
     add_ring(cr, tail);
     add_ring(cr, head);

@@ -12,6 +12,7 @@ typedef enum {
   CLFX_DRAG_PAN,
   CLFX_DRAG_SPLIT,
   CLFX_DRAG_POINT,
+  CLFX_DRAG_SECOND_POINT,
   CLFX_DRAG_LINE_HEAD,
   CLFX_DRAG_LINE_TAIL,
   CLFX_DRAG_NEW_LINE,
@@ -50,7 +51,7 @@ void clfx_canvas_show(ClfxCanvas *canvas, const ClfxFrame *frame);
 /* Where the split line and the handles are in the widget. A function that returns FALSE has found
  * nothing that is shown. */
 int clfx_canvas_split_x(const ClfxCanvas *canvas);
-gboolean clfx_canvas_locate_point(const ClfxCanvas *canvas, ClfxPoint *point);
+gboolean clfx_canvas_locate_point(const ClfxCanvas *canvas, int index, ClfxPoint *point);
 gboolean clfx_canvas_locate_line(const ClfxCanvas *canvas, ClfxPoint *tail, ClfxPoint *head);
 
 void clfx_canvas_connect_input(ClfxCanvas *canvas);

@@ -2,11 +2,9 @@
 
 #include "plugin/base/i18n.h"
 #include "plugin/engine/engine.h"
-#include "plugin/engine/profile.h"
 #include "ui/preview/canvas.h"
 #include "ui/preview/loader.h"
 #include "ui/render/frame-queue.h"
-#include "ui/render/tones.h"
 
 #include <string.h>
 
@@ -20,6 +18,7 @@ struct ClfxPreview {
   GHashTable *guides;    /* ClfxSceneGuide by name: all that were ever chosen */
   ClfxFrameQueue *queue; /* from the first request on */
   ClfxRecipe *recipe;    /* NULL while it has a problem */
+  int step;              /* that is being edited */
   gboolean filtering;    /* whether the last request had the recipe */
   float measured[CLFX_MAX_STEPS];
   ClfxListener on_measured;
@@ -93,8 +92,9 @@ static ClfxSceneGuide *load_guide(ClfxPreview *preview, const char *name, GError
   return guide;
 }
 
-static gboolean load_guides(ClfxPreview *preview, GPtrArray *guides, GError **error) {
-  g_autoptr(GPtrArray) names = clfx_recipe_guides(preview->recipe);
+static gboolean load_guides(ClfxPreview *preview, const ClfxRecipe *recipe, GPtrArray *guides,
+                            GError **error) {
+  g_autoptr(GPtrArray) names = clfx_recipe_guides(recipe);
   for (guint i = 0; i < names->len; i++) {
     ClfxSceneGuide *guide = load_guide(preview, names->pdata[i], error);
     if (!guide)
@@ -108,8 +108,8 @@ static void request_frame(void *data) {
   ClfxPreview *preview = data;
   g_autoptr(GPtrArray) guides = g_ptr_array_new();
   g_autoptr(GError) error = NULL;
-  preview->filtering =
-      preview->recipe && load_guides(preview, guides, &error) && preview->canvas->filtered;
+  preview->filtering = preview->recipe && load_guides(preview, preview->recipe, guides, &error) &&
+                       preview->canvas->filtered;
   if (error)
     set_message(preview, error->message);
   if (!clfx_loader_is_done(preview->loader))
@@ -236,14 +236,36 @@ ClfxPoint clfx_preview_fraction_at(const ClfxPreview *preview, ClfxPoint at) {
   return (ClfxPoint){at.x / drawable.width, at.y / drawable.height};
 }
 
-gboolean clfx_preview_color_at(const ClfxPreview *preview, ClfxPoint at, double color[3]) {
-  const ClfxPixels *drawable = preview->scene.drawable;
-  if (!preview->queue)
-    return FALSE;
-  double stored[3];
-  clfx_tones_read_color(drawable->format, clfx_pixels_at(drawable, (int)at.x, (int)at.y), stored);
-  clfx_profile_to_srgb(drawable->profile, drawable->format, stored, color);
-  return TRUE;
+void clfx_preview_set_step(ClfxPreview *preview, int index) {
+  preview->step = index;
+}
+
+/* The steps before the edited one; none while the recipe has a problem. NULL until all that they
+ * need has been read. */
+static ClfxRecipe *earlier_steps(ClfxPreview *preview, GPtrArray *guides) {
+  g_autoptr(ClfxRecipe) recipe =
+      preview->recipe ? clfx_recipe_copy(preview->recipe) : clfx_recipe_new();
+  g_ptr_array_set_size(recipe->steps, MIN(preview->step, (int)recipe->steps->len));
+  return preview->queue && load_guides(preview, recipe, guides, NULL) &&
+                 clfx_loader_is_done(preview->loader)
+             ? g_steal_pointer(&recipe)
+             : NULL;
+}
+
+gboolean clfx_preview_histogram(ClfxPreview *preview, ClfxHistogram *histogram) {
+  g_autoptr(GPtrArray) guides = g_ptr_array_new();
+  g_autoptr(ClfxRecipe) recipe = earlier_steps(preview, guides);
+  return recipe &&
+         clfx_probe_histogram(&preview->scene,
+                              &(ClfxFrameRequest){.recipe = recipe, .guides = guides}, histogram);
+}
+
+gboolean clfx_preview_color_at(ClfxPreview *preview, ClfxPoint at, double color[3]) {
+  g_autoptr(GPtrArray) guides = g_ptr_array_new();
+  g_autoptr(ClfxRecipe) recipe = earlier_steps(preview, guides);
+  return recipe &&
+         clfx_probe_color(&preview->scene, &(ClfxFrameRequest){.recipe = recipe, .guides = guides},
+                          (int)at.x, (int)at.y, color);
 }
 
 gboolean clfx_preview_depth_at(const ClfxPreview *preview, ClfxPoint at, const char *guide,

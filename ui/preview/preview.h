@@ -3,6 +3,7 @@
 
 #include "ui/host.h"
 #include "ui/preview/tool.h"
+#include "ui/render/probe.h"
 
 typedef struct ClfxPreview ClfxPreview;
 
@@ -23,11 +24,16 @@ double clfx_preview_measured(const ClfxPreview *preview, int index);
 /* Copies the tool. NULL leaves the mouse to zooming and panning. */
 void clfx_preview_set_tool(ClfxPreview *preview, const ClfxTool *tool);
 
+/* Which of the recipe's steps is being edited. */
+void clfx_preview_set_step(ClfxPreview *preview, int index);
+/* Of what that step is handed. FALSE until the pixels have been read. */
+gboolean clfx_preview_histogram(ClfxPreview *preview, ClfxHistogram *histogram);
+
 /* What lies at a point that a tool's `click` was given. The two that return a boolean return FALSE
  * while the pixels are still being read. */
 ClfxPoint clfx_preview_fraction_at(const ClfxPreview *preview, ClfxPoint at);
-/* The original's colour as sRGB. A colour outside sRGB leaves 0..1. */
-gboolean clfx_preview_color_at(const ClfxPreview *preview, ClfxPoint at, double color[3]);
+/* The colour that the edited step is handed, as sRGB. A colour outside sRGB leaves 0..1. */
+gboolean clfx_preview_color_at(ClfxPreview *preview, ClfxPoint at, double color[3]);
 /* The depth, 0..1, that a filter reads from `guide`. */
 gboolean clfx_preview_depth_at(const ClfxPreview *preview, ClfxPoint at, const char *guide,
                                double *depth);

@@ -19,9 +19,10 @@ typedef struct {
   /* The last click has turned out to be half of a double click, which only zooms. */
   void (*retract_click)(void *data);
 
-  /* A cross that can be dragged. */
-  ClfxPoint (*get_point)(void *data);
-  void (*set_point)(void *data, ClfxPoint point);
+  /* Up to two crosses that can be dragged. A line joins two. */
+  int n_points;
+  ClfxPoint (*get_point)(void *data, int index);
+  void (*set_point)(void *data, int index, ClfxPoint point);
 
   /* A line through the middle of the view. Its ends can be dragged, and Shift+drag draws it. */
   ClfxLine (*get_line)(void *data);

@@ -67,12 +67,11 @@ static void scale_lengths(ClfxRecipe *recipe, double scale) {
   }
 }
 
-static gboolean has_position(const ClfxRecipe *recipe) {
+static gboolean sees_frame(const ClfxRecipe *recipe) {
   for (guint i = 0; i < recipe->steps->len; i++) {
     const ClfxStep *step = g_ptr_array_index(recipe->steps, i);
-    for (int p = 0; step->enabled && p < step->filter->n_params; p++)
-      if (step->filter->params[p].type == CLFX_PARAM_POSITION)
-        return TRUE;
+    if (step->enabled && step->filter->sees_frame)
+      return TRUE;
   }
   return FALSE;
 }
@@ -126,10 +125,10 @@ ClfxJob *clfx_draft_plan(ClfxDraft *draft, const ClfxFrameRequest *request, Clfx
   const int n_guides = (int)request->guides->len;
   const ClfxRect whole = clfx_rect_scale(draft->drawable->rect, scale);
   /* A pass over the whole image would force a very coarse draft of a zoomed view, so such a job is
-   * given only the view's surroundings. That is no option where a position, or the span of a
+   * given only the view's surroundings. That is no option where a step, or the span of a
    * guide's values, refers to the whole drawable. */
   if (describe_job(draft, n_guides, whole, *placed) && n_guides == 0 &&
-      !has_position(draft->recipe)) {
+      !sees_frame(draft->recipe)) {
     const ClfxRect around = clfx_rect_grow(*placed, placed->width / 8, placed->height / 8);
     describe_job(draft, n_guides, clfx_rect_intersect(around, whole), *placed);
   }

@@ -1,6 +1,6 @@
 #include "kernels/filters/adjust.h"
 #include "kernels/api/params.h"
-#include "kernels/passes/color/adjust.cl"
+#include "kernels/passes/color/adjust.h"
 #include "kernels/passes/plans.h"
 
 /* The gains act on sRGB's primaries, so that a preset gives one colour in every profile. */
@@ -24,19 +24,20 @@ static Adjustment adjustment_of(const ClfxPlanning *step) {
   const gboolean grey = step->input->format.colors == 1;
   const double black = values[BLACK].number, white = values[WHITE].number,
                gamma = values[GAMMA].number;
-  return (Adjustment){.balances =
-                          values[EXPOSURE].number != 0 ||
-                          (!grey && (values[TEMPERATURE].number != 0 || values[TINT].number != 0)),
-                      .has_levels = black != 0 || white != 1 || gamma != 1,
-                      .saturates = !grey && values[SATURATION].number != 1,
-                      .balance = balance_of(values, space, grey),
-                      .black = (float)black,
-                      /* GIMP's Levels, too, only shifts the values where the two points meet. */
-                      .gain = white - black > 1e-9 ? (float)(1 / (white - black)) : 1,
-                      .exponent = (float)(1 / gamma),
-                      .saturation = (float)values[SATURATION].number,
-                      .to_xyz = space->to_xyz,
-                      .from_xyz = space->from_xyz};
+  return (Adjustment){
+      .balances = values[EXPOSURE].number != 0 ||
+                  (!grey && (values[TEMPERATURE].number != 0 || values[TINT].number != 0)),
+      .has_levels = black != 0 || white != 1 || gamma != 1,
+      .saturates = !grey && (values[SATURATION].number != 1 || values[VIBRANCE].number != 0),
+      .balance = balance_of(values, space, grey),
+      .black = (float)black,
+      /* GIMP's Levels, too, only shifts the values where the two points meet. */
+      .gain = white - black > 1e-9 ? (float)(1 / (white - black)) : 1,
+      .exponent = (float)(1 / gamma),
+      .saturation = (float)values[SATURATION].number,
+      .vibrance = (float)values[VIBRANCE].number,
+      .to_xyz = space->to_xyz,
+      .from_xyz = space->from_xyz};
 }
 
 static const ClfxNode *plan_pass(ClfxGraph *graph, const ClfxNode *node, Adjustment by) {
@@ -48,8 +49,7 @@ static const ClfxNode *plan_pass(ClfxGraph *graph, const ClfxNode *node, Adjustm
   const ClfxLight seen = clfx_input_format(&input).light;
   by.to_levels = clfx_curve_between(seen, CLFX_LIGHT_PERCEPTUAL);
   by.from_levels = clfx_curve_between(CLFX_LIGHT_PERCEPTUAL, seen);
-  return clfx_graph_add(graph, &adjust_pass, input, CLFX_GRAPH_COPY(graph, by),
-                        100 * (linear + by.has_levels + by.saturates));
+  return PLAN_OPERATION(graph, adjust, input, by, 100 * (linear + by.has_levels + by.saturates));
 }
 
 const ClfxNode *clfx_plan_adjust_step(const ClfxPlanning *step) {

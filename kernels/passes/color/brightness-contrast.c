@@ -1,6 +1,6 @@
 #include "kernels/filters/brightness-contrast.h"
 #include "kernels/api/params.h"
-#include "kernels/passes/color/brightness-contrast.cl"
+#include "kernels/passes/color/brightness-contrast.h"
 #include "kernels/passes/plans.h"
 
 const ClfxNode *clfx_plan_brightness_contrast_step(const ClfxPlanning *step) {
@@ -10,6 +10,5 @@ const ClfxNode *clfx_plan_brightness_contrast_step(const ClfxPlanning *step) {
     return step->input;
   const Line line = {(float)contrast, (float)(brightness + 0.5 - 0.5 * contrast)};
   const ClfxInput input = {.node = step->input, .light = step->values[LIGHT].choice};
-  return clfx_graph_add(step->graph, &brightness_contrast_pass, input,
-                        CLFX_GRAPH_COPY(step->graph, line), 10);
+  return PLAN_OPERATION(step->graph, brightness_contrast, input, line, 10);
 }

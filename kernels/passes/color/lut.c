@@ -1,15 +1,9 @@
 #include "kernels/filters/lut.h"
-#include "kernels/api/launch.h"
 #include "kernels/api/params.h"
-#include "kernels/passes/color/lut.cl"
+#include "kernels/passes/color/lut-rows.h"
 #include "kernels/passes/plans.h"
-#include "kernels/pixel/writer.h"
-enum { SPACE_SRGB, SPACE_IMAGE };
 
-typedef struct {
-  Lookup by;
-  const ClfxLut *table;
-} Look;
+enum { SPACE_SRGB, SPACE_IMAGE };
 
 typedef float Quad __attribute__((vector_size(sizeof(ClfxLutEntry)), aligned(4)));
 
@@ -37,56 +31,31 @@ static void weigh_row(const Quad *cube, const Tetrahedron *found, const ClfxLine
     }
 }
 
-static void look_cpu(ClfxTile *tile) {
-  const Look *look = tile->node->params;
-  const Lookup by = look->by;
-  const int width = tile->rect.width;
-  ClfxReader reader = clfx_reader_new(tile, 0, 1);
-  ClfxWriter writer = clfx_writer_new(tile);
-  const ClfxLines out = writer.row,
-                  colors =
-                      by.grey ? clfx_lines_new(tile->scratch, width, 1, 2 + out.channels) : out;
-  Tetrahedron *found = CLFX_TAKE(tile->scratch, Tetrahedron, clfx_divide_up(width, LANES));
-  Real *beyond = CLFX_TAKE(tile->scratch, Real, clfx_divide_up(width, LANES));
-  for (int row = 0; row < tile->rect.height; row++) {
-    const ClfxLines lines = clfx_reader_row(&reader, row);
-    for (int x = 0; x < width; x += LANES) {
-      const Rgba pixel = before_cube(clfx_lines_pixel(&lines, 0, x),
-                                     (const float *)look->table->entries, by, &beyond[x / LANES]);
-      clfx_lines_set_pixel(&colors, 0, x, pixel);
-      if (by.cube.last)
-        found[x / LANES] = locate(pixel, by.cube);
-    }
+ClfxLookScratch clfx_look_scratch_new(ClfxScratch *scratch, int width) {
+  return (ClfxLookScratch){clfx_lines_new(scratch, width, 1, 4),
+                           CLFX_TAKE(scratch, Tetrahedron, width / LANES + 1),
+                           CLFX_TAKE(scratch, Real, width / LANES + 1)};
+}
+
+void clfx_look_up_row(const ClfxLut *table, const Lookup *lookup, const ClfxLookScratch *scratch,
+                      const ClfxLines *from, const ClfxLines *to, int width) {
+  const Lookup by = *lookup;
+  const ClfxLines lines = *from, out = *to, colors = by.grey ? scratch->colors : out;
+  Tetrahedron *found = scratch->found;
+  Real *beyond = scratch->beyond;
+  for (int x = 0; x < width; x += LANES) {
+    const Rgba pixel = before_cube(clfx_lines_pixel(&lines, 0, x), (const float *)table->entries,
+                                   &by, &beyond[x / LANES]);
+    clfx_lines_set_pixel(&colors, 0, x, pixel);
     if (by.cube.last)
-      weigh_row((const Quad *)look->table->entries + look->table->shaper.size, found, &colors,
-                width);
-    for (int x = 0; (by.converts || by.grey) && x < width; x += LANES)
-      clfx_lines_set_pixel(&out, 0, x,
-                           after_cube(clfx_lines_pixel(&colors, 0, x), beyond[x / LANES], by));
-    clfx_writer_store(&writer, row);
+      found[x / LANES] = locate(pixel, &by.cube);
   }
+  if (by.cube.last)
+    weigh_row((const Quad *)table->entries + table->shaper.size, found, &colors, width);
+  for (int x = 0; (by.converts || by.grey) && x < width; x += LANES)
+    clfx_lines_set_pixel(&out, 0, x,
+                         after_cube(clfx_lines_pixel(&colors, 0, x), beyond[x / LANES], &by));
 }
-
-static size_t entry_bytes(const ClfxLut *table) {
-  return clfx_lut_bytes(table) - sizeof *table;
-}
-
-static void look_device(ClfxLaunch *launch) {
-  const Look *look = launch->node->params;
-  launch->run(
-      launch,
-      &(ClfxKernelCall){
-          .program = "lut",
-          .kernel = "look_up",
-          .rect = launch->rect,
-          .surfaces = {&launch->output, &launch->inputs[0]},
-          .buffers = {launch->table(launch, look->table->entries, entry_bytes(look->table))},
-          .volume = launch->volume(launch, look->table->entries + look->table->shaper.size,
-                                   look->table->cube.size),
-          CLFX_PARAMS(&look->by)});
-}
-
-static const ClfxPass look_pass = {.name = "look_up", .cpu = look_cpu, .device = look_device};
 
 static Axes axes_of(const ClfxLutAxes *part) {
   Axes axes = {.last = MAX(part->size - 1, 0)};
@@ -107,10 +76,10 @@ static void prepare_extension(Lookup *by, const ClfxLut *table) {
   }
   Real beyond;
   const Rgba grey =
-      before_cube(grey_pixel(splat(MID_GREY)), (const float *)table->entries, *by, &beyond);
+      before_cube(grey_pixel(splat(MID_GREY)), (const float *)table->entries, by, &beyond);
   Quad result = {grey.r[0], grey.g[0], grey.b[0]};
   if (by->cube.last) {
-    const Tetrahedron found = locate(grey, by->cube);
+    const Tetrahedron found = locate(grey, &by->cube);
     result = weigh((const Quad *)table->entries + table->shaper.size, &found, 0);
   }
   for (int channel = 0; channel < 3; channel++)
@@ -121,29 +90,26 @@ const ClfxNode *clfx_plan_lut_step(const ClfxPlanning *step) {
   const ClfxSpace *space = step->graph->space;
   const ClfxLut *table = step->values[TABLE].lut;
   const gboolean stored = step->values[SPACE].choice == SPACE_IMAGE;
-  const ClfxFormat format = step->graph->format;
-  const gboolean unbounded =
-      !clfx_sample_is_integer(format.type) && format.light != CLFX_LIGHT_NONE;
-  const gboolean converts =
-      !stored && (unbounded || space->own_primaries || space->curve == CLFX_SPACE_OWN);
-  Look look = {{.shaper = axes_of(&table->shaper),
-                .cube = axes_of(&table->cube),
-                .converts = converts,
-                .grey = step->input->format.colors == 1,
-                .linear = stored && format.light == CLFX_LIGHT_LINEAR,
-                .to_srgb = space->to_srgb,
-                .from_srgb = space->from_srgb},
-               table};
+  ClfxFormat format = step->graph->format;
+  if (step->input->format.light == CLFX_LIGHT_NONE)
+    format.light = CLFX_LIGHT_NONE;
+  const gboolean unbounded = !clfx_sample_is_integer(format.type);
+  const gboolean converts = !stored && format.light != CLFX_LIGHT_NONE &&
+                            (unbounded || space->own_primaries || space->curve == CLFX_SPACE_OWN);
+  Lookup by = {.shaper = axes_of(&table->shaper),
+               .cube = axes_of(&table->cube),
+               .converts = converts,
+               .grey = step->input->format.colors == 1,
+               .linear = stored && format.light == CLFX_LIGHT_LINEAR,
+               .to_srgb = space->to_srgb,
+               .from_srgb = space->from_srgb};
   if (converts)
-    prepare_extension(&look.by, table);
+    prepare_extension(&by, table);
   const ClfxInput input = {.node = step->input,
                            .light = stored     ? format.light
                                     : converts ? CLFX_LIGHT_LINEAR
                                                : CLFX_LIGHT_PERCEPTUAL};
-  ClfxNode *node = clfx_graph_add(step->graph, &look_pass, input,
-                                  CLFX_GRAPH_COPY(step->graph, look), converts ? 450 : 250);
-  /* At this width, a row's tetrahedra leave half of the first-level cache to the cube. */
-  node->tile_width = 512;
-  node->scratch_fixed = entry_bytes(table) + entry_bytes(table) / 8;
+  ClfxNode *node = PLAN_OPERATION(step->graph, look_up, input, by, converts ? 450 : 250);
+  clfx_operation_set_table(node, table);
   return node;
 }

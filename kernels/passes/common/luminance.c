@@ -5,9 +5,6 @@
 
 const ClfxNode *clfx_plan_brightness(ClfxGraph *graph, const ClfxNode *input, ClfxBrightness kind,
                                      double fill_sigma) {
-  /* The fill divides by a small weight, which magnifies the blur's error. */
-  static const ClfxBlurAccuracy accuracy = {
-      .tail = 1e-7, .steps_per_sigma = 3, .coarse_sigmas = 5.5};
   const float *y = graph->space->to_xyz.cells + 3;
   const Brightness settings = {y[0], y[1], y[2], kind == CLFX_LIGHTNESS},
                    *by = CLFX_GRAPH_COPY(graph, settings);
@@ -16,7 +13,7 @@ const ClfxNode *clfx_plan_brightness(ClfxGraph *graph, const ClfxNode *input, Cl
                                                      1 + input->format.alpha)};
   if (!input->format.alpha)
     return own.node;
-  const ClfxNode *around = clfx_plan_gaussian(graph, own, fill_sigma, fill_sigma, accuracy);
+  const ClfxNode *around = clfx_plan_local_mean(graph, own.node, fill_sigma);
   ClfxNode *filled = clfx_graph_add_data(graph, &brightness_fill_pass, own, by, 10, 1);
   clfx_node_add_input(filled, (ClfxInput){.node = around});
   return filled;

@@ -1,6 +1,7 @@
 /* POINT_PASS(program, name, Params, function) makes the kernel `name` in OpenCL C, and the ClfxPass
  * `name_pass` in C, from: Rgba function(Rgba first_input, Rgba last_input, Params params).
- * POINT_PASS_OF_THREE takes a function of three inputs. */
+ * POINT_PASS_OF_THREE and POINT_PASS_OF_FOUR take functions of that many inputs. These are for a
+ * filter's inner passes. One that is to join its neighbours is a POINT_OPERATION. */
 #ifndef CLFX_POINT_H
 #define CLFX_POINT_H
 
@@ -19,13 +20,15 @@
     }                                                                                              \
   }
 
-#define POINT_PASS_OF_THREE(program, name, Params, function)                                       \
-  __kernel void name(RECT, OUTPUT(out), INPUT(a), INPUT(b), INPUT(c), const Params params) {       \
+#define POINT_PASS_OF_FOUR(program, name, Params, function)                                        \
+  __kernel void name(RECT, OUTPUT(out), INPUT(a), INPUT(b), INPUT(c), INPUT(d),                    \
+                     const Params params) {                                                        \
     const int2 at = item_corner(rect, 1);                                                          \
     if (inside(rect, at))                                                                          \
       store(SURFACE(out), at,                                                                      \
             from_rgba(function(as_rgba(load(SURFACE(a), at)), as_rgba(load(SURFACE(b), at)),       \
-                               as_rgba(load(SURFACE(c), at)), params)));                           \
+                               as_rgba(load(SURFACE(c), at)), as_rgba(load(SURFACE(d), at)),       \
+                               params)));                                                          \
   }
 
 #else
@@ -64,21 +67,25 @@
   }                                                                                                \
   SIMPLE_PASS(program, name, Params, .item_height = POINT_ROWS)
 
-#define POINT_PASS_OF_THREE(program_name, id, Params, function)                                    \
+#define POINT_PASS_OF_FOUR(program_name, id, Params, function)                                     \
   static void id##_cpu(ClfxTile *tile) {                                                           \
     const Params params = *(const Params *)tile->node->params;                                     \
+    const gboolean has_fourth = tile->node->n_inputs == 4;                                         \
     ClfxReader readers[] = {clfx_reader_new(tile, 0, 1), clfx_reader_new(tile, 1, 1),              \
-                            clfx_reader_new(tile, 2, 1)};                                          \
+                            clfx_reader_new(tile, 2, 1),                                           \
+                            clfx_reader_new(tile, 2 + has_fourth, 1)};                             \
     ClfxWriter writer = clfx_writer_new(tile);                                                     \
     const ClfxLines out = writer.row;                                                              \
     for (int row = 0; row < tile->rect.height; row++) {                                            \
       const ClfxLines a = clfx_reader_row(&readers[0], row),                                       \
                       b = clfx_reader_row(&readers[1], row),                                       \
-                      c = clfx_reader_row(&readers[2], row);                                       \
+                      c = clfx_reader_row(&readers[2], row),                                       \
+                      d = has_fourth ? clfx_reader_row(&readers[3], row) : c;                      \
       for (int x = 0, width = tile->rect.width; x < width; x += LANES)                             \
         clfx_lines_set_pixel(&out, 0, x,                                                           \
                              function(clfx_lines_pixel(&a, 0, x), clfx_lines_pixel(&b, 0, x),      \
-                                      clfx_lines_pixel(&c, 0, x), params));                        \
+                                      clfx_lines_pixel(&c, 0, x), clfx_lines_pixel(&d, 0, x),      \
+                                      params));                                                    \
       clfx_writer_store(&writer, row);                                                             \
     }                                                                                              \
   }                                                                                                \
@@ -87,14 +94,19 @@
     launch->run(launch, &(ClfxKernelCall){.program = (program_name),                               \
                                           .kernel = #id,                                           \
                                           .rect = launch->rect,                                    \
-                                          .surfaces = {&launch->output, &in[0], &in[1], &in[2]},   \
+                                          .surfaces = {&launch->output, &in[0], &in[1], &in[2],    \
+                                                       launch->original},                          \
                                           CLFX_PARAMS((const Params *)launch->node->params)});     \
   }                                                                                                \
   static const ClfxPass id##_pass = {.name = #id, .cpu = id##_cpu, .device = id##_device};
 
 #endif
 
-#define UNUSED __attribute__((unused))
+#define POINT_PASS_OF_THREE(program, name, Params, function)                                       \
+  INLINE Rgba name##_of_four(Rgba a, Rgba b, Rgba c, UNUSED Rgba same, Params params) {            \
+    return function(a, b, c, params);                                                              \
+  }                                                                                                \
+  POINT_PASS_OF_FOUR(program, name, Params, name##_of_four)
 
 /* For passes that have no parameters: a kernel's arguments cannot be empty structs. */
 typedef struct {

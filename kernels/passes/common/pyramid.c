@@ -117,6 +117,16 @@ ClfxNode *clfx_plan_halve(ClfxGraph *graph, ClfxInput input) {
   return node;
 }
 
+const ClfxNode *clfx_plan_halvings(ClfxGraph *graph, const ClfxNode *node, int halvings) {
+  while (halvings-- > 0)
+    node = clfx_plan_halve(graph, clfx_stored(node));
+  return node;
+}
+
+int clfx_count_halvings(double length, double least) {
+  return length >= 2 * least ? ilogb(length / least) : 0;
+}
+
 ClfxNode *clfx_plan_expand(ClfxGraph *graph, const ClfxNode *coarse, const ClfxNode *finer) {
   ClfxNode *node = clfx_graph_add(graph, &expand_pass,
                                   (ClfxInput){.node = coarse, .light = CLFX_LIGHT_NONE}, NULL, 20);

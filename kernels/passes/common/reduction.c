@@ -87,7 +87,7 @@ static void conclude_figures(ClfxTile *tile) {
   if (reduction->is.check)
     reduction->is.check(figures, reduction->is.data, &tile->error);
   const ClfxBlock all = {clfx_node_bounds(tile->node), (guint8 *)figures, 0};
-  clfx_block_copy(&tile->output, &all, tile->rect, 2 * sizeof(float));
+  clfx_block_copy(&tile->output, &all, tile->rect, clfx_pixel_bytes(tile->node->format));
 }
 
 static const ClfxPass figures_pass = {
@@ -112,9 +112,9 @@ const ClfxNode *clfx_plan_reduction(ClfxGraph *graph, ClfxInput input, ClfxReduc
   cells->tile_width = clfx_divide_up(TILE_WIDTH, reduction.step_x) * reduction.cell_floats;
   cells->tile_height = clfx_divide_up(TILE_HEIGHT, reduction.step_y);
   cells->lasting_key = reduction.key;
-  ClfxNode *figures =
-      clfx_graph_add_data(graph, &figures_pass, (ClfxInput){.node = cells}, shared, 0, 2);
-  figures->width = reduction.figures / 2;
+  ClfxNode *figures = clfx_graph_add_data(graph, &figures_pass, (ClfxInput){.node = cells}, shared,
+                                          0, reduction.is_color ? 4 : 2);
+  figures->width = reduction.figures / clfx_format_channels(figures->format);
   figures->height = 1;
   figures->figures = &shared->found;
   return figures;

@@ -16,6 +16,7 @@ typedef struct {
   int cell_width, cell_height; /* the area may cut the last ones short */
   int step_x, step_y;          /* from one cell to the next */
   int cell_floats, figures;    /* `figures` is even, and at most CLFX_MOST_FIGURES */
+  gboolean is_color;           /* the four figures are one pixel's red, green, blue and alpha */
   void (*measure)(ClfxCell cell, const void *data, float *floats);
   void (*conclude)(ClfxScratch *scratch, const float *cells, int columns, int rows,
                    const void *data, float *figures);

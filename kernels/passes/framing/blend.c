@@ -1,24 +1,10 @@
-/* On the CPU the writer blends, as part of the step's last pass. A device, where one more trip
- * through memory costs little, has a kernel for it, so that no other kernel carries the code. */
+/* On the CPU the writer blends, as part of the step's last pass. On a device, where one more trip
+ * through memory costs little, it is a point operation, so that no other kernel carries the code.
+ */
 #include "kernels/passes/framing/framing.h"
 
-#include "kernels/api/launch.h"
 #include "kernels/api/params.h"
-#include "kernels/pixel/blending.h"
-#include "kernels/pixel/writer.h"
-
-static void blend_device(ClfxLaunch *launch) {
-  const ClfxSurface *mask = &launch->inputs[clfx_node_count_reads(launch->node) - 1];
-  launch->run(launch, &(ClfxKernelCall){.program = "blend",
-                                        .kernel = "blend_step",
-                                        .rect = launch->rect,
-                                        .surfaces = {&launch->output, &launch->inputs[0],
-                                                     &launch->inputs[1], mask},
-                                        CLFX_PARAMS((const Blend *)launch->node->blend)});
-}
-
-static const ClfxPass blend_pass = {
-    .name = "blend_step", .cpu = clfx_copy_tile, .device = blend_device};
+#include "kernels/passes/framing/blend.h"
 
 static Blend blend_of(const ClfxGraph *graph, const ClfxNode *after, gboolean has_mask,
                       const ClfxValue *values) {
@@ -36,8 +22,8 @@ static Blend blend_of(const ClfxGraph *graph, const ClfxNode *after, gboolean ha
 }
 
 /* The writer knows only the sRGB curve, and a whole-image pass should hold no more than it must. */
-static gboolean can_fuse(const ClfxGraph *graph, const ClfxNode *after) {
-  return !graph->for_device && !after->pass->whole &&
+static gboolean suits_writer(const ClfxGraph *graph, const ClfxNode *after) {
+  return !graph->for_device && !after->pass->whole && !clfx_node_is_operation(after) &&
          (graph->space->curve != CLFX_SPACE_OWN || after->light == CLFX_LIGHT_LINEAR);
 }
 
@@ -46,16 +32,38 @@ ClfxNode *clfx_plan_blend(ClfxGraph *graph, const ClfxNode *before, ClfxNode *af
   const Blend by = blend_of(graph, after, mask != NULL, values);
   if (by.at_black == 1 && by.to_white == 0 && by.apply == APPLY_ALL)
     return after;
-  const ClfxInput result = {.node = after, .light = CLFX_LIGHT_LINEAR};
-  ClfxNode *node =
-      can_fuse(graph, after) ? after : clfx_graph_add(graph, &blend_pass, result, NULL, 0);
-  ClfxInput *inputs = node->inputs + node->n_inputs;
-  inputs[node->n_blend_inputs++] = (ClfxInput){.node = before, .light = CLFX_LIGHT_LINEAR};
+  const ClfxInput result = {.node = after, .light = CLFX_LIGHT_LINEAR},
+                  original = {.node = before, .light = CLFX_LIGHT_LINEAR};
+  const double cost = by.apply == APPLY_ALL ? 80 : 250;
+  if (!suits_writer(graph, after)) {
+    ClfxNode *node = PLAN_OPERATION(graph, blend_step, result, by, cost);
+    clfx_node_add_input(node, original);
+    if (mask)
+      clfx_node_add_input(node, clfx_stored(mask));
+    return node;
+  }
+  ClfxInput *inputs = after->inputs + after->n_inputs;
+  inputs[after->n_blend_inputs++] = original;
   if (mask)
-    inputs[node->n_blend_inputs++] =
+    inputs[after->n_blend_inputs++] =
         (ClfxInput){.node = mask, .light = CLFX_LIGHT_NONE, .view = CLFX_VIEW_PREMULTIPLIED};
-  node->blend = CLFX_GRAPH_COPY(graph, by);
-  node->cost += by.apply == APPLY_ALL ? 80 : 250;
-  node->format.light = clfx_node_stored_from(node);
+  after->blend = CLFX_GRAPH_COPY(graph, by);
+  after->cost += cost;
+  after->format.light = clfx_node_stored_from(after);
+  return after;
+}
+
+const ClfxNode *clfx_plan_weighed_mask(ClfxGraph *graph, const ClfxNode *made, const ClfxNode *mask,
+                                       const ClfxValue *values, const ClfxFormat *as_picture) {
+  const Blend by = blend_of(graph, made, mask != NULL, values);
+  if (by.at_black == 1 && by.to_white == 0 && !as_picture)
+    return made;
+  ClfxNode *node = PLAN_OPERATION(graph, weigh_mask, clfx_stored(made), by, 10);
+  if (mask)
+    clfx_node_add_input(node, clfx_stored(mask));
+  if (as_picture) {
+    node->format = *as_picture;
+    node->light = as_picture->light;
+  }
   return node;
 }

@@ -7,6 +7,8 @@ const ClfxNode *clfx_plan_align(ClfxGraph *graph, const ClfxNode *source, ClfxRe
                                 gboolean is_mask);
 ClfxNode *clfx_plan_blend(ClfxGraph *graph, const ClfxNode *before, ClfxNode *after,
                           const ClfxNode *mask, const ClfxValue *values);
+const ClfxNode *clfx_plan_weighed_mask(ClfxGraph *graph, const ClfxNode *made, const ClfxNode *mask,
+                                       const ClfxValue *values, const ClfxFormat *as_picture);
 ClfxNode *clfx_plan_convert(ClfxGraph *graph, const ClfxNode *node, ClfxLight light,
                             gboolean to_srgb_primaries);
 const ClfxNode *clfx_plan_restore(ClfxGraph *graph, const ClfxNode *result, const ClfxNode *source);

@@ -34,8 +34,8 @@ static ClfxNode *plan_coarse(ClfxGraph *graph, ClfxInput input, double sigma_x, 
   return node;
 }
 
-const ClfxNode *clfx_plan_gaussian(ClfxGraph *graph, ClfxInput input, double sigma_x,
-                                   double sigma_y, ClfxBlurAccuracy accuracy) {
+ClfxNode *clfx_plan_gaussian(ClfxGraph *graph, ClfxInput input, double sigma_x, double sigma_y,
+                             ClfxBlurAccuracy accuracy) {
   ClfxNode *node;
   input.reach_x = input.reach_y = 0;
   if (!clfx_sample_is_integer(graph->format.type))
@@ -49,4 +49,10 @@ const ClfxNode *clfx_plan_gaussian(ClfxGraph *graph, ClfxInput input, double sig
   }
   clfx_node_finish(node, input);
   return node;
+}
+
+ClfxNode *clfx_plan_local_mean(ClfxGraph *graph, const ClfxNode *data, double sigma) {
+  static const ClfxBlurAccuracy accuracy = {
+      .tail = 1e-7, .steps_per_sigma = 3, .coarse_sigmas = 5.5};
+  return clfx_plan_gaussian(graph, clfx_stored(data), sigma, sigma, accuracy);
 }

@@ -12,14 +12,10 @@ typedef struct {
   const ClfxNode *lightness, *waves[2];
 } Level;
 
-static ClfxInput data(const ClfxNode *node) {
-  return (ClfxInput){.node = node, .light = CLFX_LIGHT_NONE};
-}
-
 static Level plan_coarser(ClfxGraph *graph, Level finer) {
-  return (Level){
-      clfx_plan_halve(graph, data(finer.lightness)),
-      {clfx_plan_halve(graph, data(finer.waves[0])), clfx_plan_halve(graph, data(finer.waves[1]))}};
+  return (Level){clfx_plan_halve(graph, clfx_stored(finer.lightness)),
+                 {clfx_plan_halve(graph, clfx_stored(finer.waves[0])),
+                  clfx_plan_halve(graph, clfx_stored(finer.waves[1]))}};
 }
 
 /* The detail of `level` and of all coarser levels. `detail` is that of `coarser`, or NULL. */
@@ -28,26 +24,26 @@ static ClfxNode *plan_level(ClfxGraph *graph, Level level, Level coarser, const 
   Waves which = {.is_first = is_first, .is_coarsest = !detail};
   const ClfxNode *enlarged =
       detail ? clfx_plan_expand(graph, detail, level.lightness) : level.lightness;
-  ClfxNode *sum = clfx_graph_add_data(graph, &contrast_begin_pass, data(level.lightness),
+  ClfxNode *sum = clfx_graph_add_data(graph, &contrast_begin_pass, clfx_stored(level.lightness),
                                       CLFX_GRAPH_COPY(graph, which), 0, 2);
-  clfx_node_add_input(sum, data(enlarged));
+  clfx_node_add_input(sum, clfx_stored(enlarged));
   for (; which.higher < 2; which.higher++) {
     enlarged = clfx_plan_expand(graph, coarser.waves[which.higher], level.lightness);
-    sum = clfx_graph_add_data(graph, &contrast_add_pass, data(sum), CLFX_GRAPH_COPY(graph, which),
-                              50, which.higher ? 1 : 2);
-    clfx_node_add_input(sum, data(enlarged));
+    sum = clfx_graph_add_data(graph, &contrast_add_pass, clfx_stored(sum),
+                              CLFX_GRAPH_COPY(graph, which), 50, which.higher ? 1 : 2);
+    clfx_node_add_input(sum, clfx_stored(enlarged));
     /* The first level's own waves hold no detail, and need not wait in memory. */
-    clfx_node_add_input(sum, data(is_first ? level.lightness : level.waves[which.higher]));
+    clfx_node_add_input(sum, clfx_stored(is_first ? level.lightness : level.waves[which.higher]));
   }
   return sum;
 }
 
 /* At half the picture's size, which leaves its noise alone and saves three quarters of the work. */
 static const ClfxNode *plan_detail(ClfxGraph *graph, const ClfxNode *lightness) {
-  Level levels[MOST_LEVELS] = {{.lightness = clfx_plan_halve(graph, data(lightness))}};
+  Level levels[MOST_LEVELS] = {{.lightness = clfx_plan_halve(graph, clfx_stored(lightness))}};
   for (Waves which = {0}; which.higher < 2; which.higher++)
     levels[0].waves[which.higher] =
-        clfx_graph_add_data(graph, &contrast_waves_pass, data(levels[0].lightness),
+        clfx_graph_add_data(graph, &contrast_waves_pass, clfx_stored(levels[0].lightness),
                             CLFX_GRAPH_COPY(graph, which), 30, 4);
   int last = 0;
   do {
@@ -82,6 +78,6 @@ const ClfxNode *clfx_plan_local_contrast_step(const ClfxPlanning *step) {
   ClfxNode *node = clfx_graph_add(graph, &contrast_tone_pass,
                                   (ClfxInput){.node = step->input, .light = CLFX_LIGHT_LINEAR},
                                   CLFX_GRAPH_COPY(graph, by), 140);
-  clfx_node_add_input(node, data(detail));
+  clfx_node_add_input(node, clfx_stored(detail));
   return node;
 }

@@ -2,7 +2,7 @@
 #include "kernels/api/params.h"
 #include "kernels/passes/plans.h"
 #include "kernels/passes/replace-color/object.h"
-#include "kernels/passes/replace-color/replace-color.cl"
+#include "kernels/passes/replace-color/replace-color.h"
 #include "kernels/pixel/curves.h"
 enum { MATCH_HUE, MATCH_COLOR, MATCH_OBJECT };
 
@@ -66,9 +66,8 @@ const ClfxNode *clfx_plan_replace_color_step(const ClfxPlanning *step) {
       with.shift[2] == 0)
     return step->input;
   const ClfxInput input = {.node = step->input, .light = CLFX_LIGHT_PERCEPTUAL};
-  ClfxNode *node = is_object ? plan_object(step)
-                             : clfx_graph_add(step->graph, &replace_color_pass, input,
-                                              CLFX_GRAPH_COPY(step->graph, with), 70);
+  ClfxNode *node =
+      is_object ? plan_object(step) : PLAN_OPERATION(step->graph, replace_color, input, with, 70);
   node->format.alpha |= adds_alpha(step->values);
   return node;
 }

@@ -1,4 +1,8 @@
-#include "kernels/passes/common/point.h"
+/* replace-color's point operation, which matches by hue or by colour. */
+#ifndef CLFX_REPLACE_COLOR_H
+#define CLFX_REPLACE_COLOR_H
+
+#include "kernels/passes/points/operation.h"
 #include "kernels/passes/replace-color/selection.h"
 
 typedef struct {
@@ -31,30 +35,30 @@ INLINE Real hue_of(Rgba pixel) {
 }
 
 /* The lighter shades of a dark colour would pass white. They bend, so that they stay apart. */
-INLINE Real moved(Real value, Real amount, const Replacement *with, int channel) {
-  const Real straight = value + amount * with->shift[channel];
-  const Real knee = vmax(value, splat(with->from[channel] + with->shift[channel]));
+INLINE Real moved(Real value, Real amount, GLOBAL const Replacement *by, int channel) {
+  const Real straight = value + amount * by->shift[channel];
+  const Real knee = vmax(value, splat(by->from[channel] + by->shift[channel]));
   const Real above = vmax(straight - knee, splat(0)), room = vmax(1.0f - knee, splat(1e-6f));
-  const Real bend = above * vmax(1.0f - room * with->per_excess[channel], splat(0));
+  const Real bend = above * vmax(1.0f - room * by->per_excess[channel], splat(0));
   return pick(bend > 0.0f, knee + above * room / (room + bend), straight);
 }
 
-INLINE Rgba replace(Rgba pixel, UNUSED Rgba same, Replacement with) {
+POINT_OPERATION(replace_color, Replacement) {
   Real weight, amount;
-  if (with.by_hue) {
-    const Real turn = vabs(hue_of(pixel) - with.from_hue);
-    weight = (1.0f - ramp(vmin(turn, 6.0f - turn) * (1.0f / 3), with.distance)) *
-             ramp(saturation_of(pixel), with.saturation);
-    amount = weight * chroma_of(pixel) * with.per_chroma;
+  if (by->by_hue) {
+    const Real turn = vabs(hue_of(pixel) - by->from_hue);
+    weight = (1.0f - ramp(vmin(turn, 6.0f - turn) * (1.0f / 3), by->distance)) *
+             ramp(saturation_of(pixel), by->saturation);
+    amount = weight * chroma_of(pixel) * by->per_chroma;
   } else {
-    const Real distance = vmax(vmax(vabs(pixel.r - with.from[0]), vabs(pixel.g - with.from[1])),
-                               vabs(pixel.b - with.from[2]));
-    weight = amount = 1.0f - ramp(distance, with.distance);
+    const Real distance = vmax(vmax(vabs(pixel.r - by->from[0]), vabs(pixel.g - by->from[1])),
+                               vabs(pixel.b - by->from[2]));
+    weight = amount = 1.0f - ramp(distance, by->distance);
   }
-  if (with.output != SHOW_IMAGE)
-    return show_weight(pixel, weight, with.output);
-  return (Rgba){moved(pixel.r, amount, &with, 0), moved(pixel.g, amount, &with, 1),
-                moved(pixel.b, amount, &with, 2), pixel.a};
+  if (by->output != SHOW_IMAGE)
+    return show_weight(pixel, weight, by->output);
+  return (Rgba){moved(pixel.r, amount, by, 0), moved(pixel.g, amount, by, 1),
+                moved(pixel.b, amount, by, 2), pixel.a};
 }
 
-POINT_PASS("replace-color", replace_color, Replacement, replace)
+#endif

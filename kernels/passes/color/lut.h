@@ -1,4 +1,8 @@
-#include "kernels/pixel/colors.h"
+/* The arithmetic of a look, but for fetching the cube's entries. */
+#ifndef CLFX_LUT_H
+#define CLFX_LUT_H
+
+#include "kernels/passes/points/operation.h"
 
 /* An input v lies at (v − low) · scale along an axis of `last` + 1 entries. `last` is 0 where the
  * table lacks this part. */
@@ -26,11 +30,11 @@ typedef struct {
   Real weights[4];
 } Tetrahedron;
 
-INLINE Real position(Real value, Axes axes, int channel) {
-  return vclamp((value - axes.low[channel]) * axes.scale[channel], 0, (float)axes.last);
+INLINE Real position(Real value, GLOBAL const Axes *axes, int channel) {
+  return vclamp((value - axes->low[channel]) * axes->scale[channel], 0, (float)axes->last);
 }
 
-INLINE Real share_of_range(Real value, const Lookup *by, int channel) {
+INLINE Real share_of_range(Real value, GLOBAL const Lookup *by, int channel) {
   return vmax((value - MID_GREY) * by->per_low[channel],
               (value - MID_GREY) * by->per_high[channel]);
 }
@@ -38,7 +42,7 @@ INLINE Real share_of_range(Real value, const Lookup *by, int channel) {
 /* A colour that the table lacks is moved towards mid-grey until the table has it, and the result is
  * moved as many times away from mid-grey's. So an identity changes nothing, and a black-and-white
  * look leaves no colour. `beyond` is the distance outside, over the distance inside. */
-INLINE Rgba into_table(Rgba pixel, const Lookup *by, Real *beyond) {
+INLINE Rgba into_table(Rgba pixel, GLOBAL const Lookup *by, Real *beyond) {
   pixel = transform(pixel, by->to_srgb);
   const Real most = vmax(vmax(share_of_range(pixel.r, by, 0), share_of_range(pixel.g, by, 1)),
                          share_of_range(pixel.b, by, 2));
@@ -50,22 +54,23 @@ INLINE Rgba into_table(Rgba pixel, const Lookup *by, Real *beyond) {
 }
 
 /* The values that the cube sees. */
-INLINE Rgba before_cube(Rgba pixel, GLOBAL const float *shaper, Lookup by, Real *beyond) {
+INLINE Rgba before_cube(Rgba pixel, GLOBAL const float *shaper, GLOBAL const Lookup *by,
+                        Real *beyond) {
   *beyond = splat(0);
-  if (by.converts)
-    pixel = into_table(pixel, &by, beyond);
-  const int last = by.shaper.last;
+  if (by->converts)
+    pixel = into_table(pixel, by, beyond);
+  const int last = by->shaper.last;
   if (!last)
     return pixel;
-  return (Rgba){interpolate(shaper, 4, position(pixel.r, by.shaper, 0), last),
-                interpolate(shaper + 1, 4, position(pixel.g, by.shaper, 1), last),
-                interpolate(shaper + 2, 4, position(pixel.b, by.shaper, 2), last), pixel.a};
+  return (Rgba){interpolate(shaper, 4, position(pixel.r, &by->shaper, 0), last),
+                interpolate(shaper + 1, 4, position(pixel.g, &by->shaper, 1), last),
+                interpolate(shaper + 2, 4, position(pixel.b, &by->shaper, 2), last), pixel.a};
 }
 
 /* The path from a cell's near corner to its far one goes first along the axis with the largest
  * fraction, and last along that with the smallest. Floats hold every index exactly. */
-INLINE Tetrahedron locate(Rgba pixel, Axes cube) {
-  const float side = (float)(cube.last + 1), plane = side * side;
+INLINE Tetrahedron locate(Rgba pixel, GLOBAL const Axes *cube) {
+  const float side = (float)(cube->last + 1), plane = side * side;
   const Real x = position(pixel.r, cube, 0), y = position(pixel.g, cube, 1),
              z = position(pixel.b, cube, 2);
   const Real last_cell = splat(side - 2);
@@ -83,47 +88,17 @@ INLINE Tetrahedron locate(Rgba pixel, Axes cube) {
       {1.0f - most, most - middle, middle - least, least}};
 }
 
-INLINE Rgba after_cube(Rgba pixel, Real beyond, Lookup by) {
-  if (by.converts || (by.grey && !by.linear))
+INLINE Rgba after_cube(Rgba pixel, Real beyond, GLOBAL const Lookup *by) {
+  if (by->converts || (by->grey && !by->linear))
     pixel = curve_color(pixel, CLFX_CURVE_TO_LINEAR);
-  pixel.r += beyond * (pixel.r - by.grey_result[0]);
-  pixel.g += beyond * (pixel.g - by.grey_result[1]);
-  pixel.b += beyond * (pixel.b - by.grey_result[2]);
-  if (!by.grey)
-    return by.converts ? transform(pixel, by.from_srgb) : pixel;
+  pixel.r += beyond * (pixel.r - by->grey_result[0]);
+  pixel.g += beyond * (pixel.g - by->grey_result[1]);
+  pixel.b += beyond * (pixel.b - by->grey_result[2]);
+  if (!by->grey)
+    return by->converts ? transform(pixel, by->from_srgb) : pixel;
   const Real light = LUMINANCE_RED * pixel.r + LUMINANCE_GREEN * pixel.g + LUMINANCE_BLUE * pixel.b;
-  const Real grey = by.converts || by.linear ? light : to_perceptual(light);
+  const Real grey = by->converts || by->linear ? light : to_perceptual(light);
   return (Rgba){grey, grey, grey, pixel.a};
 }
 
-#ifdef __OPENCL_VERSION__
-#include "kernels/pixel/surface.cl"
-
-#ifdef CLFX_IMAGES
-#define AND_VOLUME , __read_only image3d_t volume
-#define ENTRY(index)                                                                               \
-  read_imagef(volume, nearest,                                                                     \
-              (int4)((index) % side, (index) / side % side, (index) / (side * side), 0))
-#else
-#define AND_VOLUME
-#define ENTRY(index) entries[(by.shaper.last ? by.shaper.last + 1 : 0) + (index)]
-#endif
-
-__kernel void look_up(RECT, OUTPUT(out), INPUT(in),
-                      __global const float4 *restrict entries AND_VOLUME, const Lookup by) {
-  const int2 at = item_corner(rect, 1);
-  if (!inside(rect, at))
-    return;
-  float beyond;
-  Rgba pixel =
-      before_cube(as_rgba(load(SURFACE(in), at)), (__global const float *)entries, by, &beyond);
-  if (by.cube.last) {
-    const int side = by.cube.last + 1;
-    const Tetrahedron t = locate(pixel, by.cube);
-    const float4 sum = t.weights[0] * ENTRY(t.corners[0]) + t.weights[1] * ENTRY(t.corners[1]) +
-                       t.weights[2] * ENTRY(t.corners[2]) + t.weights[3] * ENTRY(t.corners[3]);
-    pixel = (Rgba){sum.x, sum.y, sum.z, pixel.a};
-  }
-  store(SURFACE(out), at, from_rgba(after_cube(pixel, beyond, by)));
-}
 #endif

@@ -1,0 +1,3 @@
+#pragma once
+
+enum { SHAPE, START_X, START_Y, END_X, END_Y, ASPECT, CORE };

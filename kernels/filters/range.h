@@ -1,0 +1,3 @@
+#pragma once
+
+enum { LOW, HIGH, SOFTNESS, COLORS, TOLERANCE };

@@ -1,0 +1,3 @@
+#pragma once
+
+enum { GUIDE, RADIUS, GROW, FEATHER };

@@ -1,0 +1,3 @@
+#pragma once
+
+enum { SIZE, AMOUNT, TEXTURE };

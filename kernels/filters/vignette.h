@@ -1,0 +1,3 @@
+#pragma once
+
+enum { AMOUNT, MIDPOINT, ROUNDNESS, SOFTNESS, CENTER_X, CENTER_Y };
