@@ -2,8 +2,9 @@
 .PHONY: dist deb
 TARBALL := $(BUILD)/clfx-$(VERSION).tar.gz
 
-# An unpacked tarball has no git to ask.
-LIST_SOURCES = if [ -e .git ]; then git ls-files; else find . -type f ! -path './build/*' \
+# An unpacked tarball has no git to ask, and git does not answer for a checkout of another user's.
+LIST_SOURCES = if [ -e .git ] && git ls-files 2>/dev/null; then :; else find . -type f ! -path './.git' ! -path './.git/*' \
+  ! -path './build/*' \
   ! -path './$(BUILD)/*' ! -path '*/__pycache__/*' ! -path './.*_cache/*' -printf '%P\n'; fi
 
 dist:

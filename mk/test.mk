@@ -53,7 +53,7 @@ test-bundle: test-packages bundle
 HOST_TESTS = tests/parity/test_every_route.py tests/gegl tests/install tests/command \
   $(if $(filter 3,$(GIMP)),tests/gimp3 tests/ui)
 hosts-test-programs: all drivers gegl-test-programs $(BUILD)/fault-driver.so $(COMMAND_FAULTS) \
-  $(TEST_PLUGIN) $(BUILD)/libui-probe.so $(BUILD)/render-test
+  $(TEST_PLUGIN) $(BUILD)/libui-probe.so $(BUILD)/render-test $(BUILD)/bench/preview
 test-hosts:
 	tools/ensure-packages hosts
 	$(MAKE) --silent $(JOBS) run-hosts-tests

@@ -20,10 +20,10 @@ const ClfxFilter clfx_dehaze = {
     .name = "dehaze",
     .label = N_("De_haze"),
     .blurb = N_("Take haze out of a landscape, or add some"),
-    .help = N_("In linear light, each pixel I becomes A + (I − A) / (1 − 0.85 · amount · V). A is "
-               "the air's colour, measured in the haziest parts. V is the veil: the least of I / A "
-               "over the channels, without its small light details, and fitted back to the "
-               "picture's edges. A negative amount mixes the air in."),
+    .help = N_("In linear light, each pixel I becomes A + (I − A) / (1 − amount · V · (0.95 − 0.3 "
+               "V⁶)). A is the air's colour, measured in the haziest parts. V is the veil: the "
+               "least of I / A over the channels, without its small light details, and fitted back "
+               "to the picture's edges. A negative amount mixes the air in."),
     .synonyms = "haze fog mist defog",
     .group = CLFX_GROUP_ENHANCE,
     .sees_frame = TRUE,

@@ -49,7 +49,7 @@ const ClfxFilter clfx_refine_mask = {
     .help = N_("Within about the radius of its edge, the mask becomes the linear function of the "
                "guide's colour that best tells its two sides apart there. Then it grows by an "
                "octagon, and is blurred with a sigma of half the feather. With on=, the guide is "
-               "the picture. The default radius is an eightieth of the picture's mean side."),
+               "the picture. The default radius is a fiftieth of the picture's mean side."),
     .synonyms = "matting refine-edge guided-filter feather grow",
     .group = CLFX_GROUP_MASKS,
     .sees_frame = TRUE,

@@ -4,7 +4,7 @@
 
 const ClfxShippedPreset *clfx_shipped_presets(void) {
   static const ClfxShippedPreset presets[] = {
-      {N_("Soft skin"), "smooth-skin amount=0.85 texture=0.7"},
+      {N_("Soft skin"), "smooth-skin amount=0.85"},
       {N_("Remove noise"), "denoise"},
       {N_("Sharpen for the web"), "unsharp-mask sigma=0.7 amount=0.9"},
       {N_("Local contrast"), "local-contrast"},

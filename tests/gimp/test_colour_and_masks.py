@@ -60,14 +60,15 @@ def test_what_can_be_a_mask(cpu_gimp, kind):
         cpu_gimp.chain(layer, f"{INVERT} mask=Sea")
 
 
-def test_the_portrait_preset_in_gimp_and_from_the_shell(cpu_gimp, command, tmp_path):
+def test_a_masked_chain_in_gimp_and_from_the_shell(cpu_gimp, command, tmp_path):
+    recipe = "surface-blur opacity=0.7 mask=Skin | lut file=warm-film"
     need_all_of_gimp()
     face = photograph("astronaut.png").crop((190, 100, 32, 32)).pixels
     results = []
     for skin in (0 * HALF, HALF):
         image, layer = cpu_gimp.new_image(face)
         cpu_gimp.new_layer(image, skin.repeat(3, 2), "Skin")
-        cpu_gimp.chain(layer, "preset name=Portrait")
+        cpu_gimp.chain(layer, recipe)
         results.append(cpu_gimp.read(layer))
     unmasked, masked = results
     assert np.array_equal(masked[:, :8], unmasked[:, :8]) and (masked != unmasked).any()
@@ -75,5 +76,5 @@ def test_the_portrait_preset_in_gimp_and_from_the_shell(cpu_gimp, command, tmp_p
     cpu_gimp.call("gimp-item-set-visible", cpu_gimp.call("gimp-image-get-active-layer", image), 0)
     cpu_gimp.write(layer, face)
     cpu_gimp.call("gimp-xcf-save", 1, image, layer, tmp_path / "a.xcf", "a.xcf")
-    result = read_image(command.convert(tmp_path / "a.xcf", "b.png", "-p", "Portrait"))
+    result = read_image(command.convert(tmp_path / "a.xcf", "b.png", "-r", recipe))
     assert np.array_equal(result[..., :3], masked)

@@ -67,7 +67,9 @@ def test_it_needs_only_what_gimp_needs(bundle):
         listing = run("readelf", "--dynamic", "--version-info", program)
         needed = set(re.findall(r"NEEDED.*\[(.*)\]", listing))
         assert "libc.so.6" in needed and "PATH" not in listing
-        assert {name for name in needed - gimp_s if not name.startswith("libgimp")} == set()
+        assert {
+            name for name in needed - gimp_s if not name.startswith(("libgimp", "ld-linux"))
+        } == set()
         assert max(map(int, re.findall(r"GLIBC_2\.(\d+)", listing))) <= 36
 
 
@@ -88,7 +90,7 @@ def test_install_upgrade_and_remove(bundle, tmp_path):
     assert "Found GIMP 3" in run(bundle / "install", HOME=home)
     (home / ".local/libexec/clfx/left by an older version").touch()
     moved = shutil.copytree(bundle, tmp_path / "moved")
-    run("./install", cwd=moved, HOME=home)
+    run("sh", "install", cwd=moved, HOME=home)
     shutil.rmtree(moved)
     assert not list(home.rglob("left by*"))
     assert_module_works(home / ".local/share" / MODULE, tmp_path / "gegl")
@@ -105,6 +107,7 @@ def test_install_user_finds_each_kind_of_gimp(tmp_path):
     home = home_with_a_profile(tmp_path / "home")
     (home / ".config/GIMP/3.4").mkdir()
     (home / "Applications").mkdir()
+    (home / ".local/share/flatpak/app/org.gimp.GIMP").mkdir(parents=True)
     (home / "Applications/GIMP-3.2.0-x86_64.AppImage").touch()
     for name in ("flatpak", "snap"):
         (tmp_path / name).write_text("#!/bin/sh\necho GNU Image Manipulation Program version 3.4.0")

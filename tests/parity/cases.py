@@ -18,6 +18,7 @@ _BUSY = {
         "black": -0.02,
         "gamma": 1.2,
         "saturation": 1.3,
+        "vibrance": 0.4,
     },
     "convolve": {"matrix": LOPSIDED},
     "replace-color": {"tolerance": 0.1, "softness": 0.3},
@@ -29,6 +30,31 @@ _BUSY = {
     "denoise": {"noise": 0.02},
     "deconvolve": {"iterations": 4},
     "local-contrast": {"shadows": 0.5, "highlights": -0.3},
+    "smooth-skin": {"size": 9, "texture": 0.6},
+    "curves": {
+        "rgb": "0 0.03; 0.3 0.24; 0.7 0.8; 1 1",
+        "red": "0.1 0; 0.5 0.6; 0.9 1",
+        "blue": "0 0.1; 1 0.9",
+    },
+    "color-mixer": {
+        "red_hue": 20,
+        "orange_lightness": 0.3,
+        "green_saturation": -0.6,
+        "aqua_hue": -30,
+        "blue_lightness": -0.5,
+        "magenta_saturation": 0.4,
+    },
+    "grain": {"size": 40},
+    "gradient": {
+        "start_x": 0.4,
+        "start_y": 0.3,
+        "end_x": 0.7,
+        "end_y": 0.8,
+        "aspect": 1.4,
+        "core": 0.2,
+    },
+    "range": {"low": 0.4, "high": 0.7, "softness": 0.3},
+    "refine-mask": {"guide": "photo", "radius": 4, "grow": 1, "feather": 1},
 }
 
 
@@ -101,6 +127,13 @@ def other_routes():
         step("lens-blur", radius=2, guide="photo", focus=0.4),
         step("median", radius=7, percentile=30),
         step("denoise", noise=0.05, chroma=2),
+        step("dehaze", amount=-0.6),
+        step("smooth-skin", size=35),
+        busy("color-mixer", monochrome="yes"),
+        step("range", colors="#3399cc #cc3366", softness=0.4),
+        busy("gradient", shape="radial", opacity=0.8, mask="photo"),
+        step("refine-mask", guide="photo", radius=17),
+        step("refine-mask", grow=-7),
     ]
 
 

@@ -73,7 +73,8 @@ def test_a_device_with_little_memory(back_end, route):
     size = (400, 300) if route.filter == "denoise" else (1100, 700)
     image = scene(*size, "rgba", "float-perceptual")
     guides = guides_for(image)
-    limit = 12 << 20  # Less than the job needs in one piece.
+    # Less than the job needs in one piece. Refining a mask has ten times as many passes as most.
+    limit = (40 if route.filter == "refine-mask" else 12) << 20
     result = back_end("opencl").configure(device_memory=limit).run(route, image, guides)
     assert result.statistics["blocks"] > 1
     assert 0 < result.statistics["device_peak"] <= limit
@@ -95,7 +96,9 @@ def test_the_host_does_not_hold_a_float_image_while_a_device_works_on_all_of_it(
 
 def test_a_chain_crosses_the_bus_once_each_way(back_end):
     image = noise(256, 256, "rgb", "u8-perceptual")
-    chain = [busy(name) for name in NAMES if name not in ("canny", "depth-refine", "denoise")]
+    # These measure on the host, take a guide, or need no picture.
+    left_out = ("canny", "depth-refine", "denoise", "dehaze", "refine-mask", "gradient")
+    chain = [busy(name) for name in NAMES if name not in left_out]
     statistics = back_end("opencl").run(chain, image).statistics
     assert statistics["bytes_downloaded"] == image.pixels.nbytes
     assert image.pixels.nbytes <= statistics["bytes_uploaded"] < 1.1 * image.pixels.nbytes

@@ -91,8 +91,8 @@ def test_shipped_presets(engine, recipes):
     image = scene(80, 60, "rgb", "u16-perceptual")
     for name, preset in recipes.ask("presets").items():
         assert len(steps_of(preset)) > 0
-        by_name = engine.run(f'preset name="{name}"', image, {"Skin": image})
-        assert_same_bits(by_name, engine.run(preset["file"], image, {"Skin": image}))
+        by_name = engine.run(f'preset name="{name}"', image)
+        assert_same_bits(by_name, engine.run(preset["file"], image))
         assert not np.array_equal(by_name.pixels, image.pixels), name
 
 

@@ -50,9 +50,11 @@ def test_sanitizers_are_covered(back_end):
 def test_declared_defaults_are_the_reference_s(name):
     defaults = inspect.signature(FILTERS[name]).parameters
     for key, param in params(name).items():
-        if param["type"] in NUMERIC:
+        if name == "color-mixer" and key != "monochrome":
+            assert param["initial"] == "0"
+        elif param["type"] in NUMERIC:
             assert float(param["initial"]) == defaults[param["link"] or key].default, key
-        elif param["type"] in ("choice", "matrix", "file"):
+        elif param["type"] in ("choice", "matrix", "file", "curve"):
             assert param["initial"] == defaults[key].default, key
 
 

@@ -10,7 +10,7 @@ from support.reference import assert_close, assert_same_bits, expected
 from tests.parity.cases import NAMES, busy, guides_for, params
 
 # These filters use both linear light and stored values, and have tests of their own.
-USE_BOTH = ("adjust", "canny", "deconvolve", "local-contrast")
+USE_BOTH = ("adjust", "canny", "deconvolve", "local-contrast", "range")
 every_space = pytest.mark.parametrize("space", SPACES.values(), ids=SPACES)
 
 
@@ -35,6 +35,8 @@ def test_prophoto_stripes_blur_to_half_the_light(engine):
         "gaussian-blur sigma=12 opacity=0.5 apply=lightness",
         "lut file=teal-and-orange",
         "adjust exposure=-0.4 temperature=0.3 saturation=0.7",
+        "color-mixer orange-lightness=-0.3 orange-saturation=-0.3 blue-hue=10",
+        "range low=0.5 softness=0.3 as=Light | vignette mask=Light",
     ],
 )
 def test_one_photograph_shows_alike_in_every_space(engine, space, recipe):
@@ -82,7 +84,10 @@ def test_every_filter_under_a_curve_of_its_own(engine, name):
     )
     if name in USE_BOTH:
         assert not np.array_equal(result.pixels, engine.run(route, image).pixels)
-    elif name == "lut" or params(name).get("light", {}).get("initial") == "linear":
+    elif (
+        name in ("lut", "dehaze", "color-mixer", "vignette")
+        or params(name).get("light", {}).get("initial") == "linear"
+    ):
         light = np.dstack([space.decode(result.values[..., :3]), result.values[..., 3]])
         assert_close(
             Image(light, "linear"), expected(route, decoded, guides_for(image)), 0.6, 0.002

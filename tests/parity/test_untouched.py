@@ -9,7 +9,7 @@ from support.reference import assert_same_bits
 from tests.parity.cases import NAMES, busy, by_transform, guides_for, label, random_matrix
 
 BLURS = {f"{kind}-blur" for kind in ("gaussian", "lens", "motion", "spin", "zoom")}
-CHANGE_ALPHA = BLURS | {"median", "depth-refine"}
+CHANGE_ALPHA = (BLURS - {"smooth-skin"}) | {"median", "depth-refine", "gradient", "range"}
 NEUTRAL = [
     "lens-blur radius=0",
     "motion-blur length=0 angle=30",
@@ -27,6 +27,9 @@ NEUTRAL = [
     "unsharp-mask amount=0",
     "unsharp-mask sigma=0",
     "sobel enabled=no",
+    "curves | color-mixer | dehaze amount=0 | vignette amount=0 | grain amount=0",
+    "smooth-skin amount=0",
+    "gradient as=Unused | sobel as=Edges | gaussian-blur on=Edges",
     "gaussian-blur sigma=0 | convolve | canny enabled=no | brightness-contrast",
 ]
 

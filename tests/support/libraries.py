@@ -21,6 +21,7 @@ class _Library:
 
 cv2 = _Library("cv2")
 ndimage = _Library("scipy.ndimage")
+interpolate = _Library("scipy.interpolate")
 signal = _Library("scipy.signal")
 tifffile = _Library("tifffile")
 fft = _Library("scipy.fft")

@@ -12,23 +12,42 @@ from support.recipes import as_list, recipe_text
 from support.reference_color import blend
 from support.reference_denoise import denoise
 from support.reference_filters import Picture, matrix_and_divisor
+from support.reference_finishing import (
+    MASKS,
+    color_mixer,
+    curves,
+    dehaze,
+    grain,
+    smooth_skin,
+    vignette,
+)
 from support.reference_lens import lens_blur, median
 from support.reference_paths import motion_blur, spin_blur, zoom_blur
 from support.reference_restoration import deconvolve, local_contrast
 
-FILTERS = reference_filters.FILTERS | {
-    formula.__name__.replace("_", "-"): formula
-    for formula in (
-        lens_blur,
-        motion_blur,
-        spin_blur,
-        zoom_blur,
-        median,
-        denoise,
-        deconvolve,
-        local_contrast,
-    )
-}
+FILTERS = (
+    reference_filters.FILTERS
+    | MASKS
+    | {
+        formula.__name__.replace("_", "-"): formula
+        for formula in (
+            lens_blur,
+            motion_blur,
+            spin_blur,
+            zoom_blur,
+            median,
+            denoise,
+            deconvolve,
+            local_contrast,
+            dehaze,
+            smooth_skin,
+            curves,
+            color_mixer,
+            vignette,
+            grain,
+        )
+    }
+)
 
 GAUSSIAN_LEVELS, OTHER_LEVELS = 0.5, 0.05
 BLURS = {
@@ -40,6 +59,8 @@ BLURS = {
     "zoom-blur",
     "deconvolve",
     "local-contrast",
+    "refine-mask",
+    "smooth-skin",
 }
 # Rounding may put another block into one of denoise's groups.
 DENOISE_DECIBELS = 55
@@ -72,12 +93,25 @@ def mask_weights(mask, image):
     return np.pad(own.clip(0, 1), 1)[inside][..., None]
 
 
-def _take_blend(settings, image, guides):
+def _as_guide(picture):
+    """A kept picture is read as perceptual values."""
+    light = "none" if picture.light == "none" else "perceptual"
+    return replace(picture, color=picture.values(light), light=light)
+
+
+def _take_blend(settings, image, guides, kept):
     """Takes the keys that every step has out of `settings`, as the weight and `apply`."""
     weight, inverted = settings.pop("opacity", 1), settings.pop("invert_mask", "no") == "yes"
     if "mask" in settings:
-        weight = weight * abs(inverted - mask_weights(guides[settings.pop("mask")], image))
+        name = settings.pop("mask")
+        mask = _image_of(_as_guide(kept[name])) if name in kept else guides[name]
+        weight = weight * abs(inverted - mask_weights(mask, image))
     return weight, settings.pop("apply", "all")
+
+
+def _image_of(picture):
+    planes = [picture.color] if picture.alpha is None else [picture.color, picture.alpha]
+    return Image(np.dstack(planes), picture.light)
 
 
 def _stored(picture, image):
@@ -88,19 +122,39 @@ def _stored(picture, image):
 
 
 def _compute(steps, image, guides):
-    picture = picture_of(image)
+    picture, kept = picture_of(image), {}
+    drawable = {"has_bytes": image.pixels.dtype == np.uint8, "drawable_light": image.light}
     for step in steps:
         settings = dict(step.settings)
+        on, name = settings.pop("on", None), settings.pop("as", None)
+        before = replace(kept.get(on, picture), **drawable)
         if settings.pop("enabled", "yes") == "no":
+            white = Picture(np.ones_like(picture.color[..., :1]), None, "none")
+            kept |= {name: white if step.filter in MASKS and not on else before} if name else {}
             continue
-        if "guide" in settings:
-            settings["guide"] = aligned(guides[settings["guide"]], image)
-        weight, apply = _take_blend(settings, image, guides)
-        before, picture = picture, _stored(FILTERS[step.filter](picture, **settings), image)
-        if np.any(weight != 1) or apply != "all":
-            picture = _stored(blend(before, picture, weight, apply), image)
-    planes = [picture.color] if picture.alpha is None else [picture.color, picture.alpha]
-    return Image(np.dstack(planes), image.light)
+        if guide := settings.get("guide"):
+            settings["guide"] = (
+                _as_guide(kept[guide]) if guide in kept else aligned(guides[guide], image)
+            )
+        elif on and step.filter == "refine-mask":
+            settings["guide"] = picture
+        weight, apply = _take_blend(settings, image, guides, kept)
+        result = FILTERS[step.filter](before, **settings)
+        if step.filter not in MASKS:
+            result = _stored(result, image)
+            if np.any(weight != 1) or apply != "all":
+                result = _stored(blend(before, result, weight, apply), image)
+        elif name or on:
+            result = Picture(result * weight, None, "none")
+        else:
+            opaque = None if before.alpha is None else np.ones_like(result)
+            color = result * weight * np.ones_like(before.color)
+            result = replace(before, color=color, alpha=opaque, holes=False)
+        if name or on:
+            kept[name or on] = result
+        else:
+            picture = result
+    return _image_of(picture)
 
 
 def expected(steps, image, guides=None):

@@ -50,7 +50,9 @@ def blend(before, after, weight, apply="all"):
     return after.with_values(color, "linear", alpha=alpha)
 
 
-def adjust(picture, exposure=0, temperature=0, tint=0, black=0, white=1, gamma=1, saturation=1):
+def adjust(
+    picture, exposure=0, temperature=0, tint=0, black=0, white=1, gamma=1, saturation=1, vibrance=0
+):
     grey = picture.color.shape[-1] == 1
     gains = 2.0 ** np.array([temperature / 2, -tint, -temperature / 2])
     gains = 1 if grey else gains / (gains @ TO_XYZ[1])
@@ -59,7 +61,11 @@ def adjust(picture, exposure=0, temperature=0, tint=0, black=0, white=1, gamma=1
     picture = picture.with_values(np.where(v > 0, abs(v) ** (1 / gamma), v))
     if grey:
         return picture
-    lab = to_lab(picture.values("linear")) * [1, saturation, saturation]
+    lab = to_lab(picture.values("linear"))
+    chroma = lab[..., 1:2] + 1j * lab[..., 2:]
+    like_skin = (chroma / np.exp(1j * np.radians(50))).real / np.hypot(abs(chroma), 1)
+    share = (1 - 0.8 * smoothstep(0.7, 0.93, like_skin)) / (1 + abs(chroma / 40) ** 2)
+    lab[..., 1:] *= saturation * (1 + vibrance * share)
     return picture.with_values(from_lab(lab), "linear")
 
 
@@ -135,14 +141,14 @@ def lut(picture, file="warm-film", space="srgb"):
     return picture.with_values(v, light)
 
 
-_CONES = np.array(
+CONES = np.array(
     [
         [0.4122214708, 0.5363325363, 0.0514459929],
         [0.2119034982, 0.6806995451, 0.1073969566],
         [0.0883024619, 0.2817188376, 0.6299787005],
     ]
 )
-_OKLAB = np.array(
+OKLAB = np.array(
     [
         [0.2104542553, 0.7936177850, -0.0040720468],
         [1.9779984951, -2.4285922050, 0.4505937099],
@@ -158,7 +164,7 @@ def smoothstep(start, end, x):
 
 def shade(linear):
     """Oklab's lightness, chroma over lightness, and the hue as a complex number of size 1."""
-    lightness, a, b = np.moveaxis(np.cbrt((linear @ _CONES.T).clip(1e-12)) @ _OKLAB.T, -1, 0)
+    lightness, a, b = np.moveaxis(np.cbrt((linear @ CONES.T).clip(1e-12)) @ OKLAB.T, -1, 0)
     chroma = np.hypot(a, b)
     return lightness, chroma / (lightness.clip(0) + 0.05), (a + 1j * b) / np.maximum(chroma, 1e-3)
 
@@ -223,6 +229,6 @@ def repainted(linear, old, new):
     share = vivid / old_vivid
     lightness = lightness + smoothstep(0, 0.7, share) * (painted - lightness)
     ab = new_vivid * np.where(share > 1, 2 - 1 / share.clip(1), share) * (lightness + 0.05) * hue
-    return (
-        np.dstack([lightness, ab.real, ab.imag]) @ np.linalg.inv(_OKLAB).T
-    ) ** 3 @ np.linalg.inv(_CONES).T
+    return (np.dstack([lightness, ab.real, ab.imag]) @ np.linalg.inv(OKLAB).T) ** 3 @ np.linalg.inv(
+        CONES
+    ).T

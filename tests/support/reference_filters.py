@@ -22,6 +22,8 @@ class Picture:
     light: str
     holes: np.ndarray | bool = False  # pixels that had a NaN or an Inf
     is_clipped: bool = False  # stored as integers
+    has_bytes: bool = False  # the drawable has 8 bits
+    drawable_light: str = ""
 
     def values(self, light="perceptual"):
         return relight(self.color, self.light, light)

@@ -1,5 +1,6 @@
 """The chain editor, Devices and Batch."""
 
+import pytest
 from numpy.testing import assert_array_equal
 
 from support.files import read_image, write_image
@@ -114,11 +115,11 @@ def test_devices_has_a_check_whose_report_can_be_copied(desktop, tmp_path):
         gimp.cancel(dialog)
 
 
-def test_the_portrait_preset_gives_what_a_script_gets(gimp):
-    image, layer = gimp.new_image(sample())
-    gimp.new_layer(image, sample(seed=1), "Skin")
-    wanted = gimp.result_of(layer, "preset name=Portrait")
-    dialog = gimp.open_with("chain", layer, "preset name=Portrait")
+@pytest.mark.parametrize("preset", ["Portrait", "Hazy landscape"])
+def test_a_preset_gives_what_a_script_gets(gimp, preset):
+    _, layer = gimp.new_image(sample())
+    wanted = gimp.result_of(layer, f'preset name="{preset}"')
+    dialog = gimp.open_with("chain", layer, f'preset name="{preset}"')
     dialog.wait_for_picture(wanted)
     gimp.accept(dialog)
     assert_array_equal(gimp.read(layer), wanted)

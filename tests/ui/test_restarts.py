@@ -103,7 +103,7 @@ def test_the_menu_has_groups_and_sets_the_tools_apart(desktop, tmp_path):
         entries = [w.text.split("/")[3:] for w in gimp.shown("/Filters/OpenCL/.*", "Entry", "gimp")]
         filters = len(declarations())
     tools = ["Batch", "Devices", "Filter Chain", *["Save Filters as Preset"] * has_gimp_3()]
-    groups = ["Blur", "Colour", "Edges", "Enhance", "Other"]
+    groups = ["Blur", "Colour", "Edges", "Enhance", "Masks", "Other"]
     top = [path[0] for path in entries if len(path) == 1]
     assert top[-len(tools) :] == [f"{name} (clfx)..." for name in tools]
     assert [name for name in top[: -len(tools)] if name != "-"] == groups

@@ -7,8 +7,6 @@
 
 /* The veil is found in a copy whose longer side has from this many pixels to twice as many. */
 enum { COARSE_SIDE = 256, AIR_CELL = 4 };
-/* A sky is all veil. Taking out more than this would turn its noise into blotches. */
-#define MOST_SHARE 0.85
 /* Haze that is added lies on near things too. */
 #define EVEN_SHARE 0.2
 
@@ -102,7 +100,7 @@ const ClfxNode *clfx_plan_dehaze_step(const ClfxPlanning *step) {
     coarse = clfx_stored(clfx_plan_halvings(graph, clfx_plan_halve(graph, coarse), halvings - 1));
   const ClfxNode *air = plan_air(graph, coarse), *veil = plan_veil(graph, coarse, air);
   const double even = amount < 0 ? EVEN_SHARE : 0;
-  const Haze by = {(float)(amount * (MOST_SHARE - even)), (float)(amount * even)};
+  const Haze by = {(float)(amount * (1 - even)), (float)(amount * even)};
   const ClfxInput input = {.node = step->input, .light = CLFX_LIGHT_LINEAR};
   ClfxNode *node = PLAN_OPERATION(graph, dehaze, input, by, 100);
   clfx_operation_add_coarse(node, veil, halvings);

@@ -17,7 +17,9 @@ INLINE Real dark_channel(Rgba pixel, Rgba air) {
 POINT_OPERATION(dehaze, Haze) {
   const Real dark = dark_channel(pixel, third);
   const Real veil = vmin(vmax(second.r * dark + second.a, splat(0)), dark);
-  const Real share = by->per_veil * veil + by->even;
+  /* A sky is all veil. Taking all of that out would turn its noise into blotches. */
+  const Real cube = veil * veil * veil;
+  const Real share = by->per_veil * veil * (0.95f - 0.3f * cube * cube) + by->even;
   const Real gain = by->per_veil > 0 ? 1.0f / (1.0f - share) : 1.0f + share, air = 1.0f - gain;
   return (Rgba){gain * pixel.r + air * third.r, gain * pixel.g + air * third.g,
                 gain * pixel.b + air * third.b, pixel.a};

@@ -71,7 +71,7 @@ typedef struct {
 POINT_OPERATION(refine_mask, MaskFit) {
   const Rgba color = centered(pixel);
   const Real fitted = color.r * second.r + color.g * second.g + color.b * second.b + second.a;
-  const Real rough = third.r, near_edge = ramp(vabs(third.a - rough), by->trust);
+  const Real rough = third.r, near_edge = ramp(vmin(third.a, 1.0f - third.a), by->trust);
   const Real stretched = vclamp((fitted - by->contrast.start) * by->contrast.slope, 0, 1);
   return grey_pixel(rough + near_edge * (stretched - rough));
 }

@@ -7,7 +7,7 @@
 /* The fit is made at a size at which the radius is at least so many pixels. */
 #define COARSE_RADIUS 8
 /* The default radius is this share of the picture's mean side. */
-#define USUAL_RADIUS (1.0 / 80)
+#define USUAL_RADIUS (1.0 / 50)
 /* The second fit learns from the first one's mask. */
 #define FITS 2
 

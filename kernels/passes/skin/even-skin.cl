@@ -22,16 +22,17 @@ INLINE Rgba visible(Rgba pixel, UNUSED Rgba same, UNUSED NoParams none) {
   return (Rgba){color.r, color.g, color.b, tone_of(color) * tone_of(color)};
 }
 
-/* Skin of every shade is redder than it is green or blue, and neither yellow nor vivid. */
+/* Skin of every shade is redder than it is green or blue, and not black, yellow or vivid. */
 INLINE Real likeness_to_skin(Rgba color) {
   const Real unit = 1.0f / (vmax(color.r, splat(0)) + 0.02f);
   const Real over_green = (color.r - color.g) * unit, over_blue = (color.r - color.b) * unit;
   return ramp_between(over_green, 0.02f, 0.08f) * (1.0f - ramp_between(over_green, 0.45f, 0.6f)) *
-         ramp_between(over_blue, 0, 0.08f) * (1.0f - ramp_between(over_blue, 0.7f, 0.85f));
+         ramp_between(color.r, 0.15f, 0.3f) * ramp_between(over_blue, 0.04f, 0.14f) *
+         (1.0f - ramp_between(over_blue, 0.7f, 0.85f));
 }
 
 INLINE Rgba even_skin(Rgba means, UNUSED Rgba same, Complexion by) {
-  const Real tone = tone_of(means), scale = CALM * (0.75f * vmax(tone, splat(0)) + 0.15f);
+  const Real tone = tone_of(means), scale = CALM * (0.95f * vmax(tone, splat(0)) + 0.02f);
   const Real unrest = vmax(means.a - tone * tone, splat(0)) / (scale * scale);
   const Real skin = (by.has_color ? likeness_to_skin(means) : splat(1)) / (1.0f + unrest * unrest);
   return (Rgba){skin * means.r, skin * means.g, skin * means.b, skin};
