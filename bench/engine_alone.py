@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from bench import peers
+from bench.operations import FINISHING
 from bench.pictures import cube_file, depth_map_and_guide, matrix, matrix_text, photograph
 from bench.report import Row, Table, Timer, ahead, at_most, medians, verdict, within
 from support.programs import BUILD
@@ -45,6 +46,8 @@ class Case:
             "denoise": f"denoise amount={hair}",
             "deconvolve": f"deconvolve sigma={1.5 * hair}",
             "local-contrast": f"local-contrast amount={0.5 * hair}",
+            "dehaze": f"adjust exposure={hair - 1} | dehaze",
+            "finishing": FINISHING.replace("exposure=0.3", f"exposure={0.3 * hair}"),
             "depth": f"depth-refine guide=photograph sigma-color={0.15 * hair}",
         }[kind]
 
@@ -82,6 +85,8 @@ GPU_CASES = (
     Case("denoise", "rgb", ("denoise", 0), None, 60),
     Case("deconvolve, 20 rounds", "rgb", ("deconvolve", 1.5), None, 15),
     Case("local-contrast", "rgb", ("local-contrast", 0), None, 10),
+    Case("dehaze, after an exposure", "rgb", ("dehaze", 0), None, 10),
+    Case("six point steps", "rgb", ("finishing", 0), None, 4),
 )
 # A recipe up to its size, and two sizes of which the larger may cost so many times the smaller.
 GROWING = (

@@ -46,6 +46,10 @@ def blur(sigma: int, lead: float) -> Case:
     )
 
 
+FINISHING = (
+    'adjust exposure=0.3 vibrance=0.3 | curves rgb="0 0; 0.25 0.2; 0.75 0.8; 1 1" | '
+    "color-mixer blue-lightness=-0.3 green-hue=-10 | lut | vignette | grain"
+)
 COPY = Operation("test:copy")
 CELLS: dict[str, object] = {
     f"{column}{row + 1}": matrix(5)[row, index]
@@ -86,6 +90,9 @@ LARGE_CASES = (
         Operation("gegl:shadows-highlights", {"shadows": 50}),
     ),
     Case("lut", Operation("clfx:lut")),
+    Case("six point steps", Operation("clfx:recipe", {"recipe": FINISHING})),
+    Case("dehaze", Operation("clfx:dehaze")),
+    Case("smooth-skin", Operation("clfx:smooth-skin")),
     Case("canny", Operation("clfx:canny")),
 )
 # GIMP's own take up to minutes over 24 megapixels.

@@ -9,6 +9,7 @@
 #include "kernels/api/filter.h"
 #include "kernels/api/params.h"
 #include "plugin/recipe/matrix.h"
+#include "plugin/recipe/recipe-text.h"
 #include "plugin/runner/policy/runner.h"
 #include "ui/render/frame-queue.h"
 
@@ -20,6 +21,10 @@
 #define VIEW_HEIGHT 1080
 #define WARM_UPS 3
 #define RUNS 9
+#define FINISHING                                                                                  \
+  "dehaze gradient as=Top range low=0.6 mask=Top as=Sky "                                          \
+  "adjust exposure=-0.5 vibrance=0.3 mask=Sky curves rgb=\"0 0; 0.25 0.2; 0.75 0.8; 1 1\" "        \
+  "color-mixer blue-lightness=-0.3 lut vignette grain"
 #define GUIDE_NAME "guide"
 
 typedef struct {
@@ -68,11 +73,14 @@ static gboolean read_ppm(const char *path, ClfxPixels *pixels) {
   return TRUE;
 }
 
-/* Moves numbers and matrices a hair from their defaults, as a slider would, or else the opacity.
- * That leaves no step neutral, and no pass to be answered from the last frame. Numbers go up where
- * they can, since a smaller radius is a cheaper job. One that rests at its slider's start stays. */
-static ClfxRecipe *nudged_recipe(const ClfxFilter *filter, gboolean guided, int run) {
-  ClfxStep *step = clfx_step_new(filter);
+/* Moves the first step's numbers and matrices a hair from their defaults, as a slider would, or
+ * else the opacity. That leaves no step neutral, and no pass to be answered from the last frame.
+ * Numbers go up where they can, since a smaller radius is a cheaper job. One that rests at its
+ * slider's start stays. */
+static ClfxRecipe *nudged_recipe(const char *text, gboolean guided, int run) {
+  ClfxRecipe *recipe = clfx_recipe_parse(text, NULL);
+  ClfxStep *step = recipe->steps->pdata[0];
+  const ClfxFilter *filter = step->filter;
   const double nudge = 1e-4 * (run + 1);
   gboolean has_moved = FALSE;
   for (int p = 0; p < filter->n_params; p++) {
@@ -87,13 +95,16 @@ static ClfxRecipe *nudged_recipe(const ClfxFilter *filter, gboolean guided, int 
       value->matrix = clfx_matrix_new(3, 3);
       for (int i = 0; i < 9; i++)
         value->matrix->cells[i] = i == 4 ? 1 : nudge * (i * i - 20);
+    } else if (param->type == CLFX_PARAM_CURVE) {
+      has_moved = TRUE;
+      value->matrix->cells[1] = nudge;
     } else if (param->type == CLFX_PARAM_GUIDE && guided) {
       value->text = g_strdup(GUIDE_NAME);
     }
   }
   if (!has_moved)
     step->values[filter->n_params + CLFX_OPACITY].number = 1 - nudge;
-  return clfx_recipe_of_step(step);
+  return recipe;
 }
 
 static int compare(const void *a, const void *b) {
@@ -105,7 +116,7 @@ static double median(double *values) {
   return values[RUNS / 2];
 }
 
-static gboolean time_row(const char *name, const ClfxFilter *filter, const ClfxPixels *image,
+static gboolean time_row(const char *name, const char *text, const ClfxPixels *image,
                          const ClfxPixels *guide_pixels, ClfxFrameView view) {
   Timing timing = {0};
   ClfxFrameQueue *queue = clfx_frame_queue_new(&(ClfxScene){.drawable = image}, on_frame, &timing);
@@ -116,7 +127,7 @@ static gboolean time_row(const char *name, const ClfxFilter *filter, const ClfxP
 
   double first[RUNS], settled[RUNS];
   for (int run = 0; run < WARM_UPS + RUNS && !timing.failure; run++) {
-    g_autoptr(ClfxRecipe) recipe = nudged_recipe(filter, guide_pixels != NULL, run);
+    g_autoptr(ClfxRecipe) recipe = nudged_recipe(text, guide_pixels != NULL, run);
     g_free(timing.device);
     timing = (Timing){.start = g_get_monotonic_time()};
     clfx_frame_queue_submit(queue, &(ClfxFrameRequest){view, recipe, guides});
@@ -153,12 +164,12 @@ static gboolean time_filter(const ClfxFilter *filter, const ClfxPixels *image, C
     needs_guide |= param->required && param->type == CLFX_PARAM_GUIDE;
     focuses |= param->gesture == CLFX_GESTURE_FOCUS;
   }
-  if (!time_row(filter->name, filter, image, needs_guide ? image : NULL, view))
+  if (!time_row(filter->name, filter->name, image, needs_guide ? image : NULL, view))
     return FALSE;
   g_auto(ClfxPixels) map = {0};
   g_autofree char *name = g_strconcat(filter->name, " with a depth map", NULL);
-  return !focuses ||
-         (make_depth_map(image->rect, view, &map) && time_row(name, filter, image, &map, view));
+  return !focuses || (make_depth_map(image->rect, view, &map) &&
+                      time_row(name, filter->name, image, &map, view));
 }
 
 int main(int argc, char **argv) {
@@ -178,5 +189,7 @@ int main(int argc, char **argv) {
   for (int i = 0; i < clfx_filter_count(); i++)
     if (!only || only == clfx_filter_at(i))
       succeeded &= time_filter(clfx_filter_at(i), &image, view);
+  if (!only)
+    succeeded &= time_row("a finishing chain", FINISHING, &image, NULL, view);
   return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from bench import folders, in_gegl, painting, restoration, warm_device
+from bench import finishing, folders, in_gegl, painting, restoration, warm_device
 from bench.engine_alone import EngineBench
 from bench.in_gimp import GimpBench
 from bench.in_gimp3 import Gimp3Bench
@@ -16,7 +16,7 @@ from bench.report import Row, Table, at_most
 from support.programs import BUILD, has_gimp_3
 
 CPU_PARTS = ["cpu-gimp", "cpu-engine", "cpu-growth", "cpu-scale", "cpu-preview"]
-CPU_PARTS += ["cpu-blurs", "cpu-folders", "cpu-quality", "cpu-painting"]
+CPU_PARTS += ["cpu-blurs", "cpu-folders", "cpu-quality", "cpu-painting", "cpu-finishing"]
 GPU_PARTS = ["gpu-gimp", "gpu-engine", "gpu-preview", "gpu-start", "gpu-blurs"]
 GPU_PARTS += ["gpu-images", "gpu-gegl"]
 # A system has one GIMP. `tools/in-debian` gives the other.
@@ -79,6 +79,7 @@ def main() -> None:
             "cpu-folders": lambda: folders.tables(folder, options.runs),
             "cpu-quality": lambda: restoration.tables(not options.no_peers, options.noisy),
             "cpu-painting": lambda: painting.tables(folder, options.runs),
+            "cpu-finishing": lambda: finishing.tables(folder, options.runs),
             "gpu-blurs": GimpBench(*common, "opencl").blurs,
             "gpu-images": EngineBench(*common).image_objects,
             "gpu-gimp": lambda: GimpBench(*common, "opencl").tables(options.depths),

@@ -84,7 +84,7 @@ static const ClfxParam params[] = {
     [VIBRANCE] = {.name = "vibrance",
                   .type = CLFX_PARAM_NUMBER,
                   .initial = "0",
-                  .label = N_("Vibra_nce"),
+                  .label = N_("Vibrance"),
                   .help = N_("Saturation that spares skin and what is already vivid"),
                   .min = -1,
                   .max = 4,

@@ -12,7 +12,7 @@ static const ClfxParam params[] = {
               .slider_max = 200,
               .digits = 1,
               .instead_of_zero = 40,
-              .zero_label = N_("_Follow the picture's size"),
+              .zero_label = N_("Automatic"),
               .in_pixels = TRUE},
     [AMOUNT] = {.name = "amount",
                 .type = CLFX_PARAM_NUMBER,

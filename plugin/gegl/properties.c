@@ -16,9 +16,10 @@ char *clfx_plain_label(const char *label) {
 }
 
 static char *label_of(const ClfxParam *param) {
+  g_autofree char *label = clfx_plain_label(param->label);
   /* Translators: a tab's name, and a setting on it, as in "Hue: Red". */
-  return param->page ? g_strdup_printf(_("%s: %s"), _(param->page), _(param->label))
-                     : clfx_plain_label(param->label);
+  return param->page ? g_strdup_printf(_("%s: %s"), _(param->page), label)
+                     : g_steal_pointer(&label);
 }
 
 gboolean clfx_param_is_property(const ClfxParam *param) {

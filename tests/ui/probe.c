@@ -45,16 +45,27 @@ static void report_rows(GString *out, GtkTreeView *view) {
     }
 }
 
+/* GIMP 3 puts an entry's label into a box. */
+static const char *first_label(GtkWidget *widget) {
+  if (GTK_IS_LABEL(widget))
+    return gtk_label_get_text(GTK_LABEL(widget));
+  g_autoptr(GList) children =
+      GTK_IS_CONTAINER(widget) ? gtk_container_get_children(GTK_CONTAINER(widget)) : NULL;
+  const char *text = NULL;
+  for (const GList *child = children; child && !text; child = child->next)
+    text = first_label(child->data);
+  return text;
+}
+
 /* A menu entry's text is its path, in which a separator is "-". */
 static void report_menu(GString *out, GtkWidget *menu, const char *path) {
   g_autoptr(GList) items = gtk_container_get_children(GTK_CONTAINER(menu));
   for (const GList *item = items; item; item = item->next) {
     if (!gtk_widget_get_visible(item->data))
       continue;
-    GtkWidget *label = gtk_bin_get_child(item->data),
-              *submenu = gtk_menu_item_get_submenu(item->data);
-    g_autofree char *text = g_strconcat(
-        path, "/", GTK_IS_LABEL(label) ? gtk_label_get_text(GTK_LABEL(label)) : "-", NULL);
+    GtkWidget *submenu = gtk_menu_item_get_submenu(item->data);
+    const char *label = first_label(item->data);
+    g_autofree char *text = g_strconcat(path, "/", label ? label : "-", NULL);
     report(out, item->data, "MenuEntry", text);
     if (submenu)
       report_menu(out, submenu, text);

@@ -31,8 +31,17 @@ CHANGES = {
     "denoise": ([("s", "2"), ("l", "1.5")], "amount=2 chroma=1.5"),
     "deconvolve": ([("s", "2"), ("u", "5")], "sigma=2 iterations=5"),
     "local-contrast": ([("l", "1"), ("s", "0.4")], "amount=1 shadows=0.4"),
+    "dehaze": ([("m", "0.8")], "amount=0.8"),
+    "smooth-skin": ([("m", "1"), ("t", "0")], "amount=1 texture=0"),
+    "curves": ([("i", "0 0; 0.4 0.6; 1 1")], 'rgb="0 0; 0.4 0.6; 1 1"'),
+    "color-mixer": ([("b", [])], "monochrome=yes"),
+    "vignette": ([("m", "-2"), ("x", "0.25")], "amount=-2 center-x=0.25"),
+    "grain": ([("s", "9"), ("d", "4")], "size=9 seed=4"),
+    "gradient": ([("s", ["End"]), ("y", "0.3")], "shape=radial start-y=0.3"),
+    "range": ([("d", "0.5")], "low=0.5"),
+    "refine-mask": ([("y", "2"), ("g", ["End"])], "grow=2 guide=photo"),
 }
-WITH_HANDLES = ("motion-blur", "spin-blur", "zoom-blur")
+HANDLES = {"motion-blur": 1, "spin-blur": 1, "zoom-blur": 1, "vignette": 1, "gradient": 2}
 # Where a fresh dialog differs from the recipe's defaults.
 AT_FIRST = {
     "depth-refine": "guide=photo",
@@ -71,7 +80,7 @@ def test_the_preview_the_result_and_the_copied_script_agree(gimp, layer, name):
     assert (at_first != expected).any()
 
     dialog = gimp.open(name, layer)
-    covered = HANDLE_PIXELS * (name in WITH_HANDLES)
+    covered = HANDLE_PIXELS * HANDLES.get(name, 0)
     dialog.wait_for_picture(at_first, covered=covered)
     mnemonics = [w.mnemonic for w in gimp.widgets() if w.mnemonic]
     assert len(set(mnemonics)) == len(mnemonics) > 8, bytes(sorted(mnemonics))

@@ -1,6 +1,7 @@
 """GIMP 3's live chains: made and edited in the editor, kept in an XCF, and turned into presets."""
 
 import shutil
+import time
 
 import numpy as np
 import pytest
@@ -53,7 +54,13 @@ def test_from_a_new_chain_to_a_folder_of_results(desktop, tmp_path):
         chooser = desktop.window("^Choose a Colour Table$")
         chooser.keys("ctrl+l")
         chooser.type(look)
-        wait_for("the file", lambda: chooser.keys("Return") or not desktop.visible("^Choose a"))
+
+        def has_closed():  # The chooser ignores Return while it completes the name.
+            chooser.keys("Return")
+            time.sleep(1)
+            return not desktop.visible("^Choose a")
+
+        wait_for("the file", has_closed)
         dialog.focus()
         dialog.wait_for_picture(made)
         assert gimp.accept(dialog) == ["live"]
@@ -185,3 +192,11 @@ def test_gimp_s_own_dialogs(desktop, tmp_path):
         main.keys("slash")
         desktop.window("^Search Actions$").type("sharpen")
         gimp.wait_for_widget("Deconvolve.*", "Row", "gimp")
+
+
+def test_a_preset_with_masks_is_live_and_gives_the_command_s_pixels(gimp, tmp_path):
+    recipe, picture = 'preset name="Hazy landscape"', sample(size=(700, 420))
+    _, layer = gimp.new_image(picture)
+    gimp.batch(write_image(tmp_path / "a.png", picture), tmp_path / "out", recipe)
+    assert gimp.accept(gimp.open_with("chain", layer, recipe)) == ["live"]
+    assert_array_equal(gimp.read(layer), read_image(tmp_path / "out/a.png"))

@@ -99,7 +99,7 @@ def test_switch_split_and_peek(gimp):
     gimp.desktop.xdotool("mouseup", 3)
 
     dialog.keys("alt+v")
-    dialog.wait_for_picture(before[:, :125])
+    x, y = dialog.wait_for_picture(before[:, :125])
     dialog.wait_for_picture(after[:, 155:])
     dialog.drag((x + 140, y), (x + 60, y))
     dialog.wait_for_picture(after[:, 75:])

@@ -105,7 +105,10 @@ def test_the_menu_has_groups_and_sets_the_tools_apart(desktop, tmp_path):
     tools = ["Batch", "Devices", "Filter Chain", *["Save Filters as Preset"] * has_gimp_3()]
     groups = ["Blur", "Colour", "Edges", "Enhance", "Masks", "Other"]
     top = [path[0] for path in entries if len(path) == 1]
-    assert top[-len(tools) :] == [f"{name} (clfx)..." for name in tools]
-    assert [name for name in top[: -len(tools)] if name != "-"] == groups
+    tools = [f"{name} (clfx)..." for name in tools]
+    if has_gimp_3():  # It lists a plug-in's entries first, and GEGL's as their titles come.
+        assert top[: len(tools)] == tools and sorted(top[len(tools) :]) == groups
+    else:
+        assert [name for name in top if name != "-"] == groups + tools
     assert ["Blur", "Gaussian Blur..." if has_gimp_3() else "Gaussian Blur (clfx)..."] in entries
     assert len([path for path in entries if len(path) == 2 and path[1] != "-"]) == filters

@@ -63,6 +63,10 @@ void clfx_gimp_start_ui(void) {
   gimp_ui_init("clfx", TRUE);
 }
 
+gboolean clfx_profiles_agree(GimpColorProfile *a, GimpColorProfile *b) {
+  return gimp_color_transform_can_gegl_copy(a, b);
+}
+
 GimpColorTransform *clfx_monitor_transform(void *widget, GimpColorConfig *config,
                                            GimpColorProfile *profile, const Babl *from,
                                            const Babl *to) {

@@ -71,6 +71,11 @@ void clfx_gimp_start_ui(void) {
   gimp_ui_init("clfx");
 }
 
+/* gimp_color_transform_can_gegl_copy() holds here for any two profiles that babl can read. */
+gboolean clfx_profiles_agree(GimpColorProfile *a, GimpColorProfile *b) {
+  return gimp_color_profile_is_equal(a, b);
+}
+
 GimpColorTransform *clfx_monitor_transform(void *widget, GimpColorConfig *config,
                                            GimpColorProfile *profile, const Babl *from,
                                            const Babl *to) {

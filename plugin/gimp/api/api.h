@@ -40,6 +40,9 @@ gboolean clfx_gimp_never_rotates(void);
 /* Starts GTK. */
 void clfx_gimp_start_ui(void);
 
+/* Whether the same bytes show the same colours in both. */
+gboolean clfx_profiles_agree(GimpColorProfile *a, GimpColorProfile *b);
+
 /* From a profile to the monitor of `widget`, a GtkWidget. NULL where nothing has to be done. */
 GimpColorTransform *clfx_monitor_transform(void *widget, GimpColorConfig *config,
                                            GimpColorProfile *profile, const Babl *from,

@@ -14,7 +14,7 @@ GtkWidget *clfx_host_new_preview_area(void) {
 static GimpColorProfile *frame_profile(ClfxItem image) {
   GimpColorProfile *srgb = gimp_color_profile_new_rgb_srgb();
   GimpColorProfile *profile = gimp_image_get_color_profile(image);
-  if (profile && gimp_color_transform_can_gegl_copy(profile, srgb))
+  if (profile && clfx_profiles_agree(profile, srgb))
     g_clear_object(&profile);
   const GimpPrecision precision = gimp_image_get_precision(image);
   if (profile && precision % 100 != 50) { /* only the fifties are on the profile's own curve */
