@@ -45,7 +45,7 @@ $(call objects,kernels/api/variants.c): EXTRA_CFLAGS = \
 
 define variant_rules
 $(BUILD)/$(1)/%.o: EXTRA_CFLAGS = -DCLFX_VARIANT=$(1) $(VARIANT_FLAGS_$(1)) \
-  -O3 -ffp-contract=fast -fno-math-errno -fno-lto
+  -O3 -ffp-contract=fast -fno-math-errno -fno-lto $$(VARIANT_FLAGS_$(SYSTEM))
 $(BUILD)/$(1)/%.o: %.c | require-ENGINE
 	@mkdir -p $$(@D)
 	$$(COMPILE)
@@ -68,7 +68,8 @@ $(BUILD)/programs.o: $(BUILD)/programs.c
 $(BUILD)/obj/plugin/opencl/fft.o: EXTRA_CFLAGS = -O0 -U_FORTIFY_SOURCE -fno-sanitize=all
 
 ENGINE_SOURCES := $(wildcard $(patsubst %,kernels/%/*.c,api filters weights) \
-  $(patsubst %,plugin/%/*.c,base batch engine recipe runner/*) plugin/base/system/*-$(SYSTEM).c) \
+  $(patsubst %,plugin/%/*.c,base $(if $(filter posix,$(SYSTEM)),batch) engine recipe runner/*) \
+  plugin/base/system/*-$(SYSTEM).c) \
   $(filter-out %-posix.c %-win32.c,$(wildcard plugin/base/system/*.c))
 LIBRARY := $(BUILD)/libclfx.a
 $(LIBRARY): $(call objects,$(ENGINE_SOURCES)) $(VARIANTS:%=$(BUILD)/variant-%.o)

@@ -24,9 +24,9 @@ lint-format:
 # Each GIMP's files need that GIMP's headers, so .ci/run checks them on a system of each kind.
 FOR_GIMP_2 := %-2.c plugin/gimp2/% tests/gimp/%
 FOR_GIMP_3 := %-3.c plugin/gimp3/% tests/gimp3/%
-TIDY_FILES = $(filter-out $(FOR_GIMP_$(OTHER_GIMP)),$(filter %.c,$(FILES)))
+TIDY_FILES = $(filter-out %-win32.c $(FOR_GIMP_$(OTHER_GIMP)),$(filter %.c,$(FILES)))
 lint-own-gimp: TIDY_FILES = $(filter $(FOR_GIMP_$(GIMP)),$(filter %.c,$(FILES)))
-lint-tidy lint-own-gimp:
+lint-tidy lint-own-gimp lint-win32:
 	$(call on_files,clang-tidy --quiet {} -- $(PROJECT_CFLAGS) $(PLUGIN_CFLAGS) $(COMMAND_CFLAGS) $(GEGL_CFLAGS) \
 	  -DCLFX_VARIANT=baseline -fno-caret-diagnostics,$(TIDY_FILES),-P $(shell nproc) -I {})
 

@@ -2,8 +2,9 @@
 .PHONY: dist deb
 TARBALL := $(BUILD)/clfx-$(VERSION).tar.gz
 
-# An unpacked tarball has no git to ask.
-LIST_SOURCES = if [ -e .git ]; then git ls-files; else find . -type f ! -path './build/*' \
+# An unpacked tarball has no git to ask, nor has a linked worktree in a root of another Debian.
+LIST_SOURCES = if [ -e .git ] && git rev-parse 2>/dev/null; then git ls-files; \
+  else find . -type f ! -path ./.git ! -path './build/*' \
   ! -path './$(BUILD)/*' ! -path '*/__pycache__/*' ! -path './.*_cache/*' -printf '%P\n'; fi
 
 dist:

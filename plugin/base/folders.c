@@ -1,7 +1,7 @@
 #include "plugin/base/folders.h"
 
 #include "plugin/base/i18n.h"
-#include "plugin/base/system/machine.h"
+#include "plugin/base/system/language.h"
 
 #include <glib/gstdio.h>
 
@@ -13,8 +13,7 @@ char *clfx_program_path(const char *name) {
 
 void clfx_bind_translations(void) {
   g_autofree char *catalogues = clfx_program_path("locale");
-  bindtextdomain(GETTEXT_PACKAGE, catalogues);
-  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+  clfx_language_bind(GETTEXT_PACKAGE, catalogues);
 }
 
 char *clfx_cache_folder_path(const char *name) {

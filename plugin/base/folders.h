@@ -1,12 +1,14 @@
 /* Where clfx's own files are. g_free the paths; none of these functions creates anything. */
 #pragma once
 
+#include "plugin/base/system/machine.h"
+
 #include <glib.h>
 
 /* The files of the program folder, which is the build folder or an installed copy of its programs.
  * GIMP and the shell reach them through links. */
 #define CLFX_COMMAND_FILE "clfx"
-#define CLFX_HELPER_FILE "clfx-helper"
+#define CLFX_HELPER_FILE "clfx-helper" CLFX_PROGRAM_ENDING
 #define CLFX_GIMP_3_PLUG_IN_FILE "clfx-plug-in-3"
 
 /* The path of `name` in the program folder. */

@@ -4,10 +4,10 @@
 #include "plugin/gegl/operation.h"
 #include "plugin/recipe/value.h"
 
-#define EXPORTED __attribute__((visibility("default")))
+#include <gmodule.h>
 
-EXPORTED const GeglModuleInfo *gegl_module_query(GTypeModule *module);
-EXPORTED gboolean gegl_module_register(GTypeModule *module);
+G_MODULE_EXPORT const GeglModuleInfo *gegl_module_query(GTypeModule *module);
+G_MODULE_EXPORT gboolean gegl_module_register(GTypeModule *module);
 
 /* GEGL loads the system's copy of this module and then the user's, and hangs if two classes take
  * one name. It makes the classes only after loading both, so each copy registers types of its own,
@@ -59,10 +59,11 @@ const GeglModuleInfo *gegl_module_query(G_GNUC_UNUSED GTypeModule *module) {
   return &info;
 }
 
-/* The types are static, since the module is linked never to be unloaded: it has threads. */
+/* The types are static, since the module is never unloaded: it has threads. */
 gboolean gegl_module_register(G_GNUC_UNUSED GTypeModule *module) {
   if (own_number)
     return TRUE; /* A second link to the same file. */
+  clfx_stay_loaded();
   own_number = ++copies()->loaded;
   for (int i = 0; i < clfx_filter_count(); i++) {
     const ClfxFilter *filter = clfx_filter_at(i);

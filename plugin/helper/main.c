@@ -2,11 +2,11 @@
  * thread: it accepts clients, keeps time, and decides when to exit. It never calls the driver, so
  * it goes on when that hangs. */
 #include "plugin/base/folders.h"
+#include "plugin/base/system/language.h"
 #include "plugin/base/system/machine.h"
 #include "plugin/helper/session.h"
 #include "plugin/runner/wire/device-log.h"
 
-#include <locale.h>
 #include <stdlib.h>
 
 /* With no device open there is nothing worth keeping. */
@@ -24,12 +24,11 @@ typedef struct {
   double processor_seconds;
 } Helper;
 
-/* Without exit handlers: a driver's own can crash or hang. */
 G_GNUC_NORETURN static void leave(const Helper *helper) {
   const ClfxHelperPlace *place = helper->context.place;
   helper->context.state->leaving = TRUE;
   clfx_listener_withdraw(place->socket_path, place->id);
-  _Exit(EXIT_SUCCESS);
+  clfx_supervised_exit();
 }
 
 G_GNUC_NORETURN static void leave_hung(const Helper *helper, ClfxSession *session) {
@@ -108,14 +107,15 @@ static void after_worker(void *data, const void *shared, const char *crash) {
   clfx_listener_withdraw(place->socket_path, place->id);
 }
 
-int main(int argc, char **argv) {
+int main(G_GNUC_UNUSED int argc, char **argv) {
   g_auto(ClfxHelperPlace) place = {0};
-  if (!clfx_helper_place_parse(argc, argv, &place)) {
+  g_auto(GStrv) arguments = clfx_own_arguments(argv);
+  if (!clfx_helper_place_parse((int)g_strv_length(arguments), arguments, &place)) {
     g_printerr("clfx " CLFX_VERSION " starts this program by itself.\n");
     return EXIT_FAILURE;
   }
   /* Only messages follow the user's locale: some kernel compilers misread a decimal comma. */
-  setlocale(LC_MESSAGES, "");
+  clfx_language_follow_user();
   clfx_bind_translations();
   const ClfxSupervision supervision = clfx_supervise(sizeof(ClfxWorkerState), after_worker, &place);
   Helper helper = {.context = {&place, supervision, supervision.state}};

@@ -2,6 +2,7 @@
 
 #include "plugin/base/error.h"
 #include "plugin/base/i18n.h"
+#include "plugin/base/system/language.h"
 #include "plugin/opencl/build.h"
 
 #include <locale.h>
@@ -96,10 +97,9 @@ ClfxFft *clfx_fft_plan(ClfxDevice *device, ClfxQueue *queue, int side, int plane
                                             .bufferSize = &fft->bytes,
                                             .useLUT = TRUE};
   /* VkFFT writes its kernels with printf, which in some locales gives decimal commas. */
-  locale_t plain = newlocale(LC_ALL_MASK, "C", NULL), before = uselocale(plain);
+  void *before = clfx_plain_numbers_begin();
   const VkFFTResult result = initializeVkFFT(&fft->application, configuration);
-  uselocale(before);
-  freelocale(plain);
+  clfx_plain_numbers_end(before);
   if (!check(result, error))
     return NULL;
   g_queue_push_head(&queue->ffts, fft);

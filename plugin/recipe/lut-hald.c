@@ -2,10 +2,10 @@
  * stored values are the entries, so no gamma or profile is applied. */
 #include "plugin/recipe/lut-table.h"
 
+#include "plugin/base/system/files.h"
 #include "plugin/recipe/input-error.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
 #include <png.h>
 
 /* All that must outlast libpng's longjmp(). */
@@ -81,7 +81,7 @@ static ClfxLut *read_file(FILE *file, GError **error) {
 }
 
 ClfxLut *clfx_hald_load(const char *path, GError **error) {
-  FILE *file = g_fopen(path, "rbe");
+  FILE *file = clfx_file_open_to_read(path);
   ClfxLut *lut = file ? read_file(file, error) : NULL;
   if (file)
     fclose(file);

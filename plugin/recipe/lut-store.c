@@ -1,6 +1,7 @@
 #include "plugin/recipe/lut-store.h"
 
 #include "plugin/base/hash.h"
+#include "plugin/base/system/files.h"
 #include "plugin/recipe/input-error.h"
 #include "plugin/recipe/text.h"
 #include "plugin/recipe/user-folder.h"
@@ -99,13 +100,11 @@ static ClfxLut *load(const char *path, GError **error) {
   static GMutex mutex;
   static ClfxLut *last;
   static guint64 last_stamp;
-  GStatBuf status = {0};
-  const gboolean exists = g_stat(path, &status) == 0;
-  const guint64 facts[] = {status.st_dev, status.st_ino, (guint64)status.st_size,
-                           (guint64)status.st_ctim.tv_sec, (guint64)status.st_ctim.tv_nsec};
-  const guint64 stamp = clfx_hash_add_bytes(0, facts, sizeof facts);
+  const ClfxFileStatus status = clfx_file_status(path);
+  const gboolean exists = status.changed[0] != 0;
+  const guint64 stamp = clfx_hash_add_bytes(g_str_hash(path), &status, sizeof status);
   /* Timestamps are coarse, so a file that has just changed could change again with the same one. */
-  const gboolean settled = g_get_real_time() / G_USEC_PER_SEC > status.st_ctim.tv_sec + 2;
+  const gboolean settled = g_get_real_time() / G_USEC_PER_SEC > status.changed[0] + 2;
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&mutex);
   if (!last || !exists || stamp != last_stamp) {
     g_clear_pointer(&last, clfx_lut_unref);
@@ -138,7 +137,7 @@ static ClfxLut *find_by_name(const char *text, ClfxOrigin origin, char **name, G
 }
 
 ClfxLut *clfx_lut_find(const char *text, ClfxOrigin origin, char **name, GError **error) {
-  if (*text != '@' && !strchr(text, '/'))
+  if (*text != '@' && !strpbrk(text, "/" G_DIR_SEPARATOR_S))
     return find_by_name(text, origin, name, error);
   if (!clfx_origin_check(origin, error))
     return NULL;

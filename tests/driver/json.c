@@ -4,7 +4,6 @@
 
 #include <gio/gio.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static void add_string(GString *object, const char *text) {
   g_string_append_c(object, '"');
@@ -45,14 +44,21 @@ static const char *code_of(const GError *error) {
   return error->domain == CLFX_ERROR ? codes[error->code] : "other";
 }
 
+static gboolean read_request(GString *request) {
+  g_string_truncate(request, 0);
+  int letter = 0;
+  while ((letter = getchar()) > 0)
+    g_string_append_c(request, (char)letter);
+  return letter != EOF;
+}
+
 void json_serve(JsonHandler handler, void *data) {
-  char *request = NULL;
-  size_t capacity = 0;
-  while (getdelim(&request, &capacity, '\0', stdin) > 0) {
+  g_autoptr(GString) request = g_string_new(NULL);
+  while (read_request(request)) {
     g_auto(GStrv) words = NULL;
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) answer = g_string_new(NULL);
-    if (!g_shell_parse_argv(request, NULL, &words, &error) ||
+    if (!g_shell_parse_argv(request->str, NULL, &words, &error) ||
         !handler(data, &words, answer, &error)) {
       json_add_text(answer, "error", error->message);
       json_add_text(answer, "code", code_of(error));
@@ -60,5 +66,4 @@ void json_serve(JsonHandler handler, void *data) {
     printf("{%s}\n", answer->str);
     fflush(stdout);
   }
-  free(request);
 }

@@ -23,6 +23,10 @@ void clfx_file_touch(const char *path) {
   utimensat(AT_FDCWD, path, NULL, 0);
 }
 
+FILE *clfx_file_open_to_read(const char *path) {
+  return fopen(path, "rbe");
+}
+
 gboolean clfx_may_read(const char *path) {
   return access(path, R_OK) == 0;
 }

@@ -2,14 +2,14 @@
 #pragma once
 
 #include <glib.h>
+#include <stdio.h>
 
 gboolean clfx_may_write(const char *path);
 
 void clfx_file_touch(const char *path);
 
-/* The rest is for batches, which only Linux has. */
-
-gboolean clfx_may_read(const char *path);
+/* No child inherits it. */
+FILE *clfx_file_open_to_read(const char *path);
 
 /* All zeros where there is no such file. */
 typedef struct {
@@ -18,6 +18,10 @@ typedef struct {
 } ClfxFileStatus;
 
 ClfxFileStatus clfx_file_status(const char *path);
+
+/* The rest is for batches, which only Linux has. */
+
+gboolean clfx_may_read(const char *path);
 
 /* With every link followed, or NULL. g_free it. */
 char *clfx_real_path(const char *path);

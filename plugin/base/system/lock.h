@@ -23,6 +23,8 @@ ClfxHandle clfx_lock(const char *path, ClfxLockKind kind, ClfxLockPatience patie
 /* Takes CLFX_NO_HANDLE too. */
 void clfx_unlock(ClfxHandle lock);
 
+/* Lists and the rest are for batches, which only Linux has. */
+
 /* For a list. Each call is one piece, whoever else appends. */
 gboolean clfx_lock_append(ClfxHandle lock, const void *bytes, size_t size);
 

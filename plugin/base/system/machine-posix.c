@@ -43,6 +43,14 @@ char *clfx_own_file(void) {
   return path ? path : g_strdup(is_module ? object->l_name : "clfx");
 }
 
+/* A module is linked with -z nodelete. */
+void clfx_stay_loaded(void) {
+}
+
+GStrv clfx_own_arguments(char **argv) {
+  return g_strdupv(argv);
+}
+
 char *clfx_system_name(void) {
   struct utsname kernel = {0};
   uname(&kernel);

@@ -3,6 +3,12 @@
 
 #include <glib.h>
 
+#ifdef G_OS_WIN32
+#define CLFX_PROGRAM_ENDING ".exe"
+#else
+#define CLFX_PROGRAM_ENDING ""
+#endif
+
 /* The processors that this process may run on. GLib's count includes the forbidden ones. */
 int clfx_usable_processors(void);
 
@@ -11,6 +17,12 @@ double clfx_processor_seconds(void);
 
 /* The file that holds this code, be it a program or a module, with links followed. */
 char *clfx_own_file(void);
+
+/* This code stays in the process, even if it is a module that its host closes. */
+void clfx_stay_loaded(void);
+
+/* The program's arguments, given main()'s, in the encoding of GLib's file names. */
+GStrv clfx_own_arguments(char **argv);
 
 /* The kernel and the architecture, for a report. */
 char *clfx_system_name(void);

@@ -1,4 +1,4 @@
-/* A child process, with a channel to it. */
+/* A child process, with a channel to it. For batches, which only Linux has. */
 #pragma once
 
 #include "plugin/base/system/channel.h"

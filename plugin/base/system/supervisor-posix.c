@@ -63,6 +63,10 @@ ClfxSupervision clfx_supervise(size_t state_bytes, ClfxEpilogue epilogue, void *
   _Exit(EXIT_FAILURE);
 }
 
+void clfx_supervised_exit(void) {
+  _Exit(EXIT_SUCCESS);
+}
+
 gboolean clfx_supervisor_is_alive(const ClfxSupervision *supervision) {
   return getppid() == supervision->id;
 }

@@ -14,8 +14,12 @@ typedef struct {
  * user or for lack of memory, or never started. */
 typedef void (*ClfxEpilogue)(void *data, const void *state, const char *crash);
 
-/* Call with no thread running. Returns only in the worker. */
+/* Call with no thread running. Returns only in the worker, which may be the program started afresh,
+ * so all that comes before has to bear repeating. */
 ClfxSupervision clfx_supervise(size_t state_bytes, ClfxEpilogue epilogue, void *data);
+
+/* Ends the worker without exit handlers: a driver's own can crash or hang. */
+G_GNUC_NORETURN void clfx_supervised_exit(void);
 
 gboolean clfx_supervisor_is_alive(const ClfxSupervision *supervision);
 
