@@ -18,4 +18,4 @@ $(call objects,$(shell grep -rl --include='*.c' CLFX_VERSION plugin ui)): Makefi
 clean:
 	rm -rf $(BUILD)
 
--include $(shell find $(BUILD) -type f -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD) -path '*/windows/libraries' -prune -o -type f -name '*.d' -print 2>/dev/null)

@@ -59,7 +59,7 @@ $(WINDOWS_LIBRARIES)/%.built:
 # Newer GEGL and babl export only what these files list.
 $(WINDOWS_LIBRARIES)/exports.def:
 	for name in gegl babl; do packaging/windows/fetch-source $(@D)/src forky $$name || exit; done
-	cat $(@D)/src/forky/gegl/gegl/gegl.def $(@D)/src/forky/babl/babl/babl.def >$@
+	cat $(@D)/src/forky/gegl/gegl/gegl-generic.def $(@D)/src/forky/babl/babl/babl.def >$@
 	rm -r $(@D)/src/forky/gegl $(@D)/src/forky/babl
 
 else
@@ -81,7 +81,7 @@ VARIANT_FLAGS_win32 := -Wa,-muse-unaligned-vector-move -mcmodel=small
 # GEGL finds no DLL beside a module, and one on the PATH could clash with GIMP's own. So all that is
 # not GIMP's is linked in.
 ENGINE_LIBS := $(filter-out -lintl,$(call package_libs,$(ENGINE_PACKAGES))) -static-libgcc \
-  -Wl,-Bstatic -lwinpthread -Wl,-Bdynamic -s -Wl,--gc-sections,--no-insert-timestamp
+  -Wl,-Bstatic -lgcc_eh -lwinpthread -Wl,-Bdynamic -s -Wl,--gc-sections,--no-insert-timestamp
 WINDOWS_GEGL_LIBS := $(filter-out -lintl,$(call package_libs,$(GEGL_PACKAGES)))
 
 $(BUILD)/%.dll: private EXTRA_LIBS = -shared $(WINDOWS_GEGL_LIBS)

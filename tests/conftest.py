@@ -18,6 +18,8 @@ os.environ.setdefault("POCL_WORK_GROUP_SPECIALIZATION", "0")
 
 # Each GIMP's tests run where that GIMP is. .ci/run has a system of each kind.
 collect_ignore = ["gimp"] if has_gimp_3() else ["gimp3"]
+# `make test-windows` names its folder.
+collect_ignore_glob = ["windows"]
 
 
 @pytest.fixture(scope="session")

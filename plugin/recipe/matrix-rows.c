@@ -8,6 +8,15 @@
 #define OPENERS "[({"
 #define CLOSERS "])}"
 
+/* As strsep(), which Windows lacks. */
+static char *cut_off(char **rest, const char *separators) {
+  char *piece = *rest, *end = strpbrk(piece, separators);
+  *rest = end ? end + 1 : NULL;
+  if (end)
+    *end = '\0';
+  return piece;
+}
+
 static gboolean has_only(const char *text, const char *characters) {
   return text[strspn(text, characters)] == '\0';
 }
@@ -51,7 +60,7 @@ static char *without_comments_and_titles(const char *text) {
   g_autofree char *copy = g_strdup(text);
   GString *body = g_string_new(NULL);
   for (char *rest = copy; rest;) {
-    char *line = strsep(&rest, "\n");
+    char *line = cut_off(&rest, "\n");
     cut_comment(line);
     if (is_markdown_fence(line) ||
         (body->len == 0 && (has_only(line, PUNCTUATION) || is_title(line))))
@@ -77,7 +86,7 @@ static char *without_quotes(char *body) {
 static gboolean add_rows(GPtrArray *rows, char *body, const char *separator, GError **error) {
   int empty_inside = 0, empty_since_row = 0;
   while (body) {
-    const char *row = strsep(&body, separator);
+    const char *row = cut_off(&body, separator);
     if (has_only(row, PUNCTUATION)) {
       empty_since_row += rows->len > 0 && !has_only(row, " \n");
     } else {
@@ -95,7 +104,7 @@ static gboolean add_rows(GPtrArray *rows, char *body, const char *separator, GEr
 static gboolean is_spreadsheet_row(const char *line) {
   g_autofree char *copy = g_strdup(line);
   for (char *rest = copy; rest;) {
-    const char *cell = g_strstrip(strsep(&rest, ";"));
+    const char *cell = g_strstrip(cut_off(&rest, ";"));
     if (strpbrk(cell, " \t") || strchr(cell, ',') != strrchr(cell, ','))
       return FALSE;
   }
