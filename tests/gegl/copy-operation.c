@@ -1,7 +1,9 @@
 /* test:copy, which copies pixels in their own format on all of GEGL's threads. In the tests it
  * hands an operation only the area that was asked for. In the benchmark it is the floor. */
 #include <gegl-plugin.h>
+#include <gmodule.h>
 
+const char *g_module_check_init(GModule *module);
 const GeglModuleInfo *gegl_module_query(GTypeModule *module);
 gboolean gegl_module_register(GTypeModule *module);
 
@@ -24,6 +26,12 @@ static void init_class(void *class, G_GNUC_UNUSED void *data) {
   GEGL_OPERATION_CLASS(class)->want_in_place = FALSE;
   GEGL_OPERATION_POINT_FILTER_CLASS(class)->process = process;
   gegl_operation_class_set_keys(class, "name", "test:copy", "title", "Copy", NULL);
+}
+
+/* GEGL closes a module once it has registered it. */
+const char *g_module_check_init(GModule *module) {
+  g_module_make_resident(module);
+  return NULL;
 }
 
 const GeglModuleInfo *gegl_module_query(G_GNUC_UNUSED GTypeModule *module) {

@@ -45,18 +45,23 @@ def windows(request, wine, tmp_path_factory):
 
 
 @pytest.mark.parametrize("settings", ROUTES, ids=label)
-def test_an_operation_gives_linux_s_pixels(windows, linux, settings):
+def test_an_operation_gives_linux_s_pixels(windows, back_end, settings):
+    """Linux's come from the same instruction set, or from the same device."""
+    engine = back_end(windows.sign)
     for image in IMAGES:
-        result, wanted = (host.run(settings, image, guides_for(image)) for host in (windows, linux))
+        result, wanted = (each.run(settings, image, guides_for(image)) for each in (windows, engine))
         assert windows.jobs and all(windows.sign in device for _, device in windows.jobs)
-        reference.assert_within_accuracy(result, wanted, settings, image)
+        if image.pixels.itemsize == 1:  # Both are rounded, so a tie can fall either way.
+            reference.assert_close(result, wanted, levels=0.51)
+        else:
+            reference.assert_within_accuracy(result, wanted, settings, image)
 
 
 def test_a_recipe_gives_linux_s_pixels(windows, linux):
     steps = [step("gaussian-blur", sigma=1.5), step("unsharp-mask", opacity=0.5)]
     for host in (windows, linux):
-        host.node("clfx:recipe", IMAGES[0], recipe=recipe_text(steps))
-    reference.assert_within_accuracy(windows.render(), linux.render(), steps, IMAGES[0])
+        host.node("clfx:recipe", IMAGES[1], recipe=recipe_text(steps))
+    reference.assert_within_accuracy(windows.render(), linux.render(), steps, IMAGES[1])
     assert windows.jobs and all(windows.sign in device for _, device in windows.jobs)
 
 

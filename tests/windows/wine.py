@@ -10,7 +10,7 @@ from support.gegl import Gegl
 from support.programs import BUILD, Driver, missing
 
 WINDOWS_BUILD = BUILD / "windows"
-USER = "Zoë Müller & 李 (100%)"
+USER = "Zoë Müller & 李 (2)"
 
 
 def windows_path(path):
@@ -30,7 +30,7 @@ class Wine:
         self.environment = {
             "WINEPREFIX": str(folder / "prefix"),
             "WINEDEBUG": "-all",
-            "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",
+            "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=",
             "HOME": str(folder),
             "USER": USER,
             "LC_ALL": "C.UTF-8",
@@ -45,9 +45,10 @@ class Wine:
         self.programs = folder / "prefix/drive_c/Program Files/GIMP 3/bin"
         shutil.copytree(WINDOWS_BUILD / "libraries/bin", self.programs)
         shutil.copy(WINDOWS_BUILD / "gegl-driver.exe", self.programs)
-        operations = self.programs.parent / "lib/gegl-0.4"
-        shutil.copytree(WINDOWS_BUILD / "libraries/lib/gegl-0.4", operations)
-        shutil.copy(WINDOWS_BUILD / "copy-gegl.dll", operations)
+        modules = self.programs.parent / "lib"
+        for name in ("babl-0.1", "gegl-0.4"):
+            shutil.copytree(WINDOWS_BUILD / "libraries/lib" / name, modules / name)
+        shutil.copy(WINDOWS_BUILD / "copy-gegl.dll", modules / "gegl-0.4")
         with zipfile.ZipFile(archive) as opened:
             opened.extractall(self.home / "Downloads")
         self.unpacked = self.home / "Downloads" / archive.stem

@@ -1,4 +1,5 @@
-/* A named pipe of messages, with one read and one write under way in the background.
+/* A named pipe of messages. One write can be under way in the background, and one read for as long
+ * as the thread that began it waits.
  *
  * Only the pipe's server can pass a handle. It puts a copy into the client's process, and names it
  * at the head of a parcel, so that the client can close one that it never gets to claim. */
@@ -24,6 +25,7 @@ struct ClfxChannel {
   HANDLE pipe, client; /* the second is a process, and only the server has it */
   HANDLE outgoing, incoming;
   Direction in, out;
+  DWORD reader;           /* the thread whose read is pending */
   size_t received, taken; /* of the bytes of the parcel that came in */
 };
 
@@ -52,26 +54,45 @@ static DWORD finish(const ClfxChannel *channel, Direction *direction, DWORD *byt
   return code;
 }
 
-/* Whether there are bytes to take, or never will be. */
+static void finish_read(ClfxChannel *channel) {
+  DWORD bytes = 0;
+  const DWORD code = finish(channel, &channel->in, &bytes);
+  if (code == ERROR_IO_INCOMPLETE || code == ERROR_OPERATION_ABORTED)
+    return;
+  channel->in.has_ended = code != ERROR_SUCCESS || bytes <= HEAD_BYTES;
+  channel->taken = 0;
+  channel->received = channel->in.has_ended ? 0 : bytes - HEAD_BYTES;
+}
+
+/* Whether there are bytes to take, or never will be. If not, a read is pending. */
 static gboolean can_read(ClfxChannel *channel) {
   Direction *in = &channel->in;
   while (!in->has_ended && channel->taken == channel->received) {
-    if (!in->is_pending)
+    if (!in->is_pending) {
+      channel->reader = GetCurrentThreadId();
       begin(in, ReadFile(channel->pipe, &in->parcel, sizeof in->parcel, NULL, &in->progress));
-    if (in->has_ended)
-      break;
-    DWORD bytes = 0;
-    const DWORD code = finish(channel, in, &bytes);
-    if (code == ERROR_IO_INCOMPLETE)
+    }
+    if (in->is_pending)
+      finish_read(channel);
+    if (in->is_pending)
       return FALSE;
-    /* Windows cancels a read when the thread that began it ends. */
-    if (code == ERROR_OPERATION_ABORTED)
-      continue;
-    in->has_ended = code != ERROR_SUCCESS || bytes <= HEAD_BYTES;
-    channel->taken = 0;
-    channel->received = in->has_ended ? 0 : bytes - HEAD_BYTES;
   }
   return TRUE;
+}
+
+/* The system writes to the direction until its transfer is over. */
+static void cancel(const ClfxChannel *channel, Direction *direction) {
+  CancelIoEx(channel->pipe, &direction->progress);
+  GetOverlappedResult(channel->pipe, &direction->progress, &(DWORD){0}, TRUE);
+}
+
+/* A read needs its thread: Windows cancels it when that ends, and Wine completes it there, by a
+ * signal that an OpenCL compiler may have taken over. What has arrived is kept. */
+static void give_up_read(ClfxChannel *channel) {
+  if (!channel->in.is_pending || channel->reader != GetCurrentThreadId())
+    return;
+  cancel(channel, &channel->in);
+  finish_read(channel);
 }
 
 static gboolean can_write(ClfxChannel *channel) {
@@ -86,13 +107,16 @@ static gboolean can_write(ClfxChannel *channel) {
 
 gboolean clfx_channel_wait(ClfxChannel *channel, GIOCondition condition, ClfxWait wait) {
   const Direction *direction = condition == G_IO_IN ? &channel->in : &channel->out;
-  for (;;) {
-    g_mutex_lock(&channel->mutex);
-    const gboolean is_ready = condition == G_IO_IN ? can_read(channel) : can_write(channel);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&channel->mutex);
+  for (gboolean has_changed = TRUE; has_changed;) {
+    if (condition == G_IO_IN ? can_read(channel) : can_write(channel))
+      return TRUE;
     g_mutex_unlock(&channel->mutex);
-    if (is_ready || !clfx_handle_wait((ClfxHandle)direction->progress.hEvent, wait))
-      return is_ready;
+    has_changed = clfx_handle_wait((ClfxHandle)direction->progress.hEvent, wait);
+    g_mutex_lock(&channel->mutex);
   }
+  give_up_read(channel);
+  return FALSE;
 }
 
 static void accept_handle(ClfxChannel *channel) {
@@ -104,8 +128,10 @@ static void accept_handle(ClfxChannel *channel) {
 
 gssize clfx_channel_read(ClfxChannel *channel, void *bytes, size_t most) {
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&channel->mutex);
-  if (!can_read(channel))
+  if (!can_read(channel)) {
+    give_up_read(channel);
     return 0;
+  }
   if (channel->in.has_ended)
     return -1;
   const size_t count = MIN(most, channel->received - channel->taken);
@@ -163,13 +189,9 @@ ClfxChannel *clfx_channel_new(ClfxHandle handle) {
   return channel;
 }
 
-/* The system writes to the direction until its transfer is over. */
 static void stop(const ClfxChannel *channel, Direction *direction) {
-  DWORD bytes = 0;
-  if (direction->is_pending) {
-    CancelIoEx(channel->pipe, &direction->progress);
-    GetOverlappedResult(channel->pipe, &direction->progress, &bytes, TRUE);
-  }
+  if (direction->is_pending)
+    cancel(channel, direction);
   direction->is_pending = FALSE;
   direction->has_ended = TRUE;
 }
