@@ -39,6 +39,8 @@
 #define ARGUMENTS a, b, c, d, e, f, g, h, i, j, k, l, m, n
 typedef intptr_t (*AnyCall)(PARAMETERS);
 
+#define ACCESS_VIOLATION 0xC0000005
+
 static cl_icd_dispatch pocl;
 static atomic_int calls_seen, lost_with;
 
@@ -71,6 +73,14 @@ static void spin(int seconds) {
     continue;
 }
 
+/* Wine sees no cause when Linux ends a process, so there it ends as Windows would end it. */
+static void end_if_under_wine(guint32 status) {
+  void *wine = dlopen("ntdll.so", RTLD_NOW | RTLD_NOLOAD);
+  guint32 (*terminate)(intptr_t, guint32) = wine ? dlsym(wine, "NtTerminateProcess") : NULL;
+  if (terminate)
+    terminate(-1, status);
+}
+
 /* Whether the call is to return `*code` and not reach PoCL. */
 static gboolean intercept(const char *call, cl_int *code) {
   log_call(call);
@@ -88,11 +98,14 @@ static gboolean intercept(const char *call, cl_int *code) {
     return FALSE;
   log_call("fault");
   if (g_str_equal(action, "crash")) {
+    end_if_under_wine(ACCESS_VIOLATION);
     signal(SIGSEGV, SIG_DFL);
     raise(SIGSEGV);
   }
-  if (g_str_equal(action, "exit"))
+  if (g_str_equal(action, "exit")) {
+    end_if_under_wine((guint32)*code);
     _exit(*code);
+  }
   while (g_str_equal(action, "hang"))
     pause();
   if (g_str_equal(action, "spin")) {

@@ -1,6 +1,8 @@
 import pytest
 
-from tests.windows.wine import Wine
+pytest.register_assert_rewrite("tests.runner.harness", "tests.runner.test_faults")
+
+from tests.windows.wine import Wine  # noqa: E402
 
 
 @pytest.fixture(scope="session")

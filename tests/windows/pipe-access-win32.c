@@ -1,4 +1,5 @@
-/* Prints this user's identifier, and then the owner and the access list of the pipe that is named. */
+/* Prints this user's identifier, and then the owner and the access list of the pipe that is named.
+ */
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 

@@ -44,6 +44,8 @@ class WindowsMachine(Machine):
     def client(self, **environment):
         command = ["wine", self.programs / "runner-driver.exe"]
         self.clients.append(Client(command, self.environment | environment))
+        # Wine may complain there when it ends a process.
+        self.clients[-1].driver.silent = False
         return self.clients[-1]
 
     def helpers(self):
@@ -55,10 +57,10 @@ class WindowsMachine(Machine):
     def end_task(self, role):
         """As Task Manager does. `role` is 0 for the supervisor, and 1 for the worker."""
         self.worker()
-        query = ["process", "get", "Name,ProcessId,ParentProcessId"]
+        query = ["process", "get", "Name,ParentProcessId,ProcessId"]
         listing = self.wine.run("wmic", *query)[1].replace("\0", "")
         rows = re.findall(r"clfx-helper\.exe\s+(\d+)\s+(\d+)", listing)
-        ids = next((parent, own) for own, parent in rows if parent in dict(rows))
+        ids = next(pair for pair in rows if pair[0] in dict(rows).values())
         assert self.wine.run("taskkill", "/f", "/pid", ids[role])[0] == 0
 
 

@@ -9,6 +9,7 @@ from support import reference, tables
 from support.engine import cpu_variants
 from support.gegl import Gegl
 from support.images import scene
+from support.programs import comma_locale
 from support.recipes import recipe_text, step
 from tests.gegl.operations import EVERY_OPERATION
 from tests.parity.cases import guides_for, label, other_routes
@@ -49,7 +50,9 @@ def test_an_operation_gives_linux_s_pixels(windows, back_end, settings):
     """Linux's come from the same instruction set, or from the same device."""
     engine = back_end(windows.sign)
     for image in IMAGES:
-        result, wanted = (each.run(settings, image, guides_for(image)) for each in (windows, engine))
+        result, wanted = (
+            each.run(settings, image, guides_for(image)) for each in (windows, engine)
+        )
         assert windows.jobs and all(windows.sign in device for _, device in windows.jobs)
         if image.pixels.itemsize == 1:  # Both are rounded, so a tie can fall either way.
             reference.assert_close(result, wanted, levels=0.51)
@@ -77,11 +80,11 @@ def test_a_look_is_imported_from_a_windows_path(wine, tmp_path, name):
         host.node("clfx:lut", IMAGES[1])
         host.set(path=windows_path(path))
         reference.assert_matches_reference(host.render(), step("lut", file=path), IMAGES[1])
-    assert (wine.home / "AppData/Local/GIMP/2.10/clfx/looks" / name).exists()
+    assert (wine.home / "AppData/Local/GIMP/2.10/clfx/luts" / name).exists()
 
 
 def test_the_translations_are_found(wine, tmp_path):
-    with WindowsGegl(wine, tmp_path, LANGUAGE="de") as host:
+    with WindowsGegl(wine, tmp_path, **comma_locale()) as host:
         assert "ßscher Weichzeichner" in host.operations()["clfx:gaussian-blur"]["title"]
 
 
@@ -93,7 +96,9 @@ def test_an_instruction_set_shares_no_code_and_assumes_no_aligned_stack(name):
         command = [f"x86_64-w64-mingw32ucrt-{tool}", *options, WINDOWS_BUILD / f"variant-{name}.o"]
         return subprocess.check_output(command, text=True)
 
-    assert listing("nm", "--extern-only", "--defined-only", "-j").split() == [f"clfx_variant_{name}"]
+    assert listing("nm", "--extern-only", "--defined-only", "-j").split() == [
+        f"clfx_variant_{name}"
+    ]
     code = listing("objdump", "--disassemble")
     assert ("%ymm" in code) == (name != "baseline")
     assert not [move for move in ("vmovaps", "vmovapd", "vmovdqa") if move in code]

@@ -30,7 +30,7 @@ class Wine:
         self.environment = {
             "WINEPREFIX": str(folder / "prefix"),
             "WINEDEBUG": "-all",
-            "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=",
+            "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,winedbg.exe,winewayland.drv=",
             "HOME": str(folder),
             "USER": USER,
             "LC_ALL": "C.UTF-8",

@@ -1,5 +1,5 @@
-/* Named pipes, which only this user can open, and only on this computer. A listener's id is a random
- * number: its file holds it, and its pipe is named after it. */
+/* Named pipes, which only this user can open, and only on this computer. A listener's id is a
+ * random number: its file holds it, and its pipe is named after it. */
 #include "plugin/base/system/listener.h"
 
 #include "plugin/base/error.h"

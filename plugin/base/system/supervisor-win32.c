@@ -32,9 +32,9 @@ static ClfxSupervision become_worker(const char *handles) {
 }
 
 static HANDLE start_worker(ClfxHandle state) {
-  JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {
-      .BasicLimitInformation.LimitFlags =
-          JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION};
+  JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
+                                                     JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE |
+                                                     JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION};
   HANDLE job = CreateJobObjectW(NULL, NULL), input = GetStdHandle(STD_INPUT_HANDLE);
   HANDLE self =
       OpenProcess(SYNCHRONIZE | PROCESS_QUERY_LIMITED_INFORMATION, FALSE, GetCurrentProcessId());

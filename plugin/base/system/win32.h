@@ -1,4 +1,5 @@
-/* What the -win32.c files share. Texts are UTF-8 everywhere else, and are converted for each call. */
+/* What the -win32.c files share. Texts are UTF-8 everywhere else, and are converted for each call.
+ */
 #pragma once
 
 #include "plugin/base/system/handle.h"
