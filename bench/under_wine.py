@@ -7,8 +7,8 @@ import tempfile
 from pathlib import Path
 
 from bench.engine_alone import EngineBench
-from support.images import scene
 from bench.report import Row, Table, within
+from support.images import scene
 from support.programs import BUILD
 from support.recipes import recipe_text
 from tests.parity.cases import NAMES, busy, by_transform
