@@ -10,7 +10,7 @@ WINDOWS_LIBRARIES := $(abspath $(WINDOWS_BUILD))/libraries
 ifneq ($(shell . /etc/os-release && echo $$VERSION_CODENAME),trixie)
 
 bundle-windows test-windows bench-windows lint-windows:
-	tools/in-debian trixie make $@ WERROR='$(WERROR)' PYTEST_FLAGS="$(PYTEST_FLAGS)" \
+	tools/in-debian trixie make --silent $@ WERROR='$(WERROR)' PYTEST_FLAGS="$(PYTEST_FLAGS)" \
 	  BENCH_FLAGS="$(BENCH_FLAGS)"
 	$(if $(filter bundle-windows,$@),mkdir -p $(BUILD) && \
 	  tools/in-debian trixie sh -c 'cat $$BUILD/$(ZIP_NAME).zip' >$(BUILD)/$(ZIP_NAME).zip)
