@@ -6,6 +6,7 @@ docs: $(BUILD)/recipe-driver
 
 # It also needs the programs `gegl` and `gmic`.
 docs-pictures: all $(BUILD)/clfx-test $(BUILD)/libui-probe.so
+	tools/ensure-packages pictures
 	BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tools/filter_pictures.py docs/pictures
 	BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tools/peer_pictures.py docs/pictures
 	BUILD=$(BUILD) PYTHONPATH=tests:. $(PYTHON) tools/dialog_picture.py docs/pictures/dialog.jpg

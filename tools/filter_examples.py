@@ -12,7 +12,8 @@ from support.recipes import declarations
 class Example(NamedTuple):
     photograph: str
     settings: str = ""
-    depth_map: bool = False  # the input is a depth map, and the photograph its guide
+    # Makes the input from a drawn depth map. The photograph is then its guide.
+    drawn: Callable[[np.ndarray], np.ndarray] | None = None
     spoil: Callable[[np.ndarray], np.ndarray] = np.asarray  # what a camera has done to it
 
 
@@ -20,6 +21,7 @@ CREDITS = {
     "coffee": "the cup by Rachel Michetti (CC0)",
     "chelsea": "the cat by Stefan van der Walt (CC0)",
     "astronaut": "Eileen Collins by NASA (public domain)",
+    "landscape": "Aizkorri by Aitzol Berasategi (CC BY 4.0)",
 }
 
 _EXAMPLES = {
@@ -52,7 +54,12 @@ _EXAMPLES = {
     "replace-color": Example(
         "astronaut", "match=object from=#c64e2a to=#3c78c0 catch=#ec8175 spare=#750c1d"
     ),
-    "depth-refine": Example("coffee", "guide=photo sigma-space=8 iterations=2", depth_map=True),
+    "depth-refine": Example("coffee", "guide=photo sigma-space=8 iterations=2", drawn=np.asarray),
+    "refine-mask": Example(
+        "coffee",
+        "guide=photo radius=14",
+        drawn=lambda depth: np.where(depth > 100, 255, 0).astype(np.uint8),
+    ),
 }
 
 

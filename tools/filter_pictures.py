@@ -10,8 +10,14 @@ from filter_examples import Example, examples
 
 from support.gimp import Gimp
 from support.images import photograph
+from support.samples import landscape
 
-CROPS = {"coffee": (60, 0, 440, 400), "chelsea": (60, 0, 360, 300), "astronaut": (0, 0, 512, 512)}
+CROPS = {
+    "coffee": (60, 0, 440, 400),
+    "chelsea": (60, 0, 360, 300),
+    "astronaut": (0, 0, 512, 512),
+    "landscape": (0, 0, 480, 320),
+}
 GAP, BLOCK, QUALITY = 6, 10, 78
 
 
@@ -28,8 +34,11 @@ def drawn_depth() -> np.ndarray:
 
 
 def picture(gimp: Gimp, name: str, example: Example) -> np.ndarray:
-    photo = example.spoil(photograph(f"{example.photograph}.png").pixels)
-    panels = [photo, drawn_depth()] if example.depth_map else [photo]
+    is_landscape = example.photograph == "landscape"
+    photo = example.spoil(
+        (landscape(480) if is_landscape else photograph(f"{example.photograph}.png")).pixels
+    )
+    panels = [photo, example.drawn(drawn_depth())] if example.drawn else [photo]
     image, layer = gimp.new_image(panels[-1])
     gimp.new_layer(image, photo, "photo")
     gimp.chain(layer, f"{name} {example.settings}")

@@ -82,7 +82,7 @@ def row(name: str, param: dict[str, Any]) -> str:
 
 
 def section(name: str, declaration: dict[str, Any], example: Example) -> str:
-    panels = "Guide, before and after" if example.depth_map else "Before and after"
+    panels = "Guide, before and after" if example.drawn else "Before and after"
     recipe = f"{name} {example.settings}".strip()
     lines = [
         f"## {name}\n",
@@ -126,7 +126,7 @@ def page() -> str:
             CROPS,
             "## Pictures\n",
             "`make docs-pictures` makes them with the plug-in, in GIMP. The photographs come with "
-            f"scikit-image: {'; '.join(CREDITS.values())}. The depth map is drawn, not measured.\n",
+            f"scikit-image and Lomiri: {'; '.join(CREDITS.values())}. The depth map and the rough mask are drawn.\n",
         ]
     )
 

@@ -13,7 +13,7 @@ from support.files import read_image, write_image
 from support.images import photograph, store
 from support.libraries import ndimage
 from support.programs import BUILD
-from support.samples import motorcycle, true_disparity
+from support.samples import landscape, motorcycle, true_disparity
 
 GAP, CAPTION, QUALITY = 4, 20, 90
 
@@ -82,6 +82,8 @@ def main(pictures: Path, folder: Path) -> None:
     ):
         panels = run_all(folder, pixels, clfx(name) | others)
         save(pictures / f"{name}-peers.jpg", panels, np.s_[top : top + 210, left : left + 220])
+    preset = {"Hazy landscape": f"'{BUILD}/clfx' -p 'Hazy landscape' --to b.png a.png"}
+    save(pictures / "landscape.jpg", run_all(folder, landscape(630).pixels, preset), np.s_[:, :])
     save(pictures / "depth-of-field.jpg", depth_of_field(folder), np.s_[:, 90:720])
 
 

@@ -40,10 +40,11 @@ const ClfxShippedPreset *clfx_shipped_presets(void) {
        "curves rgb=\"0 0; 0.25 0.22; 0.75 0.79; 1 1\""},
       {N_("Grainy film"), "lut file=warm-film vignette amount=-0.5 grain amount=0.35"},
       {N_("Hazy landscape"),
-       "dehaze amount=0.7 "
-       "gradient start-y=0.05 end-y=0.55 as=Top range low=0.55 softness=0.35 mask=Top as=Sky "
-       "adjust exposure=0.3 temperature=0.15 vibrance=0.35 adjust exposure=-0.5 mask=Sky "
-       "curves rgb=\"0 0; 0.25 0.25; 0.7 0.76; 1 1\" vignette amount=-0.35"},
+       "dehaze amount=0.65 local-contrast amount=0.35 "
+       "gradient start-y=0.05 end-y=0.55 as=Top range low=0.6 softness=0.35 mask=Top as=Sky "
+       "adjust exposure=-0.1 gamma=0.7 saturation=0.85 mask=Sky adjust temperature=0.08 "
+       "saturation=0.92 "
+       "curves rgb=\"0 0; 0.3 0.32; 0.7 0.75; 1 1\" vignette amount=-0.3"},
       {NULL, NULL},
   };
   return presets;

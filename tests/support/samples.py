@@ -1,11 +1,11 @@
-"""The motorcycle of the Middlebury 2014 stereo data, as scikit-image installs it."""
+"""Installed photographs: scikit-image's motorcycle with its depth, and a hazy landscape."""
 
 import functools
 
 import numpy as np
 
-from support.images import photograph, sample_file, store
-from support.libraries import ndimage
+from support.images import Image, photograph, sample_file, store
+from support.libraries import cv2, ndimage
 
 
 @functools.cache
@@ -26,3 +26,8 @@ def coarse_depth():
     nearest = ndimage.distance_transform_edt(~np.isfinite(truth), return_indices=True)[1]
     rows, columns = (np.minimum(np.arange(n) // 8 * 8 + 4, n - 1) for n in truth.shape)
     return store(truth[tuple(nearest)][np.ix_(rows, columns)] / 64, "float-linear")
+
+
+def landscape(width):
+    pixels = cv2.imread("/usr/share/backgrounds/aitzgorri_by_Aitzol_Berasategi.jpg")[..., ::-1]
+    return Image(cv2.resize(pixels, (width, width * 2 // 3), interpolation=cv2.INTER_AREA))
