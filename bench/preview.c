@@ -164,7 +164,8 @@ static gboolean time_filter(const ClfxFilter *filter, const ClfxPixels *image, C
     needs_guide |= param->required && param->type == CLFX_PARAM_GUIDE;
     focuses |= param->gesture == CLFX_GESTURE_FOCUS;
   }
-  if (!time_row(filter->name, filter->name, image, needs_guide ? image : NULL, view))
+  const char *text = filter->is_local ? "heal strokes=\"0.5 0.5 0.5 0.5 0.017\"" : filter->name;
+  if (!time_row(filter->name, text, image, needs_guide ? image : NULL, view))
     return FALSE;
   g_auto(ClfxPixels) map = {0};
   g_autofree char *name = g_strconcat(filter->name, " with a depth map", NULL);

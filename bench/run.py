@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from bench import finishing, folders, in_gegl, painting, restoration, warm_device
+from bench import finishing, folders, healing, in_gegl, painting, restoration, warm_device
 from bench.engine_alone import EngineBench
 from bench.in_gimp import GimpBench
 from bench.in_gimp3 import Gimp3Bench
@@ -17,8 +17,9 @@ from support.programs import BUILD, has_gimp_3
 
 CPU_PARTS = ["cpu-gimp", "cpu-engine", "cpu-growth", "cpu-scale", "cpu-preview"]
 CPU_PARTS += ["cpu-blurs", "cpu-folders", "cpu-quality", "cpu-painting", "cpu-finishing"]
+CPU_PARTS += ["cpu-healing", "cpu-healing-quality"]
 GPU_PARTS = ["gpu-gimp", "gpu-engine", "gpu-preview", "gpu-start", "gpu-blurs"]
-GPU_PARTS += ["gpu-images", "gpu-gegl"]
+GPU_PARTS += ["gpu-images", "gpu-gegl", "gpu-healing"]
 # A system has one GIMP. `tools/in-debian` gives the other.
 if has_gimp_3():
     CPU_PARTS = ["cpu-gimp3", "cpu-engine", "cpu-growth"]
@@ -80,6 +81,9 @@ def main() -> None:
             "cpu-quality": lambda: restoration.tables(not options.no_peers, options.noisy),
             "cpu-painting": lambda: painting.tables(folder, options.runs),
             "cpu-finishing": lambda: finishing.tables(folder, options.runs),
+            "cpu-healing": lambda: healing.speed(EngineBench(*common), False),
+            "cpu-healing-quality": lambda: healing.quality(folder),
+            "gpu-healing": lambda: healing.speed(EngineBench(*common), True),
             "gpu-blurs": GimpBench(*common, "opencl").blurs,
             "gpu-images": EngineBench(*common).image_objects,
             "gpu-gimp": lambda: GimpBench(*common, "opencl").tables(options.depths),

@@ -29,6 +29,7 @@ typedef struct {
   GtkWidget *editor_box, *notices;
   ClfxStepEditor *editor; /* of the chosen step, or NULL */
   gboolean shows_blend;
+  double brush_size;
 } Dialog;
 
 static int chosen_index(const Dialog *dialog) {
@@ -94,7 +95,7 @@ static void resolve_guides(const Dialog *dialog, ClfxStep *step) {
   const ClfxHost *host = dialog->host;
   for (int p = 0; host && p < clfx_step_n_params(step); p++) {
     const ClfxParam *param = clfx_step_param(step, p);
-    const gboolean is_mask = p >= step->filter->n_params;
+    const gboolean is_mask = p >= step->filter->n_params || param->is_mask;
     if (param->type != CLFX_PARAM_GUIDE || is_kept(dialog, step, p))
       continue;
     char *found = host->find_guide(host, step->values[p].text, is_mask);
@@ -197,8 +198,9 @@ static void on_step_chosen(void *data) {
   g_autofree char *no_mask = find_missing_input(dialog, step, step->filter->n_params + CLFX_MASK);
   dialog->shows_blend = dialog->shows_blend || no_mask;
   const ClfxEditorContext context = {
-      dialog->host,        dialog->preview,        kept,
-      {on_edited, dialog}, {on_retracted, dialog}, &dialog->shows_blend};
+      dialog->host,         dialog->preview,        kept,
+      {on_edited, dialog},  {on_retracted, dialog}, {on_restructured, dialog},
+      &dialog->shows_blend, &dialog->brush_size};
   dialog->editor = clfx_step_editor_new(&context, step);
   gtk_widget_show_all(
       clfx_pack(dialog->editor_box, clfx_step_editor_widget(dialog->editor), FALSE));
@@ -318,7 +320,8 @@ static void build(Dialog *dialog, GtkWidget *parent) {
     gtk_window_set_default_size(GTK_WINDOW(dialog->window), -1, HEIGHT_WITHOUT_PREVIEW);
     return;
   }
-  dialog->preview = clfx_preview_new(dialog->host, dialog->filter && dialog->filter->fine_detail);
+  dialog->preview = clfx_preview_new(dialog->host, dialog->filter && dialog->filter->fine_detail,
+                                     dialog->filter && dialog->filter->is_local);
   clfx_preview_on_measured(dialog->preview, (ClfxListener){show_measured, dialog});
   clfx_pack(row, clfx_preview_widget(dialog->preview), TRUE);
   clfx_pack(row, panel_new(dialog), FALSE);

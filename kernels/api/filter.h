@@ -4,9 +4,11 @@
 
 #include "kernels/api/enums.h"
 #include "kernels/api/lut.h"
+#include "plugin/base/rect.h"
 
 #define CLFX_MAX_PARAMS 25
 #define CLFX_MAX_MATRIX_SIDE 255
+#define CLFX_STROKE_NUMBERS 5
 
 /* Each has a row in plugin/recipe/param-types.c. */
 typedef enum {
@@ -23,7 +25,8 @@ typedef enum {
   CLFX_PARAM_FILE, /* a colour table */
   CLFX_PARAM_COLORS,
   CLFX_PARAM_CURVE,
-  CLFX_PARAM_NAME, /* of a result that a recipe keeps */
+  CLFX_PARAM_STROKES, /* each has two ends, as POSITIONs, and a radius over the longer side */
+  CLFX_PARAM_NAME,    /* of a result that a recipe keeps */
   CLFX_PARAM_TYPES
 } ClfxParamType;
 
@@ -32,10 +35,13 @@ typedef enum {
   CLFX_GESTURE_NONE,
   CLFX_GESTURE_LENGTH, /* a dragged line gives this and the DIRECTION */
   CLFX_GESTURE_DIRECTION,
-  CLFX_GESTURE_FOCUS, /* a click takes the guide's depth */
-  CLFX_GESTURE_PICK,  /* a click takes the colour */
-  CLFX_GESTURE_CATCH, /* a click with one modifier adds the colour to this list */
-  CLFX_GESTURE_SPARE, /* the same, with the other modifier */
+  CLFX_GESTURE_FOCUS,        /* a click takes the guide's depth */
+  CLFX_GESTURE_PICK,         /* a click takes the colour */
+  CLFX_GESTURE_CATCH,        /* a click with one modifier adds the colour to this list */
+  CLFX_GESTURE_SPARE,        /* the same, with the other modifier */
+  CLFX_GESTURE_BRUSH,        /* a drag adds strokes */
+  CLFX_GESTURE_SECOND_BRUSH, /* the same, with a modifier */
+  CLFX_GESTURE_RETRY,        /* a button adds 1 */
 } ClfxGesture;
 
 /* The menu's groups, in its order. */
@@ -73,11 +79,13 @@ typedef struct {
   const char *zero_label;        /* what 0 stands for, where it is special */
   double instead_of_zero;        /* the value when the box of `zero_label` is unticked */
   ClfxGesture gesture;
-  gboolean in_pixels;   /* a length: it scales with the image */
-  gboolean required;    /* a guide that must be given */
-  gboolean is_measured; /* at 0 the filter measures it, and a dialog shows the figure */
-  gboolean needs_guide; /* it does nothing without the step's guide */
-  gboolean main;        /* a chain's row shows it */
+  gboolean in_pixels;       /* a length: it scales with the image */
+  gboolean required;        /* a guide that must be given */
+  gboolean is_mask;         /* a guide that is 0 outside its bounds */
+  gboolean takes_selection; /* a guide that is the selection unless it is given */
+  gboolean is_measured;     /* at 0 the filter measures it, and a dialog shows the figure */
+  gboolean needs_guide;     /* it does nothing without the step's guide */
+  gboolean main;            /* a chain's row shows it */
   /* The procedure has no argument for it. Any parameter added to a released filter must be so, or
    * every script that calls the procedure would break. */
   gboolean recipe_only;
@@ -102,7 +110,8 @@ typedef struct {
   double color[3]; /* COLOR: sRGB, outside 0..1 where it lies outside that gamut */
   int n_colors;    /* COLORS */
   double colors[CLFX_MAX_COLORS][3];
-  ClfxMatrix *matrix; /* MATRIX: odd sides. CURVE: a row of x and y for each point */
+  ClfxMatrix *matrix; /* MATRIX: odd sides. CURVE: a row of x and y for each point. STROKES: a row
+                         for each, or NULL */
   /* NULL for none. TEXT, NAME. GUIDE: a kept result's name, a layer's, or a drawable's ID. FILE: a
    * look's name, or an absolute path. */
   char *text;
@@ -118,6 +127,8 @@ typedef struct {
   const ClfxValue *values; /* one per parameter, already in range */
   const ClfxNode *input;
   const ClfxNode *guide; /* aligned with the input and of its size, or NULL */
+  const ClfxNode *second_guide;
+  ClfxRect *changes; /* all of the input, unless the filter narrows it */
 } ClfxPlanning;
 
 /* Adds a filter's passes to the graph and returns the last, or the input itself where the settings
@@ -126,13 +137,15 @@ typedef const ClfxNode *(*ClfxPlanStep)(const ClfxPlanning *step);
 
 typedef struct {
   const char *name;
-  const char *label;    /* with a mnemonic, without an ellipsis */
-  const char *blurb;    /* one line */
-  const char *help;     /* what it computes */
-  const char *synonyms; /* what people may type instead, separated by spaces */
+  const char *label;           /* with a mnemonic, without an ellipsis */
+  const char *operation_label; /* in GEGL, where that differs */
+  const char *blurb;           /* one line */
+  const char *help;            /* what it computes */
+  const char *synonyms;        /* what people may type instead, separated by spaces */
   ClfxGroup group;
   gboolean fine_detail; /* its effect shows only at 100% */
   gboolean sees_frame;  /* its result depends on the size of the picture, or on a place in it */
+  gboolean is_local;    /* its own procedure takes the selection as a guide, and is not cut by it */
   gboolean makes_mask;  /* it plans one channel of data, which its own mask and opacity multiply */
   const ClfxParam *params;
   int n_params;

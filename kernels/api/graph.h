@@ -46,6 +46,7 @@ typedef struct {
   /* On a device it is handed a whole block, and each of its kernels is cut into launches, which is
    * for kernels that build on each other's results. Otherwise the block is cut. */
   gboolean paced;
+  gboolean has_errands; /* it runs on the host, and may hand work to a device: see errand.h */
 } ClfxPass;
 
 struct ClfxNode {

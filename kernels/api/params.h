@@ -50,3 +50,6 @@ extern const ClfxParam clfx_blend_params[CLFX_BLEND_PARAMS];
 
 /* Before a layer's name, it names that layer's mask. */
 #define CLFX_MASK_OF "mask-of:"
+
+/* The name of a job's guide that is the selection, if there is one. No layer can have it. */
+#define CLFX_SELECTION ""

@@ -17,14 +17,18 @@ typedef struct {
   int count;
 } ClfxBlocks;
 
+typedef struct ClfxErrands ClfxErrands;
+
 struct ClfxTile {
   const ClfxNode *node;
   ClfxRect rect;
   ClfxBlock output; /* holds `rect` */
   ClfxBlocks inputs[CLFX_MAX_INPUTS];
-  ClfxScratch *scratch; /* emptied after each tile */
-  const int *stop;      /* atomic; a slow pass may give up once it is set */
-  GError *error;        /* set to refuse the job */
+  ClfxScratch *scratch;       /* emptied after each tile */
+  const int *stop;            /* atomic; a slow pass may give up once it is set */
+  int threads;                /* that a pass over the whole image may share its work among */
+  const ClfxErrands *errands; /* NULL unless the pass has them and there is a device */
+  GError *error;              /* set to refuse the job */
 };
 
 static inline guint8 *clfx_block_at(const ClfxBlock *block, int x, int y, size_t pixel_bytes) {

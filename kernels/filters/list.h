@@ -17,6 +17,7 @@
   X(local_contrast) \
   X(dehaze) \
   X(smooth_skin) \
+  X(heal) \
   X(brightness_contrast) \
   X(adjust) \
   X(curves) \

@@ -2,6 +2,7 @@
  * CLFX_ERROR_DEVICE. */
 #pragma once
 
+#include "kernels/api/errand.h"
 #include "kernels/api/tile.h"
 #include "plugin/base/pool.h"
 #include "plugin/engine/device-info.h"
@@ -73,5 +74,6 @@ typedef struct {
    * node's. */
   gboolean (*run)(ClfxCompute *compute, const ClfxNode *node, ClfxRect rect, ClfxDeviceBlock output,
                   const ClfxDeviceBlocks *inputs, GError **error);
+  gboolean (*run_errand)(ClfxCompute *compute, const ClfxErrand *errand, GError **error);
   ClfxComputeTally (*end)(ClfxCompute *compute);
 } ClfxBackEnd;

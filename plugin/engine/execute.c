@@ -58,6 +58,9 @@ static LaneKind lane_of(const ClfxTask *task) {
 }
 
 static LaneKind server_of(const Run *run, const ClfxTask *task) {
+  if (task->stage->work == CLFX_WORK_CPU && task->stage->node->pass->has_errands &&
+      run->resources->options->device)
+    return KERNELS;
   /* Transfers that have threads of their own only wait for another process. */
   if (lane_of(task) == TRANSPORT && run->job->any_thread &&
       run->resources->options->transfers_at_once == 1)
@@ -168,8 +171,8 @@ static void do_part(const Worker *worker, ClfxTask *task) {
     lane->busy_since = g_get_monotonic_time();
   g_mutex_unlock(&run->mutex);
 
-  const ClfxThreadContext place = {run->fit->stages->plan, worker->scratch, options->device,
-                                   run->compute, &run->stop};
+  const ClfxThreadContext place = {run->fit->stages->plan, worker->scratch, options, run->compute,
+                                   &run->stop};
   const gboolean on_host = task->stage->work == CLFX_WORK_CPU;
   if (on_host)
     clfx_watch_tell(options->watch, CLFX_SIGN_HOST_WORK_BEGINS);

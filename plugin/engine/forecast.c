@@ -24,7 +24,7 @@ gboolean clfx_job_forecast(const ClfxJob *job, ClfxForecast *forecast, GError **
   g_autoptr(ClfxPlan) plan = clfx_plan_new(job, clfx_variant_find(NULL), FALSE, error);
   if (!plan)
     return FALSE;
-  *forecast = (ClfxForecast){.neutral = !plan->result->pass};
+  *forecast = (ClfxForecast){.neutral = !plan->result->pass, .changes = plan->changes};
   if (!clfx_rect_is_empty(job->region))
     survey_stages(plan, forecast);
   return TRUE;
@@ -37,7 +37,8 @@ char *clfx_job_device_passes(const ClfxJob *job) {
   GString *names = g_string_new(NULL);
   for (guint i = 0; i < plan->graph->nodes->len; i++) {
     const ClfxNode *node = plan->graph->nodes->pdata[i];
-    if (clfx_plan_facts(plan, (int)i)->is_needed && clfx_node_suits_device(node))
+    if (clfx_plan_facts(plan, (int)i)->is_needed &&
+        (clfx_node_suits_device(node) || (node->pass && node->pass->has_errands)))
       g_string_append_printf(names, "%s%s", names->len ? " " : "", node->pass->name);
   }
   return g_string_free(names, FALSE);

@@ -51,7 +51,7 @@ typedef struct {
   ClfxSource source;
   ClfxRect region; /* the part of the whole-image result that is wanted */
   ClfxSink sink;
-  const ClfxGuide *guides; /* every guide that an enabled step names */
+  const ClfxGuide *guides; /* every guide that an enabled step names, and perhaps CLFX_SELECTION */
   int n_guides;
   /* For previews: sources and each step's result stay where they were computed, so that the next
    * job reads and reruns only what its revisions and recipe changed. */
@@ -77,6 +77,7 @@ typedef struct {
   gboolean neutral;      /* the result is the source, bit for bit */
   double cpu_seconds;    /* a rough figure for one core, transport aside */
   ClfxRect needed;       /* the part of the source that the region's result depends on */
+  ClfxRect changes;      /* outside it, the result is the source */
   gboolean whole;        /* some pass works on the whole image at once, whatever the region */
   gboolean reduces;      /* all of the source is needed, but only to be measured */
   double held_per_pixel; /* bytes that passes hold on to, for each pixel of the source */

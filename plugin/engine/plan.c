@@ -106,15 +106,28 @@ static const ClfxNode *add_guide(ClfxPlan *plan, const ClfxVariant *variant, con
   return NULL;
 }
 
-static gboolean find_guide(ClfxPlan *plan, const ClfxVariant *variant, const ClfxStep *step,
-                           const ClfxNode **guide, GError **error) {
+static gboolean has_selection(const ClfxJob *job) {
+  for (int i = 0; i < job->n_guides; i++)
+    if (g_str_equal(job->guides[i].name, CLFX_SELECTION))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean find_guides(ClfxPlan *plan, const ClfxVariant *variant, const ClfxStep *step,
+                            ClfxPlanning *planning, GError **error) {
+  const ClfxNode **guide = &planning->guide;
   for (int i = 0; i < step->filter->n_params; i++) {
-    if (step->filter->params[i].type == CLFX_PARAM_GUIDE && step->values[i].text) {
-      *guide = add_guide(plan, variant, step->values[i].text, FALSE, error);
-      return *guide != NULL;
-    }
-    if (step->filter->params[i].required)
+    const ClfxParam *param = &step->filter->params[i];
+    if (param->type != CLFX_PARAM_GUIDE)
+      continue;
+    const char *name = step->values[i].text;
+    if (!name && param->takes_selection && has_selection(plan->job))
+      name = CLFX_SELECTION;
+    if (!name && param->required)
       return clfx_refuse(error, _("%s needs a guide. Choose a layer."), step->filter->name);
+    if (name && !(*guide = add_guide(plan, variant, name, param->is_mask, error)))
+      return FALSE;
+    guide = &planning->second_guide;
   }
   return TRUE;
 }
@@ -237,7 +250,7 @@ static gboolean find_inputs(ClfxPlan *plan, const ClfxVariant *variant, const Cl
     return clfx_refuse(error, _("A mask or a channel cannot be made transparent. Choose a layer."));
   if (step->filter->makes_mask && blend[CLFX_ON].text)
     planning->guide = plan->result;
-  if (!find_guide(plan, variant, step, &planning->guide, error))
+  if (!find_guides(plan, variant, step, planning, error))
     return FALSE;
   const char *name = blend[CLFX_MASK].text;
   return !name || (*mask = add_guide(plan, variant, name, TRUE, error)) != NULL;
@@ -245,7 +258,11 @@ static gboolean find_inputs(ClfxPlan *plan, const ClfxVariant *variant, const Cl
 
 static gboolean add_step(ClfxPlan *plan, const ClfxVariant *variant, int index, GError **error) {
   const ClfxStep *step = plan->job->recipe->steps->pdata[index];
-  ClfxPlanning planning = {plan->graph, step->values, input_of(plan, step), NULL};
+  ClfxRect changes = clfx_node_bounds(plan->result);
+  ClfxPlanning planning = {.graph = plan->graph,
+                           .values = step->values,
+                           .input = input_of(plan, step),
+                           .changes = &changes};
   const ClfxNode *mask = NULL;
   if (!clfx_step_check(step, error))
     return FALSE;
@@ -258,17 +275,20 @@ static gboolean add_step(ClfxPlan *plan, const ClfxVariant *variant, int index, 
                                ? plan_mask(plan, variant, step, &planning, mask)
                                : plan_filter(plan, variant, step, &planning, mask);
   convert_inputs(plan, variant);
-  note_step_nodes(plan, index,
-                  clfx_hash_add(clfx_hash_add(0, signature_of(plan, planning.input)),
-                                signature_of(plan, planning.guide)),
-                  mask);
+  guint64 inputs = clfx_hash_add(clfx_hash_add(0, signature_of(plan, planning.input)),
+                                 signature_of(plan, planning.guide));
+  if (planning.second_guide)
+    inputs = clfx_hash_add(inputs, signature_of(plan, planning.second_guide));
+  note_step_nodes(plan, index, inputs, mask);
   if (result != planning.input)
     g_array_index(plan->facts, ClfxNodeFacts, result->index).ends_step = TRUE;
   const char *name = clfx_step_result_name(step);
-  if (name)
+  if (name) {
     g_hash_table_insert(plan->kept, (void *)name, (void *)result);
-  else
+  } else if (result != plan->result) {
     plan->result = result;
+    plan->changes = clfx_rect_union(plan->changes, changes);
+  }
   return TRUE;
 }
 

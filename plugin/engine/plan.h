@@ -17,6 +17,7 @@ typedef struct {
   const ClfxJob *job;
   ClfxGraph *graph;
   const ClfxNode *result;
+  ClfxRect changes;
   GHashTable *kept; /* the node of each named result, by the recipe's own string */
   GArray *facts;    /* by node */
 } ClfxPlan;

@@ -63,14 +63,34 @@ static ClfxDeviceBlocks device_blocks(const ClfxTask *task, int input, ClfxScrat
   return (ClfxDeviceBlocks){blocks, (int)stores->len};
 }
 
+typedef struct {
+  ClfxErrands errands; /* first, so that its function finds the rest */
+  const ClfxThreadContext *place;
+} Errands;
+
+/* A hang is not looked for during work on the host, so an errand does not count as that. */
+static gboolean run_errand(const ClfxErrands *errands, const ClfxErrand *errand, GError **error) {
+  const ClfxThreadContext *place = ((const Errands *)errands)->place;
+  clfx_watch_tell(place->options->watch, CLFX_SIGN_HOST_WORK_ENDS);
+  const gboolean done = place->options->device->run_errand(place->compute, errand, error);
+  clfx_watch_tell(place->options->watch, CLFX_SIGN_HOST_WORK_BEGINS);
+  return done;
+}
+
 static gboolean compute_on_cpu(const ClfxTask *task, ClfxRect rect, const ClfxThreadContext *place,
                                GError **error) {
   const ClfxNode *node = task->stage->node;
+  const ClfxBackEnd *device = node->pass->has_errands ? place->options->device : NULL;
+  const Errands errands = {
+      {device ? MIN(device->largest_buffer, place->options->device_memory / 4) : 0, run_errand},
+      place};
   ClfxTile tile = {.node = node,
                    .rect = rect,
                    .output = clfx_store_block(task->output, node->format),
                    .scratch = place->scratch,
-                   .stop = place->stop};
+                   .stop = place->stop,
+                   .threads = place->options->threads,
+                   .errands = device ? &errands.errands : NULL};
   for (int i = 0; i < clfx_node_count_reads(node); i++)
     tile.inputs[i] = host_blocks(task, i, place->scratch);
   clfx_subnormals_flush();
@@ -85,8 +105,8 @@ static gboolean compute_on_device(const ClfxTask *task, const ClfxThreadContext 
   ClfxDeviceBlocks inputs[CLFX_MAX_INPUTS];
   for (int i = 0; i < task->stage->n_inputs; i++)
     inputs[i] = device_blocks(task, i, place->scratch);
-  return place->back_end->run(place->compute, task->stage->node, task->rect,
-                              device_block(task->output), inputs, error);
+  return place->options->device->run(place->compute, task->stage->node, task->rect,
+                                     device_block(task->output), inputs, error);
 }
 
 static gboolean transport(ClfxTransfer transfer, void *data, const ClfxBlock *block, ClfxRect rect,
@@ -128,12 +148,13 @@ static gboolean run_part(const ClfxTask *task, int part, const ClfxThreadContext
   case CLFX_WORK_KERNEL:
     return compute_on_device(task, place, error);
   case CLFX_WORK_UPLOAD:
-    return place->back_end->upload(place->back_end->device, device_block(task->output),
-                                   host_blocks(task, 0, place->scratch), rect, pixel_bytes, error);
+    return place->options->device->upload(
+        place->options->device->device, device_block(task->output),
+        host_blocks(task, 0, place->scratch), rect, pixel_bytes, error);
   default:
-    return place->back_end->download(place->back_end->device, &output,
-                                     device_blocks(task, 0, place->scratch), rect, pixel_bytes,
-                                     error);
+    return place->options->device->download(place->options->device->device, &output,
+                                            device_blocks(task, 0, place->scratch), rect,
+                                            pixel_bytes, error);
   }
 }
 

@@ -1,14 +1,14 @@
 /* Does a task's work, one part at a time. Parts may run at once on several threads. */
 #pragma once
 
-#include "plugin/engine/back-end.h"
+#include "plugin/engine/engine.h"
 #include "plugin/engine/schedule.h"
 
 /* What one thread works with. */
 typedef struct {
   const ClfxPlan *plan;
   ClfxScratch *scratch;
-  const ClfxBackEnd *back_end;
+  const ClfxEngineOptions *options;
   ClfxCompute *compute;
   const int *stop;
 } ClfxThreadContext;

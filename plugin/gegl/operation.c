@@ -198,7 +198,9 @@ static gboolean has_chain_editor(void) {
 static char *title_of(const ClfxKind *kind) {
   if (!kind->filter)
     return clfx_plain_label(has_chain_editor() ? N_("Filter Chain as Text") : N_("Filter C_hain"));
-  g_autofree char *label = clfx_plain_label(kind->filter->label);
+  g_autofree char *label =
+      clfx_plain_label(kind->filter->operation_label && !kind->guide ? kind->filter->operation_label
+                                                                     : kind->filter->label);
   /* Translators: a menu entry, such as "Surface Blur with Guide". */
   return is_guided_variant(kind) ? g_strdup_printf(_("%s with Guide"), label)
                                  : g_steal_pointer(&label);

@@ -1,6 +1,7 @@
 #include "plugin/gimp3/live.h"
 
 #include "plugin/gegl/properties.h"
+#include "plugin/gimp/pixels/guides.h"
 #include "plugin/recipe/carried-looks.h"
 #include "plugin/recipe/input-error.h"
 #include "plugin/recipe/recipe-text.h"
@@ -72,6 +73,8 @@ const char *clfx_live_obstacle(ClfxItem drawable, const ClfxRecipe *recipe) {
     return _("Only a layer can have a live filter.");
   if (!gegl_has_operation(CHAIN))
     return _("clfx's GEGL module is not installed.");
+  if (clfx_guides_include_selection(recipe, drawable))
+    return _("A live filter cannot take the selection as its hole.");
   return clfx_recipe_needs_layers(recipe) ? _("A live filter cannot read other layers.") : NULL;
 }
 

@@ -1,4 +1,5 @@
-/* The GIMP 3 plug-in. The filters' own menu entries are the GEGL module's. */
+/* The GIMP 3 plug-in. The filters' own menu entries are the GEGL module's, which cannot see
+ * the selection. */
 #include "plugin/base/folders.h"
 #include "plugin/gegl/properties.h"
 #include "plugin/gimp3/procedures.h"
@@ -128,7 +129,9 @@ static GimpProcedure *create_procedure(GimpPlugIn *plug_in, const char *name) {
   GimpProcedure *made = new_procedure(plug_in, name, procedure);
   gimp_procedure_set_documentation(made, _(procedure->blurb), procedure->help, name);
   gimp_procedure_set_attribution(made, CLFX_AUTHORS);
-  g_autofree char *label = procedure->filter ? NULL : clfx_procedure_menu_label(procedure);
+  g_autofree char *label = procedure->filter && !procedure->filter->is_local
+                               ? NULL
+                               : clfx_procedure_menu_label(procedure);
   if (label) {
     gimp_procedure_set_menu_label(made, label);
     gimp_procedure_add_menu_path(made, CLFX_MENU);

@@ -11,22 +11,24 @@ typedef struct {
   ClfxEngine *cpu, *device;
 } Engines;
 
-/* `job`, with a pattern in place of each of its images. */
+/* `job`, with a pattern in place of each of its images, and nothing selected. */
 static ClfxJob make_miniature(const ClfxJob *job, ClfxRect size, double contrast,
                               GPtrArray *owner) {
   ClfxGuide *guides = g_new0(ClfxGuide, job->n_guides);
   g_ptr_array_add(owner, guides);
-  for (int i = 0; i < job->n_guides; i++) {
-    guides[i].name = job->guides[i].name;
-    guides[i].source = clfx_pattern_new(size, job->guides[i].source.format, 1, owner);
-  }
+  int n_guides = 0;
+  for (int i = 0; i < job->n_guides; i++)
+    if (!g_str_equal(job->guides[i].name, CLFX_SELECTION))
+      guides[n_guides++] =
+          (ClfxGuide){.name = job->guides[i].name,
+                      .source = clfx_pattern_new(size, job->guides[i].source.format, 1, owner)};
   ClfxSource source = clfx_pattern_new(size, job->source.format, contrast, owner);
   source.profile = job->source.profile;
   return (ClfxJob){.recipe = job->recipe,
                    .source = source,
                    .region = size,
                    .guides = guides,
-                   .n_guides = job->n_guides};
+                   .n_guides = n_guides};
 }
 
 static gboolean takes_passes(const ClfxJob *miniature, const char *passes) {
@@ -100,13 +102,17 @@ static ClfxAnswer check_at_contrast(Engines engines, const ClfxJob *job, const c
 
 /* A filter may refuse the pattern and still take the user's image, as depth-refine does where the
  * pattern spans too many steps. It is then offered flatter ones. */
-ClfxAnswer clfx_known_answer_check(ClfxDevice *device, ClfxWatch watch, const ClfxJob *job,
+ClfxAnswer clfx_known_answer_check(ClfxDevice *device, ClfxWatch watch, const ClfxJob *given,
                                    const char *passes, GError **error) {
   static const double contrasts[] = {1, 0.1, 0.01, 0.001};
   g_autoptr(ClfxEngine) cpu = clfx_engine_new(&(ClfxEngineOptions){.watch = watch});
   g_autoptr(ClfxEngine) own =
       clfx_engine_new(&(ClfxEngineOptions){.device = clfx_device_back_end(device), .watch = watch});
   const Engines engines = {cpu, own};
+  g_autoptr(ClfxRecipe) recipe = clfx_recipe_copy(given->recipe);
+  clfx_pattern_fit_holes(recipe);
+  ClfxJob fitted = *given, *job = &fitted;
+  fitted.recipe = recipe;
   for (size_t i = 0; i < G_N_ELEMENTS(contrasts); i++) {
     g_autoptr(GError) cause = NULL;
     const ClfxAnswer answer = check_at_contrast(engines, job, passes, contrasts[i], &cause);

@@ -11,6 +11,7 @@ const ClfxBackEnd *clfx_device_back_end(ClfxDevice *device) {
                                      .download = clfx_download,
                                      .begin = clfx_compute_new,
                                      .run = clfx_compute_run,
+                                     .run_errand = clfx_compute_run_errand,
                                      .end = clfx_compute_end};
     g_once_init_leave(&device->has_back_end, 1);
   }

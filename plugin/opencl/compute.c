@@ -286,11 +286,42 @@ static void launch_node(ClfxCompute *compute, ClfxRect rect) {
   repay(compute, compute->scratch);
 }
 
-gboolean clfx_compute_run(ClfxCompute *compute, const ClfxNode *node, ClfxRect rect,
-                          ClfxDeviceBlock output, const ClfxDeviceBlocks *inputs, GError **error) {
+static gboolean take_queue(ClfxCompute *compute, GError **error) {
   if (!compute->queue)
     compute->queue = clfx_queue_take(compute->setup.device, CLFX_FOR_KERNELS, error);
-  if (!compute->queue)
+  return compute->queue != NULL;
+}
+
+static gboolean conclude(ClfxCompute *compute, GError **error) {
+  if (!compute->error)
+    return TRUE;
+  g_propagate_error(error, g_steal_pointer(&compute->error));
+  return FALSE;
+}
+
+gboolean clfx_compute_run_errand(ClfxCompute *compute, const ClfxErrand *errand, GError **error) {
+  if (!take_queue(compute, error))
+    return FALSE;
+  void *buffer = borrow(compute, compute->scratch, errand->bytes, NULL);
+  if (buffer)
+    CLFX_CL(&compute->error, EnqueueWriteBuffer, compute->queue->id, buffer, CL_TRUE, 0,
+            errand->bytes, errand->memory, 0, NULL, NULL);
+  for (int i = 0; i < errand->n_calls; i++) {
+    ClfxKernelCall call = errand->calls[i];
+    call.buffers[0] = buffer;
+    launch_in_parts(compute, &(Work){{.name = call.kernel, .cost = call.cost}, &call}, call.rect);
+  }
+  if (goes_on(compute))
+    CLFX_CL(&compute->error, EnqueueReadBuffer, compute->queue->id, buffer, CL_TRUE,
+            errand->result_start, errand->result_bytes, errand->memory + errand->result_start, 0,
+            NULL, NULL);
+  repay(compute, compute->scratch);
+  return conclude(compute, error);
+}
+
+gboolean clfx_compute_run(ClfxCompute *compute, const ClfxNode *node, ClfxRect rect,
+                          ClfxDeviceBlock output, const ClfxDeviceBlocks *inputs, GError **error) {
+  if (!take_queue(compute, error))
     return FALSE;
   g_autoptr(GPtrArray) read = g_ptr_array_new();
   for (int i = 0; i < clfx_node_count_reads(node); i++)
@@ -313,8 +344,5 @@ gboolean clfx_compute_run(ClfxCompute *compute, const ClfxNode *node, ClfxRect r
   launch_node(compute, rect);
   clfx_buffers_release(compute->setup.device, &use);
   repay(compute, compute->gathered);
-  if (!compute->error)
-    return TRUE;
-  g_propagate_error(error, g_steal_pointer(&compute->error));
-  return FALSE;
+  return conclude(compute, error);
 }

@@ -207,15 +207,32 @@ static gboolean check_matrix(G_GNUC_UNUSED const ClfxParam *param, const ClfxVal
   return value->matrix || clfx_refuse(error, _("The matrix has no numbers."));
 }
 
-/* Curves. */
+/* Curves and strokes. */
 
 static gboolean read_curve(const Reading *reading, ClfxValue *value, GError **error) {
   value->matrix = clfx_curve_parse(reading->text, error);
   return value->matrix != NULL;
 }
 
-static char *write_curve(G_GNUC_UNUSED const ClfxParam *param, const ClfxValue *value) {
-  return clfx_matrix_to_text(value->matrix, CLFX_MATRIX_LINE);
+static gboolean read_strokes(const Reading *reading, ClfxValue *value, GError **error) {
+  return !*reading->text || (value->matrix = clfx_table_parse(reading->text, error)) != NULL;
+}
+
+static gboolean check_strokes(G_GNUC_UNUSED const ClfxParam *param, const ClfxValue *value,
+                              GError **error) {
+  const ClfxMatrix *strokes = value->matrix;
+  if (strokes && strokes->width != CLFX_STROKE_NUMBERS)
+    return clfx_refuse(error, _("A stroke has five numbers: x and y of each end, and a radius."));
+  for (int i = 0; strokes && i < CLFX_STROKE_NUMBERS * strokes->height; i++) {
+    const gboolean is_radius = (i + 1) % CLFX_STROKE_NUMBERS == 0;
+    if (!check_range(strokes->cells[i], is_radius ? 0 : -1, is_radius ? 1 : 2, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static char *write_table(G_GNUC_UNUSED const ClfxParam *param, const ClfxValue *value) {
+  return value->matrix ? clfx_matrix_to_text(value->matrix, CLFX_MATRIX_LINE) : g_strdup("");
 }
 
 /* Text, and what is named by text. */
@@ -272,8 +289,11 @@ static const ParamType types[CLFX_PARAM_TYPES] = {
     {"matrix", CLFX_FORM_TEXT, read_matrix, write_matrix, check_matrix, NULL,
      N_("a name, \"1 2 1; 2 4 2; 1 2 1\" or @FILE")},
   [CLFX_PARAM_CURVE] =
-    {"curve", CLFX_FORM_TEXT, read_curve, write_curve, check_matrix, NULL,
+    {"curve", CLFX_FORM_TEXT, read_curve, write_table, check_matrix, NULL,
      "\"0 0; 0.25 0.2; 1 1\""},
+  [CLFX_PARAM_STROKES] =
+    {"strokes", CLFX_FORM_TEXT, read_strokes, write_table, check_strokes, NULL,
+     "\"x1 y1 x2 y2 radius; …\""},
   [CLFX_PARAM_NAME] =
     {"name", CLFX_FORM_TEXT, read_text, write_text, check_name, NULL, N_("a name")},
   [CLFX_PARAM_TEXT] =

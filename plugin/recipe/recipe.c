@@ -185,6 +185,16 @@ gboolean clfx_recipe_needs_layers(const ClfxRecipe *recipe) {
   return names->len > 0;
 }
 
+gboolean clfx_recipe_takes_selection(const ClfxRecipe *recipe) {
+  for (guint i = 0; i < recipe->steps->len; i++) {
+    const ClfxStep *step = recipe->steps->pdata[i];
+    for (int p = 0; step->enabled && p < step->filter->n_params; p++)
+      if (step->filter->params[p].takes_selection && !step->values[p].text)
+        return TRUE;
+  }
+  return FALSE;
+}
+
 GPtrArray *clfx_recipe_notices(const ClfxRecipe *recipe) {
   GPtrArray *notices = g_ptr_array_new_with_free_func(g_free);
   for (guint i = 0; i < recipe->steps->len; i++) {

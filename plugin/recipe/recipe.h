@@ -5,8 +5,8 @@
 #include "plugin/recipe/value.h"
 
 #define CLFX_MAX_STEPS 64
-/* Each step can name a guide and a mask. */
-#define CLFX_MAX_GUIDES (2 * CLFX_MAX_STEPS)
+/* Each step can name two guides and a mask. */
+#define CLFX_MAX_GUIDES (3 * CLFX_MAX_STEPS)
 
 typedef struct {
   const ClfxFilter *filter;
@@ -76,6 +76,14 @@ GPtrArray *clfx_recipe_guides(const ClfxRecipe *recipe);
 
 /* Whether there is any such guide or mask. */
 gboolean clfx_recipe_needs_layers(const ClfxRecipe *recipe);
+
+/* Whether an enabled step takes the selection as a guide, if there is one. */
+gboolean clfx_recipe_takes_selection(const ClfxRecipe *recipe);
+
+/* Whether it is one step, of a filter that `is_local`. */
+static inline gboolean clfx_recipe_is_local(const ClfxRecipe *recipe) {
+  return recipe->steps->len == 1 && ((const ClfxStep *)recipe->steps->pdata[0])->filter->is_local;
+}
 
 /* Warnings about the enabled steps' settings, as strings that the array frees. */
 GPtrArray *clfx_recipe_notices(const ClfxRecipe *recipe);

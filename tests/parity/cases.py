@@ -5,7 +5,8 @@ import numpy as np
 from support.images import scene
 from support.recipes import declarations, step
 
-NAMES = list(declarations())
+# No formula gives heal's result. test_heal.py holds it to known answers.
+NAMES = [name for name in declarations() if name != "heal"]
 LOPSIDED = [[1, -2, 0, 0.5, 0], [0, 3, -1, 0, 0.25], [-0.5, 0, 0, 1, -0.75]]
 
 # Where the defaults change nothing, find nothing in a scene, or make the reference slow.

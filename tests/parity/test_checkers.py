@@ -86,3 +86,17 @@ def test_host_code(back_end, checker, route):
     for fault in ("cancel_at", "fail_at"):
         with pytest.raises(Refusal):
             engine.run(route, image, guides_for(image), **{fault: 2})
+
+
+HEAL = step("heal", strokes="0.3 0.4 0.5 0.6 0.17; 0.9 0.1 0.9 0.1 0.02; 1 1 1 1 0.02")
+
+
+@pytest.mark.parametrize("checker", ["tsan", "asan-opencl"])
+def test_healing_on_the_host(back_end, checker):
+    engine, image = back_end(checker).configure(threads=4), scene(330, 270, "rgb", "u8-perceptual")
+    check(engine, back_end, HEAL, image, any_thread=True)
+
+
+@pytest.mark.slow
+def test_oclgrind_on_healing(back_end):
+    check(back_end("oclgrind"), back_end, HEAL, scene(110, 96, "rgb", "u8-perceptual"))

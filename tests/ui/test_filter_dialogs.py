@@ -67,9 +67,15 @@ def change(dialog, actions):
 
 
 def test_every_filter_is_covered(gimp):
-    assert gimp.procedures() - {"chain", "batch", "export", "devices", "save-preset"} == set(
-        CHANGES
-    )
+    assert gimp.procedures() - {
+        "chain",
+        "batch",
+        "export",
+        "devices",
+        "save-preset",
+        "heal",
+        "heal-selection",
+    } == set(CHANGES)
 
 
 @pytest.mark.parametrize("name", CHANGES)

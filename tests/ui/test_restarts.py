@@ -41,7 +41,7 @@ def test_a_preset_and_the_last_values_come_back_after_a_restart(desktop, tmp_pat
         assert_array_equal(gimp.read(layer), preset)
 
 
-def choose_from_the_menu(gimp, image_window, label, title):
+def choose_from_the_menu(gimp, image_window, label, title=None):
     """Through the action search: only a menu's action enters GIMP's list of recent filters."""
     desktop = gimp.desktop
     image_window.keys("slash")
@@ -56,13 +56,13 @@ def choose_from_the_menu(gimp, image_window, label, title):
         return search.identifier not in desktop.visible(".")
 
     wait_for("the search to find the entry", is_chosen)
-    return desktop.window(title)
+    return desktop.window(title) if title else None
 
 
 def show(gimp, layer):
     image = gimp.call("gimp-item-get-image", layer)
     gimp.call("gimp-display-new", image)
-    return gimp.desktop.window("280x200")
+    return gimp.desktop.window(r"\d+x\d+")
 
 
 def test_repeat_last_and_reshow_last(desktop, tmp_path):
@@ -106,6 +106,7 @@ def test_the_menu_has_groups_and_sets_the_tools_apart(desktop, tmp_path):
     groups = ["Blur", "Colour", "Edges", "Enhance", "Masks", "Other"]
     top = [path[0] for path in entries if len(path) == 1]
     tools = [f"{name} (clfx)..." for name in tools]
+    tools = sorted([*tools, "Heal Selection (clfx)", *["Heal (clfx)..."] * has_gimp_3()])
     if has_gimp_3():  # It lists a plug-in's entries first, and GEGL's as their titles come.
         assert top[: len(tools)] == tools and sorted(top[len(tools) :]) == groups
     else:

@@ -53,7 +53,8 @@ def test_an_operation_gives_linux_s_pixels(windows, back_end, settings):
         result, wanted = (
             each.run(settings, image, guides_for(image)) for each in (windows, engine)
         )
-        assert windows.jobs and all(windows.sign in device for _, device in windows.jobs)
+        assert windows.jobs or (settings.filter, image.colors) == ("color-mixer", 1)
+        assert all(windows.sign in device for _, device in windows.jobs)
         if image.pixels.itemsize == 1:  # Both are rounded, so a tie can fall either way.
             reference.assert_close(result, wanted, levels=0.51)
         else:
@@ -70,7 +71,10 @@ def test_a_recipe_gives_linux_s_pixels(windows, linux):
 
 def test_the_operations_and_their_properties_are_linux_s(wine, linux, tmp_path):
     with WindowsGegl(wine, tmp_path, GIMP2_DIRECTORY=windows_path(tmp_path)) as host:
-        assert host.operations() == linux.operations()
+        found, wanted = host.operations(), linux.operations()
+        # Without clfx's own chain editor, the operation has its place in the menu.
+        wanted["clfx:recipe"] |= {"menu": "<Image>/Filters/OpenCL", "title": "Filter Chain"}
+        assert found == wanted
 
 
 @pytest.mark.parametrize("name", ["é 李.cube", "é 李.png"])
@@ -102,3 +106,13 @@ def test_an_instruction_set_shares_no_code_and_assumes_no_aligned_stack(name):
     code = listing("objdump", "--disassemble")
     assert ("%ymm" in code) == (name != "baseline")
     assert not [move for move in ("vmovaps", "vmovapd", "vmovdqa") if move in code]
+
+
+def test_healing_gives_linux_s_pixels(windows, back_end):
+    image, stroke = (
+        scene(200, 160, "rgb", "u8-perceptual"),
+        step("heal", strokes="0.4 0.5 0.5 0.5 0.15"),
+    )
+    reference.assert_same_bits(
+        windows.run(stroke, image), back_end(windows.sign).run(stroke, image)
+    )

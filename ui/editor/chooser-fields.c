@@ -81,7 +81,10 @@ GtkWidget *clfx_guide_field_new(ClfxField *field) {
     return clfx_text_field_new(field);
   GtkWidget *chooser = chooser_new();
   if (!field->param->required || !guide)
-    offer(chooser, NULL, C_("guide", "None"), NULL);
+    offer(chooser, NULL,
+          field->param->takes_selection && host->has_selection(host) ? _("The selection")
+                                                                     : C_("guide", "None"),
+          NULL);
   offer_kept(chooser, field->group->kept);
   /* A layer may be its own mask, but as its own guide it would be no guide. */
   g_autoptr(GPtrArray) offers = host->list_guides(host, field->is_blend);

@@ -13,6 +13,8 @@ typedef struct {
   ClfxHost *host;  /* NULL without an image */
   GPtrArray *kept; /* the names that earlier steps keep; NULL outside a chain */
   ClfxListener edited;
+  ClfxListener completed; /* in place of `edited`, for an edit that is undone by itself */
+  double *brush_size;     /* its diameter in pixels */
   void (*number_changed)(const ClfxField *field); /* called before `edited` is told */
   void *owner;                                    /* for `number_changed` */
   GtkSizeGroup *labels;
@@ -46,6 +48,9 @@ void clfx_field_set_number(ClfxField *field, double number);
 /* Sets a colour, or adds one to a list. */
 void clfx_field_take_color(ClfxField *field, const double color[3]);
 
+/* Adds a stroke along `path`, which is of ClfxPoint in a drawable of these bounds. FALSE where
+ * the field is full. */
+gboolean clfx_strokes_field_add(ClfxField *field, const GArray *path, ClfxRect bounds);
 void clfx_curve_field_show_histogram(const ClfxField *field, const ClfxHistogram *histogram);
 
 /* For the files that build fields. */
@@ -65,3 +70,4 @@ GtkWidget *clfx_guide_field_new(ClfxField *field);
 GtkWidget *clfx_file_field_new(ClfxField *field);
 GtkWidget *clfx_curve_field_new(ClfxField *field);
 GtkWidget *clfx_name_field_new(ClfxField *field);
+GtkWidget *clfx_strokes_field_new(ClfxField *field);

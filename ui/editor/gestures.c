@@ -130,6 +130,18 @@ static void on_click_retracted(void *data) {
     clfx_notify(gestures->retracted);
 }
 
+static double get_radius(void *data) {
+  return *((const ClfxGestures *)data)->group->brush_size / 2;
+}
+
+static void paint(void *data, const GArray *path, GdkModifierType modifiers) {
+  ClfxGestures *gestures = data;
+  ClfxField *field = field_with_gesture(
+      gestures, modifiers & GDK_CONTROL_MASK ? CLFX_GESTURE_SECOND_BRUSH : CLFX_GESTURE_BRUSH);
+  gestures->click_has_edited =
+      clfx_strokes_field_add(field, path, clfx_preview_bounds(gestures->preview));
+}
+
 ClfxTool clfx_gestures_tool(ClfxGestures *gestures) {
   const gboolean has_point = field_of_type(gestures, CLFX_PARAM_POSITION) != NULL;
   const gboolean has_line = field_with_gesture(gestures, CLFX_GESTURE_LENGTH) &&
@@ -138,6 +150,8 @@ ClfxTool clfx_gestures_tool(ClfxGestures *gestures) {
       has_point || gestures->group->pipette || field_with_gesture(gestures, CLFX_GESTURE_FOCUS);
   return (ClfxTool){.data = gestures,
                     .click = has_click ? on_click : NULL,
+                    .get_radius = get_radius,
+                    .paint = field_with_gesture(gestures, CLFX_GESTURE_BRUSH) ? paint : NULL,
                     .retract_click = on_click_retracted,
                     .n_points = count_points(gestures),
                     .get_point = get_point,
@@ -154,6 +168,8 @@ char *clfx_gestures_hint(const ClfxGestures *gestures) {
       {CLFX_GESTURE_PICK, N_("Click in the preview to pick a colour.")},
       {CLFX_GESTURE_CATCH, N_("Shift+click adds a colour to catch.")},
       {CLFX_GESTURE_SPARE, N_("Ctrl+click adds a colour to spare.")},
+      {CLFX_GESTURE_BRUSH, N_("Brush over what should go. The middle button pans.")},
+      {CLFX_GESTURE_SECOND_BRUSH, N_("Ctrl+brush over what must not be copied.")},
       {CLFX_GESTURE_FOCUS, N_("Choose a depth map, then click in the preview to focus.")},
       {CLFX_GESTURE_LENGTH,
        N_("Drag an end of the line in the preview, or Shift+drag to draw it.")},

@@ -99,6 +99,10 @@ static GtkWidget *unit_label_new(const ClfxParam *param) {
   return label;
 }
 
+static void on_retry(ClfxField *field) {
+  clfx_field_set_number(field, field->value->number + 1);
+}
+
 GtkWidget *clfx_number_field_new(ClfxField *field) {
   const ClfxParam *param = field->param;
   GtkWidget *box = clfx_column_new(0);
@@ -113,6 +117,8 @@ GtkWidget *clfx_number_field_new(ClfxField *field) {
     row->zero = clfx_pack(top, gtk_check_button_new_with_mnemonic(_(param->zero_label)), FALSE);
     g_signal_connect_swapped(row->zero, "toggled", G_CALLBACK(on_zero_toggled), row);
   }
+  if (param->gesture == CLFX_GESTURE_RETRY)
+    clfx_pack_button(top, NULL, _("Another _Try"), _(param->help), G_CALLBACK(on_retry), field);
   clfx_pack(top, field->control, FALSE);
   clfx_pack(top, unit_label_new(param), FALSE);
 

@@ -3,6 +3,8 @@
 #include "plugin/base/i18n.h"
 #include "ui/editor/gestures.h"
 
+#define BRUSHES_ACROSS 50 /* the picture, at the size that a brush starts with */
+
 struct ClfxStepEditor {
   ClfxEditorContext context;
   ClfxStep *step;
@@ -176,6 +178,8 @@ ClfxStepEditor *clfx_step_editor_new(const ClfxEditorContext *context, ClfxStep 
                        .group = {.host = context->host,
                                  .kept = context->kept ? g_ptr_array_ref(context->kept) : NULL,
                                  .edited = context->edited,
+                                 .completed = context->completed,
+                                 .brush_size = context->brush_size,
                                  .number_changed = pull_other_numbers,
                                  .owner = editor,
                                  .labels = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL)},
@@ -187,6 +191,10 @@ ClfxStepEditor *clfx_step_editor_new(const ClfxEditorContext *context, ClfxStep 
                                     .value = &step->values[i],
                                     .index = i,
                                     .is_blend = i >= step->filter->n_params};
+  if (context->preview && *context->brush_size == 0) {
+    const ClfxRect bounds = clfx_preview_bounds(context->preview);
+    *context->brush_size = MAX(MAX(bounds.width, bounds.height) / BRUSHES_ACROSS, 4);
+  }
   GtkWidget *blurb =
       clfx_pack(box, clfx_paragraph_new(_(step->filter->blurb), CLFX_TEXT_WIDTH), FALSE);
   gimp_label_set_attributes(GTK_LABEL(blurb), PANGO_ATTR_STYLE, PANGO_STYLE_ITALIC, -1);

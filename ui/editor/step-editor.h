@@ -9,8 +9,10 @@ typedef struct {
   GPtrArray *kept;      /* the names that earlier steps keep; NULL outside a chain */
   ClfxListener edited;
   ClfxListener retracted; /* told when the last edit, a click's, is to be taken back */
+  ClfxListener completed; /* told in place of `edited` of an edit that is undone by itself */
   /* Whether opacity and mask are unfolded. The editor updates it, so the next editor matches. */
   gboolean *shows_blend;
+  double *brush_size; /* in the same way; 0 at first */
 } ClfxEditorContext;
 
 typedef struct ClfxStepEditor ClfxStepEditor;

@@ -32,7 +32,7 @@ static ClfxDrag drag_at(const ClfxCanvas *canvas, ClfxPoint pointer) {
   if (canvas->split && canvas->filtered &&
       fabs(pointer.x - clfx_canvas_split_x(canvas)) <= GRAB_REACH)
     return CLFX_DRAG_SPLIT;
-  return CLFX_DRAG_CLICK;
+  return canvas->tool.paint ? CLFX_DRAG_BRUSH : CLFX_DRAG_CLICK;
 }
 
 static void update_cursor(const ClfxCanvas *canvas, ClfxPoint pointer) {
@@ -40,6 +40,8 @@ static void update_cursor(const ClfxCanvas *canvas, ClfxPoint pointer) {
   GdkCursorType type = GDK_FLEUR;
   if (drag == CLFX_DRAG_CLICK)
     type = canvas->tool.click ? GDK_CROSSHAIR : GDK_HAND1;
+  else if (drag == CLFX_DRAG_BRUSH)
+    type = GDK_CROSSHAIR;
   else if (drag == CLFX_DRAG_SPLIT)
     type = GDK_SB_H_DOUBLE_ARROW;
   clfx_widget_set_cursor(canvas->widget, type);
@@ -56,6 +58,14 @@ static void on_double_click(ClfxCanvas *canvas, const GdkEventButton *event) {
     clfx_viewport_zoom(viewport, 1, event->x, event->y);
 }
 
+/* Points closer than `spacing` to the last add nothing to the stroke's shape. */
+static void extend_path(const ClfxCanvas *canvas, ClfxPoint pointer, double spacing) {
+  const ClfxPoint at = clfx_viewport_to_drawable(&canvas->viewport, pointer);
+  GArray *path = canvas->path;
+  if (path->len == 0 || distance(at, g_array_index(path, ClfxPoint, path->len - 1)) > spacing)
+    g_array_append_val(path, at);
+}
+
 static gboolean on_press(GtkWidget *widget, const GdkEventButton *event, void *data) {
   ClfxCanvas *canvas = data;
   gtk_widget_grab_focus(widget);
@@ -70,6 +80,8 @@ static gboolean on_press(GtkWidget *widget, const GdkEventButton *event, void *d
     canvas->drag = CLFX_DRAG_NEW_LINE;
   else
     canvas->drag = drag_at(canvas, canvas->drag_from);
+  g_array_set_size(canvas->path, 0);
+  extend_path(canvas, canvas->drag_from, 0);
   clfx_canvas_update(canvas);
   return TRUE;
 }
@@ -112,6 +124,11 @@ static void drag_to(ClfxCanvas *canvas, ClfxPoint pointer) {
   case CLFX_DRAG_LINE_TAIL:
     set_line(canvas, pointer, middle, 2);
     break;
+  case CLFX_DRAG_BRUSH:
+    extend_path(
+        canvas, pointer,
+        MAX(canvas->tool.get_radius(canvas->tool.data), GRAB_REACH / canvas->viewport.zoom));
+    break;
   case CLFX_DRAG_NEW_LINE:
     set_line(canvas, canvas->drag_from, pointer, 1);
     break;
@@ -132,9 +149,20 @@ static gboolean on_motion(G_GNUC_UNUSED GtkWidget *widget, const GdkEventMotion 
   ClfxCanvas *canvas = data;
   const ClfxPoint pointer = pointer_at(event->x, event->y);
   follow_pointer(canvas, pointer);
+  canvas->hovers = TRUE;
+  if (canvas->tool.paint && canvas->drag == CLFX_DRAG_NONE) {
+    canvas->drag_to = pointer;
+    gtk_widget_queue_draw(canvas->widget);
+  }
   update_cursor(canvas, pointer);
   gdk_event_request_motions(event);
   return TRUE;
+}
+
+static gboolean on_leave(GtkWidget *widget, G_GNUC_UNUSED const GdkEvent *event, void *data) {
+  ((ClfxCanvas *)data)->hovers = FALSE;
+  gtk_widget_queue_draw(widget);
+  return FALSE;
 }
 
 static gboolean on_release(G_GNUC_UNUSED GtkWidget *widget, const GdkEventButton *event,
@@ -148,6 +176,12 @@ static gboolean on_release(G_GNUC_UNUSED GtkWidget *widget, const GdkEventButton
                              clfx_rect_contains(canvas->viewport.drawable, pixel);
   if (canvas->tool_was_clicked)
     canvas->tool.click(canvas->tool.data, at, event->state);
+  if (canvas->drag == CLFX_DRAG_BRUSH) {
+    extend_path(canvas, canvas->drag_to, 0);
+    canvas->drag = CLFX_DRAG_NONE; /* the tool may open a dialog */
+    canvas->tool.paint(canvas->tool.data, canvas->path, event->state);
+    canvas->tool_was_clicked = canvas->path->len == 1;
+  }
   canvas->drag = CLFX_DRAG_NONE;
   canvas->peeking = FALSE;
   update_cursor(canvas, pointer);
@@ -182,9 +216,11 @@ void clfx_canvas_connect_input(ClfxCanvas *canvas) {
   GtkWidget *widget = canvas->widget;
   gtk_widget_set_can_focus(widget, TRUE);
   gtk_widget_add_events(widget, GDK_BUTTON_PRESS_MASK | GDK_BUTTON_RELEASE_MASK | GDK_SCROLL_MASK |
-                                    GDK_POINTER_MOTION_MASK | GDK_POINTER_MOTION_HINT_MASK);
+                                    GDK_LEAVE_NOTIFY_MASK | GDK_POINTER_MOTION_MASK |
+                                    GDK_POINTER_MOTION_HINT_MASK);
   g_signal_connect(widget, "button-press-event", G_CALLBACK(on_press), canvas);
   g_signal_connect(widget, "motion-notify-event", G_CALLBACK(on_motion), canvas);
+  g_signal_connect(widget, "leave-notify-event", G_CALLBACK(on_leave), canvas);
   g_signal_connect(widget, "button-release-event", G_CALLBACK(on_release), canvas);
   g_signal_connect(widget, "scroll-event", G_CALLBACK(on_scroll), canvas);
   g_signal_connect(widget, "key-press-event", G_CALLBACK(on_key), canvas);

@@ -142,6 +142,25 @@ static void draw_tool(const ClfxCanvas *canvas, cairo_t *cr) {
   stroke_outlined(cr);
 }
 
+static void draw_brush(const ClfxCanvas *canvas, cairo_t *cr) {
+  const double radius = canvas->tool.get_radius(canvas->tool.data) * canvas->viewport.zoom;
+  for (guint i = 0; canvas->drag == CLFX_DRAG_BRUSH && i <= canvas->path->len; i++) {
+    const ClfxPoint at =
+        i < canvas->path->len
+            ? clfx_viewport_to_window(&canvas->viewport, g_array_index(canvas->path, ClfxPoint, i))
+            : canvas->drag_to;
+    cairo_line_to(cr, at.x, at.y);
+  }
+  cairo_set_source_rgba(cr, 1, 0.1, 0.1, 0.5);
+  cairo_set_line_width(cr, 2 * radius);
+  cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
+  cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
+  cairo_stroke(cr);
+  if (canvas->hovers)
+    cairo_arc(cr, canvas->drag_to.x, canvas->drag_to.y, radius, 0, 2 * G_PI);
+  stroke_outlined(cr);
+}
+
 static void draw_split(const ClfxCanvas *canvas, cairo_t *cr) {
   const double x = clfx_canvas_split_x(canvas) + 0.5, middle = canvas->viewport.height / 2.0;
   cairo_move_to(cr, x, 0);
@@ -167,6 +186,8 @@ static void draw_overlay(void *data, cairo_t *cr) {
   if (canvas->split && shows_result(canvas))
     draw_split(canvas, cr);
   draw_tool(canvas, cr);
+  if (canvas->tool.paint)
+    draw_brush(canvas, cr);
   if (canvas->message)
     draw_tag(canvas, cr, canvas->message, canvas->viewport.width / 2.0, 3 * CLFX_BORDER, 0.5);
 }
@@ -215,6 +236,7 @@ static void canvas_free(void *data) {
   g_bytes_unref(canvas->before);
   g_bytes_unref(canvas->after);
   g_free(canvas->message);
+  g_array_unref(canvas->path);
   g_free(canvas);
 }
 
@@ -225,6 +247,7 @@ ClfxCanvas *clfx_canvas_new(GtkWidget *widget, ClfxRect drawable, ClfxRect start
                          .moved = moved,
                          .viewport = {.drawable = drawable, .width = 1, .height = 1},
                          .filtered = TRUE,
+                         .path = g_array_new(FALSE, FALSE, sizeof(ClfxPoint)),
                          .split_position = 0.5};
   clfx_viewport_fit(&canvas->viewport, start, 1);
   if (actual_size) {

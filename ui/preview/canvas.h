@@ -16,6 +16,7 @@ typedef enum {
   CLFX_DRAG_LINE_HEAD,
   CLFX_DRAG_LINE_TAIL,
   CLFX_DRAG_NEW_LINE,
+  CLFX_DRAG_BRUSH,
 } ClfxDrag;
 
 /* Freed with its widget. After changing a setting, call clfx_canvas_update(). */
@@ -38,6 +39,8 @@ typedef struct {
   gboolean peeking;      /* the right button is down, to show the original */
   ClfxDrag drag;
   ClfxPoint drag_from, drag_to; /* in the widget */
+  GArray *path;                 /* of the stroke that is being brushed, in the drawable */
+  gboolean hovers;              /* the pointer is over the widget, at `drag_to` */
   gboolean tool_was_clicked;    /* whether the last release of a button went to the tool */
 } ClfxCanvas;
 

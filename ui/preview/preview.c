@@ -15,11 +15,12 @@ struct ClfxPreview {
   ClfxToolbar *toolbar;
   ClfxLoader *loader;
   ClfxScene scene;
-  GHashTable *guides;    /* ClfxSceneGuide by name: all that were ever chosen */
-  ClfxFrameQueue *queue; /* from the first request on */
-  ClfxRecipe *recipe;    /* NULL while it has a problem */
-  int step;              /* that is being edited */
-  gboolean filtering;    /* whether the last request had the recipe */
+  GHashTable *guides;       /* ClfxSceneGuide by name: all that were ever chosen */
+  ClfxFrameQueue *queue;    /* from the first request on */
+  ClfxSceneGuide selection; /* as a guide; it has no pixels where there is none */
+  ClfxRecipe *recipe;       /* NULL while it has a problem */
+  int step;                 /* that is being edited */
+  gboolean filtering;       /* whether the last request had the recipe */
   float measured[CLFX_MAX_STEPS];
   ClfxListener on_measured;
 };
@@ -101,6 +102,9 @@ static gboolean load_guides(ClfxPreview *preview, const ClfxRecipe *recipe, GPtr
       return FALSE;
     g_ptr_array_add(guides, guide);
   }
+  const ClfxPixels *selected = preview->selection.pixels;
+  if (selected && !clfx_rect_is_empty(selected->rect) && clfx_recipe_takes_selection(recipe))
+    g_ptr_array_add(guides, &preview->selection);
   return TRUE;
 }
 
@@ -153,6 +157,7 @@ static gboolean load_scene(ClfxPreview *preview, GError **error) {
     return scene->drawable != NULL;
   if (preview->host->open_selection(preview->host, &from, error))
     scene->selection = clfx_loader_add(preview->loader, &from, error);
+  preview->selection = (ClfxSceneGuide){CLFX_SELECTION, scene->selection};
   return scene->selection != NULL;
 }
 
@@ -163,11 +168,16 @@ static GtkWidget *pack_status(GtkWidget *box, gboolean expand) {
   return label;
 }
 
-static void build(ClfxPreview *preview, gboolean actual_size) {
-  const ClfxScene *scene = &preview->scene;
+static void build(ClfxPreview *preview, gboolean actual_size, gboolean is_local) {
+  ClfxScene *scene = &preview->scene;
   const gboolean partly = scene->selection && !clfx_rect_is_empty(scene->selection->rect);
-  preview->canvas = clfx_canvas_new(preview->host->new_preview_area(), scene->drawable->rect,
-                                    (partly ? scene->selection : scene->drawable)->rect,
+  ClfxRect start = (partly ? scene->selection : scene->drawable)->rect;
+  if (is_local) {
+    start = clfx_rect_intersect(clfx_rect_grow(start, start.width, start.height),
+                                scene->drawable->rect);
+    scene->selection = NULL;
+  }
+  preview->canvas = clfx_canvas_new(preview->host->new_preview_area(), scene->drawable->rect, start,
                                     actual_size, (ClfxListener){on_moved, preview});
   clfx_canvas_connect_input(preview->canvas);
   preview->toolbar = clfx_toolbar_new(preview->canvas, (ClfxListener){request_frame, preview});
@@ -184,7 +194,7 @@ static void build(ClfxPreview *preview, gboolean actual_size) {
   gimp_label_set_attributes(GTK_LABEL(preview->notice), PANGO_ATTR_WEIGHT, PANGO_WEIGHT_BOLD, -1);
 }
 
-ClfxPreview *clfx_preview_new(ClfxHost *host, gboolean actual_size) {
+ClfxPreview *clfx_preview_new(ClfxHost *host, gboolean actual_size, gboolean is_local) {
   ClfxPreview *preview = g_new0(ClfxPreview, 1);
   preview->host = host;
   preview->widget = clfx_column_new(CLFX_SPACING);
@@ -192,7 +202,7 @@ ClfxPreview *clfx_preview_new(ClfxHost *host, gboolean actual_size) {
   preview->guides = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, guide_free);
   g_autoptr(GError) error = NULL;
   if (load_scene(preview, &error)) {
-    build(preview, actual_size);
+    build(preview, actual_size, is_local);
   } else {
     g_clear_pointer(&preview->loader, clfx_loader_free);
     clfx_pack(preview->widget, gimp_hint_box_new(error->message), TRUE);
@@ -229,6 +239,10 @@ void clfx_preview_set_tool(ClfxPreview *preview, const ClfxTool *tool) {
   preview->canvas->tool = tool ? *tool : (ClfxTool){0};
   preview->canvas->drag = CLFX_DRAG_NONE;
   gtk_widget_queue_draw(preview->canvas->widget);
+}
+
+ClfxRect clfx_preview_bounds(const ClfxPreview *preview) {
+  return preview->scene.drawable ? preview->scene.drawable->rect : (ClfxRect){0, 0, 1, 1};
 }
 
 ClfxPoint clfx_preview_fraction_at(const ClfxPreview *preview, ClfxPoint at) {

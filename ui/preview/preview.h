@@ -7,9 +7,10 @@
 
 typedef struct ClfxPreview ClfxPreview;
 
-/* It starts at 100% with `actual_size`, and otherwise shows all that is selected. Free it before
+/* It starts at 100% with `actual_size`, and otherwise shows all that is selected. `is_local`
+ * is as for a filter. Free it before
  * its widget is destroyed. */
-ClfxPreview *clfx_preview_new(ClfxHost *host, gboolean actual_size);
+ClfxPreview *clfx_preview_new(ClfxHost *host, gboolean actual_size, gboolean is_local);
 void clfx_preview_free(ClfxPreview *preview);
 GtkWidget *clfx_preview_widget(const ClfxPreview *preview);
 
@@ -28,6 +29,8 @@ void clfx_preview_set_tool(ClfxPreview *preview, const ClfxTool *tool);
 void clfx_preview_set_step(ClfxPreview *preview, int index);
 /* Of what that step is handed. FALSE until the pixels have been read. */
 gboolean clfx_preview_histogram(ClfxPreview *preview, ClfxHistogram *histogram);
+
+ClfxRect clfx_preview_bounds(const ClfxPreview *preview);
 
 /* What lies at a point that a tool's `click` was given. The two that return a boolean return FALSE
  * while the pixels are still being read. */

@@ -27,4 +27,9 @@ typedef struct {
   /* A line through the middle of the view. Its ends can be dragged, and Shift+drag draws it. */
   ClfxLine (*get_line)(void *data);
   void (*set_line)(void *data, ClfxLine line);
+
+  /* A brush, which takes the left button from `click`. The radius and the path are in the
+   * drawable's pixels, and the path is of ClfxPoint. */
+  double (*get_radius)(void *data);
+  void (*paint)(void *data, const GArray *path, GdkModifierType modifiers);
 } ClfxTool;

@@ -4,12 +4,8 @@
 #include "plugin/base/i18n.h"
 #include "plugin/base/system/machine.h"
 #include "plugin/base/system/memory.h"
-#include "plugin/base/threads.h"
 
 #include <math.h>
-
-#define PIXELS_PER_THREAD ((size_t)1 << 18)
-#define BANDS_PER_THREAD 4
 
 /* A quarter of the memory, because GIMP's image, the preview's copy and a result coexist. */
 gboolean clfx_pixels_fit_memory(ClfxRect rect, ClfxFormat format) {
@@ -54,37 +50,6 @@ ClfxRect clfx_rect_scale(ClfxRect rect, double scale) {
                     (int)ceil((rect.y + rect.height) * scale - slack) - y};
 }
 
-typedef struct {
-  ClfxRect rect;
-  int band_height;
-  int next_row; /* atomic */
-  void (*work)(ClfxRect band, const void *data);
-  const void *data;
-} Bands;
-
-static void take_bands(void *data) {
-  Bands *bands = data;
-  for (;;) {
-    const int row = g_atomic_int_add(&bands->next_row, bands->band_height);
-    if (row >= bands->rect.height)
-      return;
-    bands->work((ClfxRect){bands->rect.x, bands->rect.y + row, bands->rect.width,
-                           MIN(bands->band_height, bands->rect.height - row)},
-                bands->data);
-  }
-}
-
-void clfx_for_each_band(ClfxRect rect, size_t cost, void (*work)(ClfxRect band, const void *data),
-                        const void *data) {
-  if (clfx_rect_is_empty(rect))
-    return;
-  const int threads = (int)MIN(cost / PIXELS_PER_THREAD + 1, (size_t)clfx_usable_processors());
-  Bands bands = {rect, clfx_divide_up(rect.height, threads * BANDS_PER_THREAD), 0, work, data};
-  g_autofree ClfxThread **others = g_new(ClfxThread *, threads - 1);
-  int started = 0;
-  while (started < threads - 1 && (others[started] = clfx_thread_start(take_bands, &bands)))
-    started++;
-  take_bands(&bands);
-  while (started > 0)
-    clfx_thread_finish(others[--started]);
+void clfx_for_each_band(ClfxRect rect, size_t cost, ClfxBandWork work, const void *data) {
+  clfx_share_rows(rect, cost, clfx_usable_processors(), work, data);
 }

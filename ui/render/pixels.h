@@ -2,6 +2,7 @@
  * Nothing in this folder needs GTK or GIMP. */
 #pragma once
 
+#include "plugin/base/bands.h"
 #include "plugin/engine/job.h"
 
 typedef struct {
@@ -36,7 +37,6 @@ ClfxRect clfx_rect_scale(ClfxRect rect, double scale);
 
 /* Cuts the rows of `rect` into bands, and calls `work` for each. `cost` is the number of pixels
  * that the work reads, and sets the number of threads. */
-void clfx_for_each_band(ClfxRect rect, size_t cost, void (*work)(ClfxRect band, const void *data),
-                        const void *data);
+void clfx_for_each_band(ClfxRect rect, size_t cost, ClfxBandWork work, const void *data);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClfxPixels, clfx_pixels_clear)

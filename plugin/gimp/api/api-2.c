@@ -40,6 +40,17 @@ GArray *clfx_list_members(ClfxItem group) {
   return list_of(gimp_item_get_children, group);
 }
 
+ClfxItem clfx_selection_save(ClfxItem image) {
+  const ClfxItem layer = gimp_image_get_active_layer(image),
+                 channel = gimp_image_get_active_channel(image);
+  const ClfxItem saved = gimp_selection_save(image);
+  if (channel != CLFX_NO_ITEM)
+    gimp_image_set_active_channel(image, channel);
+  else if (layer != CLFX_NO_ITEM)
+    gimp_image_set_active_layer(image, layer);
+  return saved;
+}
+
 const char *clfx_pdb_failure(void) {
   return gimp_get_pdb_status() == GIMP_PDB_SUCCESS ? NULL : gimp_get_pdb_error();
 }

@@ -48,6 +48,17 @@ GArray *clfx_list_members(ClfxItem group) {
   return list_of(gimp_item_get_children(group));
 }
 
+ClfxItem clfx_selection_save(ClfxItem image) {
+  g_autofree GimpLayer **layers = gimp_image_get_selected_layers(image);
+  g_autofree GimpChannel **channels = gimp_image_get_selected_channels(image);
+  GimpChannel *saved = gimp_selection_save(image);
+  if (channels && *channels)
+    gimp_image_set_selected_channels(image, (const GimpChannel **)channels);
+  else if (layers && *layers)
+    gimp_image_set_selected_layers(image, (const GimpLayer **)layers);
+  return saved;
+}
+
 const char *clfx_pdb_failure(void) {
   GimpPDB *pdb = gimp_get_pdb();
   return gimp_pdb_get_last_status(pdb) == GIMP_PDB_SUCCESS ? NULL : gimp_pdb_get_last_error(pdb);

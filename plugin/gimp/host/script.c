@@ -1,6 +1,7 @@
 /* A recipe as a Script-Fu call. */
 #include "plugin/base/script-string.h"
 #include "plugin/gimp/host/host.h"
+#include "plugin/gimp/pixels/guides.h"
 #include "plugin/gimp/procedures/procedures.h"
 #include "plugin/recipe/number.h"
 #include "plugin/recipe/recipe-text.h"
@@ -91,7 +92,7 @@ char *clfx_host_script(const ClfxHost *table, const ClfxRecipe *recipe) {
     clfx_script_append_string(script, text);
   }
   if (host->subject->is_live && gimp_item_is_layer(host->drawable) &&
-      !clfx_recipe_needs_layers(recipe))
+      !clfx_recipe_needs_layers(recipe) && !clfx_guides_include_selection(recipe, host->drawable))
     g_string_append(script, " #:live TRUE");
   return g_string_free(g_string_append(script, ") (gimp-displays-flush))"), FALSE);
 }

@@ -46,6 +46,26 @@ static gboolean merge_shadow(ClfxItem drawable, ClfxRect region, GError **error)
   return TRUE;
 }
 
+/* GIMP merges only through the selection, so for that moment the region is selected. */
+static gboolean merge_past_selection(ClfxItem drawable, ClfxRect region, GError **error) {
+  const ClfxItem image = gimp_item_get_image(drawable);
+  int x = 0, y = 0;
+  clfx_drawable_offsets(drawable, &x, &y);
+  gimp_progress_end(); /* takes the Cancel button away */
+  gimp_context_push();
+  gimp_context_set_feather(FALSE);
+  gimp_image_undo_group_start(image);
+  const ClfxItem saved = clfx_selection_save(image);
+  gimp_image_select_rectangle(image, GIMP_CHANNEL_OP_REPLACE, x + region.x, y + region.y,
+                              region.width, region.height);
+  const gboolean merged = merge_shadow(drawable, region, error);
+  gimp_image_select_item(image, GIMP_CHANNEL_OP_REPLACE, saved);
+  gimp_image_remove_channel(image, saved);
+  gimp_image_undo_group_end(image);
+  gimp_context_pop();
+  return merged;
+}
+
 static gboolean add_alpha_and_merge(ClfxItem layer, ClfxRect region, guint8 *pixels, size_t stride,
                                     GError **error) {
   gimp_layer_add_alpha(layer);
@@ -88,7 +108,7 @@ gboolean clfx_apply_recipe(ClfxRunner *runner, const ClfxRecipe *recipe, ClfxIte
   if (!guides)
     return FALSE;
 
-  const ClfxJob job = {
+  ClfxJob job = {
       .recipe = recipe,
       .source = clfx_drawable_source(target),
       .region = clfx_drawable_selected_region(drawable),
@@ -110,6 +130,12 @@ gboolean clfx_apply_recipe(ClfxRunner *runner, const ClfxRecipe *recipe, ClfxIte
   if (forecast.neutral) {
     outcome->device = g_strdup("cpu (neutral settings)");
     return TRUE;
+  }
+  /* Without a selection GIMP merges every tile, so all have to be written. */
+  if (clfx_recipe_is_local(recipe) && !gimp_selection_is_empty(gimp_item_get_image(drawable))) {
+    job.region = forecast.changes;
+    return clfx_runner_run(runner, &job, NULL, outcome, error) &&
+           merge_past_selection(drawable, job.region, error);
   }
   if (!job.source.format.alpha && clfx_recipe_adds_alpha(recipe))
     return run_adding_alpha(runner, job, drawable, outcome, error);

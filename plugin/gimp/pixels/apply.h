@@ -12,6 +12,7 @@ gboolean clfx_check_target(ClfxItem drawable, GError **error);
 gboolean clfx_check_changeable(ClfxItem drawable, GError **error);
 
 /* Applies the recipe through the selection, as one undo step, to a drawable that has passed that
- * check. After a failure or Cancel the image and its undo history are as they were. */
+ * check. A lone step of a filter that `is_local` is not cut by the selection. After a failure or
+ * Cancel the image and its undo history are as they were. */
 gboolean clfx_apply_recipe(ClfxRunner *runner, const ClfxRecipe *recipe, ClfxItem drawable,
                            ClfxProgress *progress, ClfxOutcome *outcome, GError **error);

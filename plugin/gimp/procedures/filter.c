@@ -27,8 +27,21 @@ ClfxRecipe *clfx_recall(const ClfxFilter *filter) {
   return recipe;
 }
 
-void clfx_remember(const ClfxFilter *filter, const ClfxRecipe *recipe) {
+/* Strokes belong to one picture. On the next they would take things away unasked. */
+static ClfxRecipe *without_strokes(const ClfxRecipe *used) {
+  ClfxRecipe *recipe = clfx_recipe_copy(used);
+  for (guint i = 0; i < recipe->steps->len; i++) {
+    ClfxStep *step = recipe->steps->pdata[i];
+    for (int p = 0; p < step->filter->n_params; p++)
+      if (step->filter->params[p].type == CLFX_PARAM_STROKES)
+        clfx_value_clear(&step->values[p]);
+  }
+  return recipe;
+}
+
+void clfx_remember(const ClfxFilter *filter, const ClfxRecipe *used) {
   g_autofree char *key = g_strconcat(CLFX_PROCEDURE_PREFIX, last_used_key(filter), NULL);
+  g_autoptr(ClfxRecipe) recipe = without_strokes(used);
   g_autofree char *text = clfx_recipe_to_text(recipe, CLFX_TEXT_LINE);
   GimpParasite *parasite = gimp_parasite_new(key, 0, (guint32)strlen(text), text);
   gimp_attach_parasite(parasite);

@@ -1,6 +1,7 @@
 #include "plugin/gimp/procedures/procedures.h"
 
 #include "plugin/gimp/host/dialogs.h"
+#include "plugin/gimp/pixels/apply.h"
 #include "plugin/gimp/procedures/arguments.h"
 #include "plugin/recipe/input-error.h"
 #include "plugin/runner/policy/devices.h"
@@ -53,7 +54,21 @@ static gboolean run_devices(ClfxCall *call, G_GNUC_UNUSED GError **error) {
   return TRUE;
 }
 
+static gboolean run_heal_selection(ClfxCall *call, GError **error) {
+  g_autoptr(ClfxRecipe) heal = clfx_recipe_of_step(clfx_step_new(clfx_filter_find("heal")));
+  return clfx_check_target(call->drawable, error) && clfx_call_merge(call, heal, error);
+}
+
 static const ClfxProcedure tools[] = {
+    {.name = "heal-selection",
+     .label = N_("Heal _Selection"),
+     .blurb = N_("Make what is selected disappear"),
+     .help = "plug-in-clfx-heal on its defaults, with no dialog.",
+     .on_drawable = TRUE,
+     .is_immediate = TRUE,
+     .results = &device,
+     .n_results = 1,
+     .run = run_heal_selection},
     {.name = "chain",
      .label = N_("Filter C_hain"),
      .blurb = N_("Run several filters as one step"),
@@ -122,6 +137,8 @@ ClfxProcedure *clfx_procedure_find(const char *name) {
 }
 
 char *clfx_procedure_menu_label(const ClfxProcedure *procedure) {
+  if (procedure->is_immediate)
+    return g_strdup_printf("%s (clfx)", _(procedure->label));
   /* Translators: a menu entry. "(clfx)" tells it from GIMP's own filters in the action search. */
   return procedure->label ? g_strdup_printf(_("%s (clfx)..."), _(procedure->label)) : NULL;
 }

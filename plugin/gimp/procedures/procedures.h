@@ -39,6 +39,7 @@ struct ClfxProcedure {
   const char *label;        /* NULL: it is in no menu */
   const ClfxFilter *filter; /* for a filter's own procedure */
   gboolean on_drawable;     /* an image and a drawable come between the run mode and `arguments` */
+  gboolean is_immediate;    /* it has no dialog */
   const ClfxArgument *arguments, *results;
   int n_arguments, n_results;
   gboolean (*run)(ClfxCall *call, GError **error);

@@ -45,6 +45,7 @@ static ClfxRecipe *recipe_for(const Check *check, const ClfxFilter *filter) {
   ClfxStep *step = clfx_step_new(filter);
   ClfxRecipe *recipe = clfx_recipe_of_step(step);
   const ClfxJob job = job_of(check, recipe, NULL);
+  clfx_pattern_fit_holes(recipe);
   for (int i = 0; i < filter->n_params; i++) {
     const ClfxParam *param = &filter->params[i];
     ClfxForecast forecast = {0};

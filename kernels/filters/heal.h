@@ -1,0 +1,3 @@
+#pragma once
+
+enum { HOLE, SOURCE, GROW, SEED, STROKES, AVOID };
