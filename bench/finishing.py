@@ -1,4 +1,4 @@
-"""A finishing chain in plain GEGL on the CPU, beside GEGL's nearest operations one after another."""
+"""A finishing chain in plain GEGL on the CPU, beside GEGL's nearest operations in a row."""
 
 from collections.abc import Iterator
 from pathlib import Path

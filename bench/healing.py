@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from bench.engine_alone import EngineBench
+from bench.peers import program
 from bench.pictures import HEIGHT, WIDTH, photograph
 from bench.report import Row, Table, ahead, at_most, medians, verdict
 from support.engine import BACK_ENDS, Engine
@@ -92,6 +93,9 @@ def errors(trial: Trial, result: np.ndarray) -> tuple[float, float]:
 
 
 def quality(folder: Path) -> Iterator[Table]:
+    if not program("gmic") or not any(FOLDER.glob(f"{HELD_OUT[0]}_by_*")):
+        print("Healing's quality is left out: it needs gmic, and `tools/ensure-packages pictures`.")
+        return
     engine = Engine(BACK_ENDS["cpu"])
     pairs = [(t, (by_clfx(engine, t), by_gmic(folder, t)[0])) for t in held_out()]
     engine.close()
@@ -136,7 +140,7 @@ def speed(bench: EngineBench, on_device: bool) -> Iterator[Table]:
         )
         limit = limits[on_device]
         row = Row(name, {"clfx": runs.total}, [at_most(runs.total, limit)] if limit else [])
-        if name.startswith("200×200") and not on_device and bench.with_peers:
+        if name.startswith("200×200") and not on_device and bench.with_peers and program("gmic"):
             trial = Trial(name, crop, square(200, (SIDE, SIDE))[..., 0] > 0)
             row.times |= medians(
                 {"G'MIC, on the crop": lambda t=trial: by_gmic(bench.folder, t)[1]}, bench.runs

@@ -126,7 +126,8 @@ def page() -> str:
             CROPS,
             "## Pictures\n",
             "`make docs-pictures` makes them with the plug-in, in GIMP. The photographs come with "
-            f"scikit-image and Lomiri: {'; '.join(CREDITS.values())}. The depth map and the rough mask are drawn.\n",
+            f"scikit-image and Lomiri: {'; '.join(CREDITS.values())}. "
+            "The depth map and the rough mask are drawn.\n",
         ]
     )
 

@@ -8,7 +8,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from bench import healing
 from support.degrading import camera_noise, soft_lens
+from support.engine import BACK_ENDS, Engine
 from support.files import read_image, write_image
 from support.images import photograph, store
 from support.libraries import ndimage
@@ -40,14 +42,31 @@ def peers(operation: str, command: str) -> dict[str, str]:
     }
 
 
-def save(path: Path, panels: dict[str, np.ndarray], crop: tuple[slice, slice]) -> None:
+def captioned(panels: dict[str, np.ndarray], crop: tuple[slice, slice]) -> np.ndarray:
     parts = []
     for caption, pixels in panels.items():
         part = np.pad(pixels[crop], ((0, CAPTION), (0, GAP), (0, 0)), constant_values=255)
         place, font = (2, len(part) - 6), cv2.FONT_HERSHEY_SIMPLEX
         parts.append(cv2.putText(part, caption, place, font, 0.42, (0, 0, 0), 1, cv2.LINE_AA))
+    return np.hstack(parts)[:, :-GAP]
+
+
+def save(path: Path, pixels: np.ndarray) -> None:
     options = [cv2.IMWRITE_JPEG_QUALITY, QUALITY]
-    path.write_bytes(cv2.imencode(".jpg", np.hstack(parts)[:, :-GAP, ::-1], options)[1])
+    path.write_bytes(cv2.imencode(".jpg", pixels[..., ::-1], options)[1])
+
+
+def healed_holes(folder: Path) -> np.ndarray:
+    engine, rows = Engine(BACK_ENDS["cpu"]), []
+    trials = {trial.name: trial for trial in healing.held_out()}
+    for trial in (trials[name] for name in ("life 1", "sunset 2", "sunset 3", "friends 3")):
+        panels = {"the photograph": trial.truth, "the hole": trial.damaged()}
+        panels["clfx heal"] = healing.by_clfx(engine, trial)
+        panels["G'MIC inpaint_matchpatch"] = healing.by_gmic(folder, trial)[0]
+        rows.append(captioned(panels, np.s_[140:360, 140:360]))
+    engine.close()
+    (folder / "b.png").unlink()
+    return np.vstack(rows)
 
 
 def depth_of_field(folder: Path) -> dict[str, np.ndarray]:
@@ -81,10 +100,17 @@ def main(pictures: Path, folder: Path) -> None:
         ),
     ):
         panels = run_all(folder, pixels, clfx(name) | others)
-        save(pictures / f"{name}-peers.jpg", panels, np.s_[top : top + 210, left : left + 220])
+        save(
+            pictures / f"{name}-peers.jpg",
+            captioned(panels, np.s_[top : top + 210, left : left + 220]),
+        )
+    save(pictures / "heal-peers.jpg", healed_holes(folder))
     preset = {"Hazy landscape": f"'{BUILD}/clfx' -p 'Hazy landscape' --to b.png a.png"}
-    save(pictures / "landscape.jpg", run_all(folder, landscape(630).pixels, preset), np.s_[:, :])
-    save(pictures / "depth-of-field.jpg", depth_of_field(folder), np.s_[:, 90:720])
+    save(
+        pictures / "landscape.jpg",
+        captioned(run_all(folder, landscape(630).pixels, preset), np.s_[:, :]),
+    )
+    save(pictures / "depth-of-field.jpg", captioned(depth_of_field(folder), np.s_[:, 90:720]))
 
 
 if __name__ == "__main__":

@@ -102,25 +102,25 @@ static ClfxAnswer check_at_contrast(Engines engines, const ClfxJob *job, const c
 
 /* A filter may refuse the pattern and still take the user's image, as depth-refine does where the
  * pattern spans too many steps. It is then offered flatter ones. */
-ClfxAnswer clfx_known_answer_check(ClfxDevice *device, ClfxWatch watch, const ClfxJob *given,
+ClfxAnswer clfx_known_answer_check(ClfxDevice *device, ClfxWatch watch, const ClfxJob *job,
                                    const char *passes, GError **error) {
   static const double contrasts[] = {1, 0.1, 0.01, 0.001};
   g_autoptr(ClfxEngine) cpu = clfx_engine_new(&(ClfxEngineOptions){.watch = watch});
   g_autoptr(ClfxEngine) own =
       clfx_engine_new(&(ClfxEngineOptions){.device = clfx_device_back_end(device), .watch = watch});
   const Engines engines = {cpu, own};
-  g_autoptr(ClfxRecipe) recipe = clfx_recipe_copy(given->recipe);
+  g_autoptr(ClfxRecipe) recipe = clfx_recipe_copy(job->recipe);
   clfx_pattern_fit_holes(recipe);
-  ClfxJob fitted = *given, *job = &fitted;
+  ClfxJob fitted = *job;
   fitted.recipe = recipe;
   for (size_t i = 0; i < G_N_ELEMENTS(contrasts); i++) {
     g_autoptr(GError) cause = NULL;
-    const ClfxAnswer answer = check_at_contrast(engines, job, passes, contrasts[i], &cause);
+    const ClfxAnswer answer = check_at_contrast(engines, &fitted, passes, contrasts[i], &cause);
     if (g_error_matches(cause, CLFX_ERROR, CLFX_ERROR_INPUT))
       continue;
     if (cause)
       g_propagate_error(error, g_steal_pointer(&cause));
     return answer;
   }
-  return check_at_contrast(engines, job, passes, 0, error);
+  return check_at_contrast(engines, &fitted, passes, 0, error);
 }

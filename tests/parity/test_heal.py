@@ -91,7 +91,7 @@ HOLES = {
 
 @pytest.mark.parametrize("name", HOLES)
 def test_holes_of_other_shapes(engine, name):
-    """At a whole side, nothing says where the next joint lies. With no mortar, 27% would be wrong."""
+    """At a side, nothing says where the next joint lies. With no mortar, 27% would be wrong."""
     wrong = (abs(healed(engine, bricks(), hole=HOLES[name]))[HOLES[name]] > 0.05).mean()
     assert wrong < (0.1 if name == "a whole side" else 0.03)
 

@@ -9,7 +9,7 @@ from support.reference import assert_same_bits
 from tests.parity.cases import NAMES, busy, by_transform, guides_for, label, random_matrix
 
 BLURS = {f"{kind}-blur" for kind in ("gaussian", "lens", "motion", "spin", "zoom")}
-CHANGE_ALPHA = (BLURS - {"smooth-skin"}) | {"median", "depth-refine", "gradient", "range", "refine-mask"}
+CHANGE_ALPHA = BLURS | {"median", "depth-refine", "gradient", "range", "refine-mask"}
 NEUTRAL = [
     "lens-blur radius=0",
     "motion-blur length=0 angle=30",

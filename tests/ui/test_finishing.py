@@ -71,7 +71,9 @@ def test_masks_intersect_are_refined_and_leave_no_trace(gimp, layer):
     dialog = gimp.open_with("chain", layer, DARKEN)
     for mnemonic in "rlf":
         add_mask(gimp, dialog, mnemonic)
-    steps = r"range [^|]*as=\W+Mask 2\W+ refine-mask on=\W+Mask 2\W+ gradient [^|]*mask=\W+Mask 2\W+as=\W+Mask 1\W+ adjust exposure=-2 mask=\W+Mask 1"
+    one, two = (rf"\W+Mask {number}\W+" for number in (1, 2))
+    steps = f"range [^|]*as={two} refine-mask on={two} gradient [^|]*mask={two}as={one}"
+    steps += f" {DARKEN} mask={one}"
     assert re.search(steps, dialog.copy_script())
     remove = gimp.wait_for_widget("Remove this step").middle
     for _ in range(2):

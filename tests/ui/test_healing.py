@@ -40,9 +40,8 @@ def test_from_the_menu_it_is_one_undo_step_and_leaves_the_selection(desktop, tmp
             wait_for("the layer", lambda w=wanted: abs(gimp.read(layer) - w.astype(int)).max() < 3)
             assert_array_equal(gimp.read(selection), selected)
             assert not np.any(gimp.call("gimp-image-get-channels", image)[-1:])
-            assert gimp.eval(
-                f"(car (gimp-image-get-{'selected-drawables' if has_gimp_3() else 'active-drawable'} {image}))"
-            ) in (layer, [layer])
+            active = "selected-drawables" if has_gimp_3() else "active-drawable"
+            assert gimp.call(f"gimp-image-get-{active}", image) in (layer, [layer])
 
 
 def test_with_nothing_to_heal_it_says_so_and_changes_nothing(gimp):
@@ -80,6 +79,15 @@ def test_the_dialog_heals_the_selection_and_what_is_brushed(gimp):
     assert "strokes" not in dialog.copy_script()
     dialog.click(x + 30, y + 30, modifier="ctrl")
     assert "avoid=" in dialog.copy_script()
+    gimp.cancel(dialog)
+
+
+def test_a_speck_that_a_draft_would_lose(gimp):
+    picture = np.tile(WALL, (14, 12, 1))
+    image, layer = gimp.new_image(picture)
+    gimp.call("gimp-image-select-rectangle", image, REPLACE, 1001, 1001, 1, 1)
+    dialog = gimp.open_with("chain", layer, "surface-blur sigma-space=8 | heal grow=0")
+    gimp.wait_for_widget(r"cpu.*: \d+ ms")
     gimp.cancel(dialog)
 
 

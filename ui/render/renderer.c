@@ -1,5 +1,6 @@
 #include "ui/render/renderer.h"
 
+#include "plugin/base/error.h"
 #include "plugin/base/system/machine.h"
 #include "plugin/runner/policy/runner.h"
 #include "ui/render/compose.h"
@@ -180,6 +181,12 @@ ClfxFrame *clfx_renderer_render(ClfxRenderer *renderer, const ClfxFrameRequest *
     render_draft(renderer, request, cancellable, frame);
   else
     render_settled(renderer, request, cancellable, frame);
+  /* A step may refuse a reduced picture, in which a small hole has vanished, and take the real one.
+   */
+  if (kind == CLFX_FRAME_DRAFT && g_error_matches(frame->error, CLFX_ERROR, CLFX_ERROR_INPUT)) {
+    clfx_frame_free(frame);
+    return clfx_renderer_render(renderer, request, CLFX_FRAME_SETTLED, cancellable);
+  }
   frame->seconds = seconds_since(start);
   return frame;
 }

@@ -61,7 +61,7 @@ gboolean clfx_run_batch_procedure(ClfxCall *call, GError **error);
 
 /* The parts of clfx_run_filter_procedure(). `filter` is NULL for the chain. */
 ClfxRecipe *clfx_recall(const ClfxFilter *filter);
-void clfx_remember(const ClfxFilter *filter, const ClfxRecipe *recipe);
+void clfx_remember(const ClfxFilter *filter, const ClfxRecipe *used);
 gboolean clfx_call_merge(ClfxCall *call, const ClfxRecipe *recipe, GError **error);
 
 static inline ClfxDatum clfx_text_result(const char *text) {

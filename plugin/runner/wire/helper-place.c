@@ -27,7 +27,7 @@ ClfxChannel *clfx_spawn_helper(const ClfxHelperPlace *place, GError **error) {
   g_autofree char *index = g_strdup_printf("%d", place->index);
   g_autofree char *program = clfx_program_path(CLFX_HELPER_FILE);
   const char *const command[] = {program,
-                                 CLFX_HELPER_FILE,
+                                 (CLFX_HELPER_FILE),
                                  CLFX_VERSION,
                                  place->socket_path,
                                  place->log_path,
