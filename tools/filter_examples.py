@@ -41,7 +41,7 @@ _EXAMPLES = {
     "lut": Example("astronaut", "file=teal-and-orange"),
     "dehaze": Example("landscape", "amount=0.8"),
     "smooth-skin": Example("astronaut", "size=10 amount=0.9"),
-    "heal": Example("astronaut", 'strokes="0.33 0.68 0.33 0.68 0.09"'),
+    "heal": Example("astronaut", 'strokes="0.335 0.755 0.335 0.755 0.085"'),
     "curves": Example("chelsea", 'rgb="0 0; 0.3 0.22; 0.7 0.8; 1 1" blue="0 0.06; 1 0.94"'),
     "color-mixer": Example("astronaut", "red-hue=-40 red-lightness=-0.3 blue-saturation=1"),
     "vignette": Example("chelsea", "amount=-2"),

@@ -62,7 +62,7 @@ def choose_from_the_menu(gimp, image_window, label, title=None):
 def show(gimp, layer):
     image = gimp.call("gimp-item-get-image", layer)
     gimp.call("gimp-display-new", image)
-    return gimp.desktop.window(r"\d+x\d+")
+    return gimp.desktop.window("[0-9]+x[0-9]+")
 
 
 def test_repeat_last_and_reshow_last(desktop, tmp_path):

@@ -74,6 +74,13 @@ GtkWidget *clfx_name_field_new(ClfxField *field) {
   return finish_chooser(field, chooser);
 }
 
+static const char *label_of_none(const ClfxField *field) {
+  const ClfxHost *host = field->group->host;
+  if (field->param->takes_selection)
+    return host->has_selection(host) ? _("The selection") : C_("guide", "None");
+  return field->param->is_mask ? _("The picture") : C_("guide", "None");
+}
+
 GtkWidget *clfx_guide_field_new(ClfxField *field) {
   const ClfxHost *host = field->group->host;
   const char *guide = field->value->text;
@@ -81,10 +88,7 @@ GtkWidget *clfx_guide_field_new(ClfxField *field) {
     return clfx_text_field_new(field);
   GtkWidget *chooser = chooser_new();
   if (!field->param->required || !guide)
-    offer(chooser, NULL,
-          field->param->takes_selection && host->has_selection(host) ? _("The selection")
-                                                                     : C_("guide", "None"),
-          NULL);
+    offer(chooser, NULL, label_of_none(field), NULL);
   offer_kept(chooser, field->group->kept);
   /* A layer may be its own mask, but as its own guide it would be no guide. */
   g_autoptr(GPtrArray) offers = host->list_guides(host, field->is_blend);
