@@ -254,7 +254,7 @@ def test_a_preset_fills_in_its_steps_and_leaves_no_name(tmp_path, recipes):
     recipes.ask("save-preset", "My “look”", text)
     with Gegl(tmp_path) as gegl:
         offered = gegl.operations()["clfx:recipe"]["properties"]["preset"]["choices"]
-        assert set(offered) == {"none", *recipes.ask("presets")} - {"Portrait"}
+        assert set(offered) == {"none", *recipes.ask("presets")}
         gegl.node("clfx:recipe", IMAGE, preset="My “look”")
         assert recipes.parse(gegl.get("recipe")) == recipes.parse(text)
         assert gegl.get("preset") == 0 and gegl.log.count("notify preset") == 2

@@ -81,7 +81,8 @@ def test_a_filters_own_procedure(gimp, arguments, settings):
 
 
 def test_every_declared_filter_has_a_procedure(cpu_gimp):
-    assert cpu_gimp.procedures() == {*declarations(), "chain", "batch", "export", "devices"}
+    others = {"chain", "batch", "export", "devices", "heal-selection"}
+    assert cpu_gimp.procedures() == {*declarations(), *others}
 
 
 def test_choices_are_documented_in_gimps_way(cpu_gimp):

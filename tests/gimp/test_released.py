@@ -24,6 +24,11 @@ SIGNATURES, RESULTS = (
 WITH_LAST_VALUES = 2
 # These presets now use the filters that they are named for. The changelog gives their old steps.
 OLD_STEPS = {
+    "Soft skin": [
+        "chain",
+        "surface-blur sigma-space=4 sigma-color=0.12 "
+        "unsharp-mask sigma=1.5 amount=0.5 threshold=0.01 light=linear",
+    ],
     "Remove noise": ["chain", "surface-blur sigma-space=2 sigma-color=0.15"],
     "Local contrast": ["chain", "unsharp-mask sigma=40 amount=0.35"],
 }

@@ -165,7 +165,7 @@ def test_a_source_that_lies_far_away(engine):
 
 
 def test_only_the_surroundings_of_a_small_mask_are_read(engine):
-    image, hole = scene(1500, 1300, "y", "u8-perceptual"), mask(np.ones((20, 20))).at(700, 600)
+    image, hole = scene(2000, 1500, "y", "u8-perceptual"), mask(np.ones((20, 20))).at(700, 600)
     result = engine.run(HEAL, image, {"hole": hole}, (700, 600, 20, 20))
     assert result.statistics["bytes_read"] < image.pixels.nbytes / 10
 

@@ -133,7 +133,7 @@ def test_how_a_name_finds_its_table(tmp_path):
             "@in/r.clfx": str(tmp_path / "in/near.cube"),
         }.items():
             assert recipes.parse(text)[0]["file"] == name
-        with pytest.raises(Refusal, match=r"no look “My lok.CUBE” in .*\. Did you mean “My look"):
+        with pytest.raises(Refusal, match=r"no look “My lok.CUBE”\. Did you mean “My look"):
             recipes.parse('lut file="My lok.CUBE"')
 
         assert recipes.ask("parse-self-contained", 'lut file="My look"')

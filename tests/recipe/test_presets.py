@@ -97,8 +97,8 @@ def test_a_user_s_preset_hides_a_shipped_one_until_it_is_deleted(recipes, folder
 
 
 def test_a_preset_step_can_be_switched_off(recipes):
-    steps = recipes.parse('sobel preset enabled=no name="Soft skin" canny')
-    assert [each["enabled"] for each in steps] == [1, 0, 0, 1]
+    steps = recipes.parse("sobel preset enabled=no name=Portrait canny")
+    assert [each["enabled"] for each in steps] == [1, 0, 0, 0, 1]
 
 
 def test_a_damaged_preset_costs_no_other(recipes, folder):

@@ -76,7 +76,7 @@ def test_colors(recipes, text, color):
         ("sobel gausian-blur", "Step 2.*“gausian-blur”.*“gaussian-blur”"),
         ("unsharp", "“unsharp-mask”"),
         ("sharpen", "Did you mean “unsharp-mask”"),
-        ("vignette", r"“vignette”\. The choices are: gaussian-blur, .*preset\.$"),
+        ("kaleidoscope", r"“kaleidoscope”\. The choices are: gaussian-blur, .*preset\.$"),
         ("unsharp-mask radius=2", "Did you mean “sigma”"),
         ("gaussian-blur size=2", "Did you mean “sigma”"),
         ("sobel radius=2", r"“radius”\. The choices are: direction, amount, edge, opacity"),
@@ -117,7 +117,7 @@ def test_colors(recipes, text, color):
         ("preset", "preset name="),
         ('preset name="Soft skim"', "“Soft skin”"),
         ("sobel " * 65, "64 steps"),
-        ('preset name="Soft skin" ' * 33, "64 steps"),
+        ("preset name=Portrait " * 22, "64 steps"),
         ("sobel" + " " * 2**21, "2 MiB"),
     ],
     ids=lambda text: repr(text[:40]),
@@ -155,6 +155,11 @@ def random_value(rng, param):
     if param["type"] == "matrix":
         width, height = rng.choices([1, 3, 5], k=2)
         rows = [[rng.gauss(0, 10 ** rng.randint(-9, 9))] * width for _ in range(height)]
+        return f'"{rows}"', rows
+    if param["type"] in ("curve", "strokes"):
+        inputs = sorted(rng.random() for _ in range(rng.randint(2, 9)))
+        others = 1 if param["type"] == "curve" else 4
+        rows = [[first, *(rng.random() for _ in range(others))] for first in inputs]
         return f'"{rows}"', rows
     if param["type"] == "color":
         color = [rng.choice([rng.random(), 1]) for _ in range(3)]

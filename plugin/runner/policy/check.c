@@ -40,7 +40,7 @@ static ClfxJob job_of(const Check *check, const ClfxRecipe *recipe, guint8 *resu
 }
 
 /* The filter's defaults, with a guide where one is needed. While the step is neutral, each number
- * in turn is raised by a tenth of its slider. */
+ * in turn is raised by a tenth of its slider, and a curve's black by a tenth. */
 static ClfxRecipe *recipe_for(const Check *check, const ClfxFilter *filter) {
   ClfxStep *step = clfx_step_new(filter);
   ClfxRecipe *recipe = clfx_recipe_of_step(step);
@@ -51,9 +51,12 @@ static ClfxRecipe *recipe_for(const Check *check, const ClfxFilter *filter) {
     ClfxForecast forecast = {0};
     if (param->type == CLFX_PARAM_GUIDE && param->required)
       step->values[i].text = g_strdup(GUIDE);
-    if (param->type == CLFX_PARAM_NUMBER && clfx_job_forecast(&job, &forecast, NULL) &&
-        forecast.neutral)
+    if (!clfx_job_forecast(&job, &forecast, NULL) || !forecast.neutral)
+      continue;
+    if (param->type == CLFX_PARAM_NUMBER)
       step->values[i].number += (param->slider_max - param->slider_min) / 10;
+    if (param->type == CLFX_PARAM_CURVE)
+      step->values[i].matrix->cells[1] += 0.1;
   }
   return recipe;
 }
