@@ -157,7 +157,7 @@ def random_value(rng, param):
         rows = [[rng.gauss(0, 10 ** rng.randint(-9, 9))] * width for _ in range(height)]
         return f'"{rows}"', rows
     if param["type"] in ("curve", "strokes"):
-        inputs = sorted(rng.random() for _ in range(rng.randint(2, 9)))
+        inputs = [(tenth + rng.random() / 2) / 10 for tenth in range(rng.randint(2, 10))]
         others = 1 if param["type"] == "curve" else 4
         rows = [[first, *(rng.random() for _ in range(others))] for first in inputs]
         return f'"{rows}"', rows
