@@ -1,4 +1,5 @@
 /* Whatever parses must come back unchanged from each style of text. No file is read. */
+#include "plugin/recipe/lut-table.h"
 #include "plugin/recipe/recipe-text.h"
 #include "plugin/recipe/text.h"
 #include "tests/fuzz/fuzzer.h"
