@@ -127,21 +127,14 @@ static gboolean append(ClfxItem layer, GimpDrawableFilter *like, const ClfxRecip
 static gboolean replace(ClfxItem layer, GimpDrawableFilter *old, const ClfxRecipe *recipe,
                         GError **error) {
   GimpImage *image = gimp_item_get_image(layer);
-  g_autofree GimpLayer **chosen = gimp_image_get_selected_layers(image);
-  ClfxItem selection = gimp_selection_is_empty(image) ? NULL : gimp_selection_save(image);
+  ClfxItem selection = gimp_selection_is_empty(image) ? NULL : clfx_selection_save(image);
   if (selection)
     gimp_selection_none(image);
   const gboolean appended = append(layer, old, recipe, error);
   if (appended)
     gimp_drawable_filter_delete(old);
-  if (selection) {
-    gimp_context_push();
-    gimp_context_set_feather(FALSE);
-    gimp_image_select_item(image, GIMP_CHANNEL_OP_REPLACE, selection);
-    gimp_context_pop();
-    gimp_image_remove_channel(image, selection);
-    gimp_image_set_selected_layers(image, (const GimpLayer **)chosen);
-  }
+  if (selection)
+    clfx_selection_restore(image, selection);
   return appended;
 }
 

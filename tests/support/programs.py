@@ -28,6 +28,12 @@ def missing(what):
 
 
 @functools.cache
+def skip_where_transforms_are_wrong():
+    """The failure would also bar the device for the tests that follow."""
+    if "\t7.1" in subprocess.getoutput("dpkg-query --show pocl-opencl-icd"):
+        pytest.skip("LEFT OUT: VkFFT gives wrong results on PoCL 7.1")
+
+
 def has_gimp_3():
     """A system has one GIMP. Debian 12 has 2.10, and Debian 13 has 3."""
     if not shutil.which("gimp"):

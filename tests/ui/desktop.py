@@ -12,6 +12,9 @@ import numpy as np
 
 from support.programs import missing, wait_for
 
+# Its key code. With newer keymaps, xdotool holds Alt for the name.
+F1 = "67"
+
 
 class Desktop:
     def __init__(self, folder, size=(1366, 768)):

@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from support.degrading import white_noise
+from tests.ui.desktop import F1
 from tests.ui.session import HANDLE_PIXELS, WITH_LAST_VALUES, sample
 
 GUIDE = 'the "photo" \\ é'
@@ -133,7 +134,7 @@ def test_a_slider_reset_and_help(gimp, layer):
     dialog.wait_for_picture(strongest)
     dialog.keys("alt+r")
     dialog.wait_for_picture(default)
-    dialog.keys("F1")
+    dialog.keys(F1)
     help_window = gimp.desktop.window("^Help$")
     help_window.keys("Escape")
     help_window.wait_until_closed()

@@ -41,7 +41,7 @@ def test_from_the_menu_it_is_one_undo_step_and_leaves_the_selection(desktop, tmp
             assert_array_equal(gimp.read(selection), selected)
             assert not np.any(gimp.call("gimp-image-get-channels", image)[-1:])
             active = "selected-drawables" if has_gimp_3() else "active-drawable"
-            assert gimp.call(f"gimp-image-get-{active}", image) in (layer, [layer])
+            assert gimp.call(f"gimp-image-get-{active}", image) in (layer, [layer]), keys
 
 
 def test_with_nothing_to_heal_it_says_so_and_changes_nothing(gimp):

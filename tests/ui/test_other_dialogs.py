@@ -5,6 +5,7 @@ from numpy.testing import assert_array_equal
 
 from support.files import read_image, write_image
 from support.programs import wait_for
+from tests.ui.desktop import F1
 from tests.ui.session import Session, sample
 
 BLUR, SOBEL = "gaussian-blur sigma=3", "sobel amount=4"
@@ -86,7 +87,7 @@ def test_the_batch_dialog_has_help_and_the_chain_editor(gimp, desktop, tmp_path)
     dialog.enter("i", str(source))
     dialog.enter("o", str(tmp_path / "out"))
     dialog.enter("r", "sobel")
-    dialog.keys("F1")
+    dialog.keys(F1)
     help_window = desktop.window("^Help$")
     help_window.keys("Escape")
     help_window.wait_until_closed()

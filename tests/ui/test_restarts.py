@@ -51,7 +51,9 @@ def choose_from_the_menu(gimp, image_window, label, title=None):
 
     def is_chosen():
         # GTK 3 ignores a key that is sent to one window.
-        desktop.xdotool("key", *["--window", search.identifier] * (not has_gimp_3()), "Return")
+        # In GIMP 3.2, Return would go on to accept a filter's dialog.
+        keys = ["Down", "space"] if has_gimp_3() else ["--window", search.identifier, "Return"]
+        desktop.xdotool("key", *keys)
         gimp.widgets("gimp")
         return search.identifier not in desktop.visible(".")
 

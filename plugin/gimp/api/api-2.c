@@ -51,6 +51,14 @@ ClfxItem clfx_selection_save(ClfxItem image) {
   return saved;
 }
 
+void clfx_selection_restore(ClfxItem image, ClfxItem saved) {
+  gimp_context_push();
+  gimp_context_set_feather(FALSE);
+  gimp_image_select_item(image, GIMP_CHANNEL_OP_REPLACE, saved);
+  gimp_context_pop();
+  gimp_image_remove_channel(image, saved);
+}
+
 const char *clfx_pdb_failure(void) {
   return gimp_get_pdb_status() == GIMP_PDB_SUCCESS ? NULL : gimp_get_pdb_error();
 }

@@ -48,15 +48,26 @@ GArray *clfx_list_members(ClfxItem group) {
   return list_of(gimp_item_get_children(group));
 }
 
+/* It waits in its own shadow buffer. Undoing a saved channel leaves GIMP 3.2 with no layer chosen.
+ */
 ClfxItem clfx_selection_save(ClfxItem image) {
-  g_autofree GimpLayer **layers = gimp_image_get_selected_layers(image);
-  g_autofree GimpChannel **channels = gimp_image_get_selected_channels(image);
-  GimpChannel *saved = gimp_selection_save(image);
-  if (channels && *channels)
-    gimp_image_set_selected_channels(image, (const GimpChannel **)channels);
-  else if (layers && *layers)
-    gimp_image_set_selected_layers(image, (const GimpLayer **)layers);
-  return saved;
+  GimpDrawable *selection = GIMP_DRAWABLE(gimp_image_get_selection(image));
+  gboolean is_any = FALSE;
+  int left = 0, top = 0, right = 0, bottom = 0;
+  gimp_selection_bounds(image, &is_any, &left, &top, &right, &bottom);
+  const GeglRectangle bounds = {left, top, right - left, bottom - top};
+  gimp_drawable_free_shadow(selection);
+  g_autoptr(GObject) from = G_OBJECT(gimp_drawable_get_buffer(selection));
+  g_autoptr(GObject) to = G_OBJECT(gimp_drawable_get_shadow_buffer(selection));
+  gegl_buffer_copy(GEGL_BUFFER(from), &bounds, GEGL_ABYSS_NONE, GEGL_BUFFER(to), &bounds);
+  gegl_buffer_flush(GEGL_BUFFER(to));
+  return selection;
+}
+
+void clfx_selection_restore(ClfxItem image, ClfxItem saved) {
+  gimp_drawable_merge_shadow(saved, TRUE);
+  gimp_drawable_free_shadow(saved);
+  gimp_drawable_update(saved, 0, 0, gimp_image_get_width(image), gimp_image_get_height(image));
 }
 
 const char *clfx_pdb_failure(void) {

@@ -28,8 +28,9 @@ GArray *clfx_list_layers(ClfxItem image);
 GArray *clfx_list_channels(ClfxItem image);
 GArray *clfx_list_members(ClfxItem group);
 
-/* Saves the selection as a channel, and leaves the active drawable as it is. */
+/* Keep the selection and bring it back once, and leave the active drawable as it is. */
 ClfxItem clfx_selection_save(ClfxItem image);
+void clfx_selection_restore(ClfxItem image, ClfxItem saved);
 
 /* Why the last call of GIMP's failed, or NULL if it did not. */
 const char *clfx_pdb_failure(void);

@@ -59,8 +59,7 @@ static gboolean merge_past_selection(ClfxItem drawable, ClfxRect region, GError 
   gimp_image_select_rectangle(image, GIMP_CHANNEL_OP_REPLACE, x + region.x, y + region.y,
                               region.width, region.height);
   const gboolean merged = merge_shadow(drawable, region, error);
-  gimp_image_select_item(image, GIMP_CHANNEL_OP_REPLACE, saved);
-  gimp_image_remove_channel(image, saved);
+  clfx_selection_restore(image, saved);
   gimp_image_undo_group_end(image);
   gimp_context_pop();
   return merged;
