@@ -10,7 +10,7 @@ import pytest
 from support import reference
 from support.gegl import MODULE, Gegl, link_modules
 from support.images import scene
-from support.programs import comma_locale
+from support.programs import comma_locale, skip_on_pocl_7_1
 from support.recipes import step
 from tests.runner.harness import Machine
 
@@ -30,6 +30,7 @@ def signal_handling(gegl):
 
 @pytest.fixture
 def machine(tmp_path):
+    skip_on_pocl_7_1("the fault driver sees none of its calls")
     made = Machine(tmp_path)
     yield made
     made.close()

@@ -9,7 +9,7 @@ from support import reference
 from support.degrading import white_noise
 from support.gegl import babl_name
 from support.images import LAYOUTS, PRECISIONS, Image, noise, scene, store, to_linear
-from support.programs import skip_where_transforms_are_wrong
+from support.programs import skip_on_pocl_7_1
 from support.recipes import recipe_text, step
 from tests.gegl.operations import EVERY_OPERATION
 from tests.parity.cases import (
@@ -47,7 +47,7 @@ def test_every_precision_in_odd_chunks(each_gegl, settings):
 
 def test_a_matrix_by_fourier_transform(opencl_gegl):
     """On a device this is VkFFT's work, and each system has its own version of that."""
-    skip_where_transforms_are_wrong()
+    skip_on_pocl_7_1("VkFFT gives wrong results")
     image = scene(83, 59)
     reference.assert_matches_reference(
         opencl_gegl.run(by_transform(), image), by_transform(), image

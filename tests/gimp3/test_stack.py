@@ -46,7 +46,8 @@ def assert_place_is_immaterial(gimp, settings, source=PHOTO, levels=0.01, **opti
 
 @pytest.mark.parametrize("name", [name for name in NAMES if name != "depth-refine"])
 def test_each_filter(gimp, name):
-    assert_place_is_immaterial(gimp, busy(name))
+    unguided = step(name, grow=1, feather=1) if name == "refine-mask" else busy(name)
+    assert_place_is_immaterial(gimp, unguided)
 
 
 @pytest.mark.parametrize("layout", ["rgb", "rgba", "y"])

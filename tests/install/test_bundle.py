@@ -1,6 +1,7 @@
 """The download for any Linux GIMP 3."""
 
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -27,7 +28,8 @@ from tests.install.test_installing import (
 )
 
 built_here = pytest.mark.skipif(
-    not has_gimp_3(), reason="LEFT OUT: the bundle is built on Debian 13"
+    platform.freedesktop_os_release().get("VERSION_ID") != "13",
+    reason="LEFT OUT: the bundle is built on Debian 13",
 )
 MODULE = "gegl-0.4/plug-ins/clfx.so"
 # The live filter and the plug-in each invert a.png, in the working folder.

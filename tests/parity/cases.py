@@ -31,7 +31,6 @@ _BUSY = {
     "denoise": {"noise": 0.02},
     "deconvolve": {"iterations": 4},
     "local-contrast": {"shadows": 0.5, "highlights": -0.3},
-    "refine-mask": {"feather": 1.5},
     "smooth-skin": {"size": 9, "texture": 0.6},
     "curves": {
         "rgb": "0 0.03; 0.3 0.24; 0.7 0.8; 1 1",

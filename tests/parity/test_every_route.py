@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from support.images import Image, scene
-from support.programs import skip_where_transforms_are_wrong
+from support.programs import skip_on_pocl_7_1
 from support.reference import assert_same_bits, assert_within_accuracy
 from tests.parity.cases import NAMES, busy, by_transform, guides_for, label, other_routes
 
@@ -12,7 +12,7 @@ from tests.parity.cases import NAMES, busy, by_transform, guides_for, label, oth
 @pytest.mark.parametrize("route", [*map(busy, NAMES), *other_routes()], ids=label)
 def test_a_route_agrees_with_the_cpu(engine, back_end, route):
     if engine.back_end.opencl and label(route) == label(by_transform()):
-        skip_where_transforms_are_wrong()
+        skip_on_pocl_7_1("VkFFT gives wrong results")
     image = scene(83, 59, "rgba", "u16-perceptual")
     result, wanted = (e.run(route, image, guides_for(image)) for e in (engine, back_end("cpu")))
     assert_within_accuracy(result, wanted, route, image)

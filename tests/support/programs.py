@@ -28,10 +28,9 @@ def missing(what):
 
 
 @functools.cache
-def skip_where_transforms_are_wrong():
-    """The failure would also bar the device for the tests that follow."""
+def skip_on_pocl_7_1(reason):
     if "\t7.1" in subprocess.getoutput("dpkg-query --show pocl-opencl-icd"):
-        pytest.skip("LEFT OUT: VkFFT gives wrong results on PoCL 7.1")
+        pytest.skip(f"LEFT OUT on PoCL 7.1: {reason}")
 
 
 def has_gimp_3():

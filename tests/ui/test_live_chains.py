@@ -183,7 +183,9 @@ def test_gimp_s_own_dialogs(desktop, tmp_path):
             "Colour Look": ["Choose a look", "From a file"],
         }.items():
             main.focus()
-            dialog = choose_from_the_menu(gimp, main, f"{name} clfx", name)
+            # In GIMP 3.2, Return would go on to accept the dialog.
+            keys = ("--delay", 600, "Down", "space")
+            dialog = choose_from_the_menu(gimp, main, f"{name} clfx", name, keys)
             for control in controls:
                 gimp.wait_for_widget(f"(?i){control}.*", program="gimp")
             dialog.keys("Escape")
