@@ -12,7 +12,7 @@ from support.files import read_image, write_image
 from support.gimp import Code, GimpError
 from support.programs import has_gimp_3, wait_for
 from tests.ui.session import HANDLE_PIXELS, Session, sample
-from tests.ui.test_restarts import choose_from_the_menu, show
+from tests.ui.test_restarts import show
 
 pytestmark = pytest.mark.skipif(not has_gimp_3(), reason="LEFT OUT: only GIMP 3 has live filters")
 REPLACE = 2
@@ -183,9 +183,13 @@ def test_gimp_s_own_dialogs(desktop, tmp_path):
             "Colour Look": ["Choose a look", "From a file"],
         }.items():
             main.focus()
+            main.keys("slash")
+            desktop.window("^Search Actions$").type(f"{name} clfx")
+            gimp.wait_for_widget(f"{name} clfx", "Entry", "gimp")
+            gimp.wait_for_widget(f"{name}.*", "Row", "gimp")
             # In GIMP 3.2, Return would go on to accept the dialog.
-            keys = ("--delay", 600, "Down", "space")
-            dialog = choose_from_the_menu(gimp, main, f"{name} clfx", name, keys)
+            desktop.xdotool("key", "Down", "space")
+            dialog = desktop.window(name)
             for control in controls:
                 gimp.wait_for_widget(f"(?i){control}.*", program="gimp")
             dialog.keys("Escape")

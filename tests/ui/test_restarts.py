@@ -41,7 +41,7 @@ def test_a_preset_and_the_last_values_come_back_after_a_restart(desktop, tmp_pat
         assert_array_equal(gimp.read(layer), preset)
 
 
-def choose_from_the_menu(gimp, image_window, label, title=None, keys=("Return",)):
+def choose_from_the_menu(gimp, image_window, label, title=None):
     """Through the action search: only a menu's action enters GIMP's list of recent filters."""
     desktop = gimp.desktop
     image_window.keys("slash")
@@ -51,7 +51,7 @@ def choose_from_the_menu(gimp, image_window, label, title=None, keys=("Return",)
 
     def is_chosen():
         # GTK 3 ignores a key that is sent to one window.
-        desktop.xdotool("key", *["--window", search.identifier] * (not has_gimp_3()), *keys)
+        desktop.xdotool("key", *["--window", search.identifier] * (not has_gimp_3()), "Return")
         gimp.widgets("gimp")
         return search.identifier not in desktop.visible(".")
 
