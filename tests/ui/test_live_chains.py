@@ -12,7 +12,7 @@ from support.files import read_image, write_image
 from support.gimp import Code, GimpError
 from support.programs import has_gimp_3, wait_for
 from tests.ui.session import HANDLE_PIXELS, Session, sample
-from tests.ui.test_restarts import show
+from tests.ui.test_restarts import choose_from_the_menu, show
 
 pytestmark = pytest.mark.skipif(not has_gimp_3(), reason="LEFT OUT: only GIMP 3 has live filters")
 REPLACE = 2
@@ -178,18 +178,16 @@ def test_a_preset_has_every_visible_filter_of_clfx_s_and_names_the_rest(gimp):
 def test_gimp_s_own_dialogs(desktop, tmp_path):
     with Session(desktop, tmp_path) as gimp:
         main = show(gimp, gimp.new_image(sample())[1])
+        # Here GIMP 3.2 accepts the first filter at once, even its own, so one is spent.
+        choose_from_the_menu(gimp, main, "Pixelize")
+        gimp.widgets("gimp")
+        desktop.xdotool("key", "Escape")
         for name, controls in {
             "Replace Colour": ["Recoloured image"],
             "Colour Look": ["Choose a look", "From a file"],
         }.items():
             main.focus()
-            main.keys("slash")
-            desktop.window("^Search Actions$").type(f"{name} clfx")
-            gimp.wait_for_widget(f"{name} clfx", "Entry", "gimp")
-            gimp.wait_for_widget(f"{name}.*", "Row", "gimp")
-            # In GIMP 3.2, Return would go on to accept the dialog.
-            desktop.xdotool("key", "Down", "space")
-            dialog = desktop.window(name)
+            dialog = choose_from_the_menu(gimp, main, f"{name} clfx", name)
             for control in controls:
                 gimp.wait_for_widget(f"(?i){control}.*", program="gimp")
             dialog.keys("Escape")
