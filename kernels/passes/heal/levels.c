@@ -215,16 +215,16 @@ static int measure_depths(const Pyramid *pyramid, const Level *level) {
   return greatest;
 }
 
-/* The greatest among the pixels that are being filled, or 0. */
-static int depth_of_block(const Pyramid *pyramid, const Level *level, int column, int row) {
-  const ClfxRect block = clfx_rect_intersect((ClfxRect){2 * column, 2 * row, 2, 2},
-                                             (ClfxRect){0, 0, level->width, level->height});
-  int greatest = 0;
-  for (int y = block.y; y < block.y + block.height; y++)
-    for (int x = block.x; x < block.x + block.width; x++) {
-      const int depth = row_of(pyramid, level, level->depths, y, 1)[x];
-      greatest = MAX(greatest, depth == IGNORED ? 0 : depth);
-    }
+/* The greatest among the square's pixels that are being filled, or 0. */
+static inline int depth_of_square(const Pyramid *pyramid, const Level *level, int left, int top,
+                                  int side) {
+  const int first = MAX(left, 0), end = MIN(left + side, level->width);
+  guint8 greatest = 0;
+  for (int y = MAX(top, 0); y < MIN(top + side, level->height); y++) {
+    const guint8 *depths = row_of(pyramid, level, level->depths, y, 1);
+    for (int x = first; x < end; x++)
+      greatest = MAX(greatest, depths[x] == IGNORED ? 0 : depths[x]);
+  }
   return greatest;
 }
 
@@ -237,10 +237,9 @@ static void matches_band(ClfxRect band, const void *data) {
                  (size_t)(band.y - level->top) * band.width;
   for (int row = band.y; row < band.y + band.height; row++)
     for (int column = band.x; column < band.x + band.width; column++) {
-      const int depth = depth_of_block(pyramid, level, column, row);
-      gboolean is_needed = depth > 0;
-      for (int i = 0; !is_needed && i < 9; i++)
-        is_needed = depth_of_block(pyramid, level, column + i % 3 - 1, row + i / 3 - 1) > 0;
+      const int depth = depth_of_square(pyramid, level, 2 * column, 2 * row, 2);
+      gboolean is_needed =
+          depth > 0 || depth_of_square(pyramid, level, 2 * column - 2, 2 * row - 2, 6) > 0;
       is_needed &= column >= 0 && row >= 0 && 2 * column < level->width && 2 * row < level->height;
       *match++ = (Match){.depth = is_needed ? depth : IGNORED};
     }

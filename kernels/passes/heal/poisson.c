@@ -80,15 +80,19 @@ static Cell equation_at(const Solver *solver, int x, int y) {
   return cell;
 }
 
-static void clear_border(const Grid *grid) {
-  memset(cell_at(grid, -1, -1), 0, (grid->width + 2) * sizeof(Cell));
-  memset(cell_at(grid, -1, grid->height), 0, (grid->width + 2) * sizeof(Cell));
-  for (int y = 0; y < grid->height; y++)
+/* By bands, so that the threads share the page faults. */
+static void clear_border(const Grid *grid, ClfxRect band) {
+  if (band.y == 0)
+    memset(cell_at(grid, -1, -1), 0, (grid->width + 2) * sizeof(Cell));
+  if (band.y + band.height == grid->height)
+    memset(cell_at(grid, -1, grid->height), 0, (grid->width + 2) * sizeof(Cell));
+  for (int y = band.y; y < band.y + band.height; y++)
     *cell_at(grid, -1, y) = *cell_at(grid, grid->width, y) = (Cell){0};
 }
 
 static void set_up_band(ClfxRect band, const void *data) {
   const Solver *solver = data;
+  clear_border(solver->grids, band);
   for (int y = band.y; y < band.y + band.height; y++)
     for (int x = 0; x < band.width; x++) {
       const int depth = depth_at(solver->pyramid, solver->part.x + x, solver->part.y + y);
@@ -100,16 +104,19 @@ static void set_up_band(ClfxRect band, const void *data) {
 
 /* A coarse cell joins four. Its ties are halved, since the cells' middles are twice as far apart.
  */
-static void coarsen(const Grid *coarse) {
-  const Grid *fine = coarse - 1;
-  for (int y = 0; y < coarse->height; y++)
-    for (int x = 0; x < coarse->width; x++) {
-      const Cell *upper = cell_at(fine, 2 * x, 2 * y), *lower = cell_at(fine, 2 * x, 2 * y + 1);
+static void coarsen_band(ClfxRect band, const void *data) {
+  const Grid *coarse = data, *fine = coarse - 1;
+  clear_border(coarse, band);
+  for (int y = band.y; y < band.y + band.height; y++)
+    for (int x = 0; x < band.width; x++) {
+      const Cell *above = cell_at(fine, 2 * x, 2 * y - 1), *upper = cell_at(fine, 2 * x, 2 * y),
+                 *lower = cell_at(fine, 2 * x, 2 * y + 1);
       Cell cell = {.right = (upper[1].right + lower[1].right) / 2,
                    .below = (lower[0].below + lower[1].below) / 2,
                    .anchor = upper[0].anchor + upper[1].anchor + lower[0].anchor + lower[1].anchor};
-      cell.diagonal = cell.anchor + cell.right + cell.below + cell_at(coarse, x - 1, y)->right +
-                      cell_at(coarse, x, y - 1)->below;
+      cell.diagonal = cell.anchor + cell.right + cell.below +
+                      (upper[-1].right + lower[-1].right) / 2 +
+                      (above[0].below + above[1].below) / 2;
       *cell_at(coarse, x, y) = cell;
     }
 }
@@ -230,11 +237,10 @@ gboolean clfx_poisson_fill(const Pyramid *pyramid, const Holes *holes, const Hol
     return FALSE;
   for (int index = 0; index < solver.n_grids; index++) {
     solver.grids[index].cells = cells + starts[index];
-    clear_border(&solver.grids[index]);
     if (index == 0)
       share(&solver, solver.grids, set_up_band, &solver);
     else
-      coarsen(&solver.grids[index]);
+      share(&solver, &solver.grids[index], coarsen_band, &solver.grids[index]);
   }
   relax(&solver, solver.grids, 1);
   for (int cycle = 0; cycle < CYCLES; cycle++)
