@@ -7,6 +7,7 @@
 #include <glib/gstdio.h>
 
 #define PAUSE_SECONDS 300
+#define WRITE_ATTEMPTS 6
 #define KEEP_DAYS 30
 #define LISTING "listing"
 #define SPEEDS "speeds"
@@ -157,8 +158,11 @@ static void finish_edit(Edit *edit) {
   if (!edit->log)
     return;
   g_autofree char *after = g_key_file_to_data(edit->log->file, NULL, NULL);
-  if (!g_str_equal(after, edit->before))
-    g_file_set_contents(edit->path, after, -1, NULL);
+  /* Windows cannot replace a file while another process reads it, and readers take no lock. */
+  for (int i = 0; i < WRITE_ATTEMPTS && !g_str_equal(after, edit->before) &&
+                  !g_file_set_contents(edit->path, after, -1, NULL);
+       i++)
+    g_usleep(G_TIME_SPAN_MILLISECOND << i);
   g_free(edit->before);
   clfx_device_log_free(edit->log);
   clfx_unlock(edit->folder);
