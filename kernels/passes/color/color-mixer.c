@@ -1,17 +1,11 @@
 #include "kernels/filters/color-mixer.h"
 #include "kernels/passes/color/color-mixer.h"
+#include "kernels/passes/color/oklab.h"
 #include "kernels/passes/plans.h"
 
 /* Oklab's hues of red, orange and skin, yellow, foliage, aqua, sky, purple and magenta. */
 static const double CENTERS[MIXER_BANDS + 1] = {22, 58, 100, 140, 195, 252, 300, 342, 382};
 #define STOPS_AT_FULL_LIGHTNESS 2
-
-static const ClfxColorMatrix SRGB_TO_CONES = {{0.4122214708f, 0.5363325363f, 0.0514459929f,
-                                               0.2119034982f, 0.6806995451f, 0.1073969566f,
-                                               0.0883024619f, 0.2817188376f, 0.6299787005f}};
-static const ClfxColorMatrix ROOTS_TO_OKLAB = {{0.2104542553f, 0.7936177850f, -0.0040720468f,
-                                                1.9779984951f, -2.4285922050f, 0.4505937099f,
-                                                0.0259040371f, 0.7827717662f, -0.8086757660f}};
 
 static BandEffect effect_of(const ClfxValue *values, int band) {
   const double turn = values[HUES + band].number * G_PI / 180,

@@ -1,6 +1,7 @@
 #include "kernels/passes/replace-color/object.h"
 
 #include "kernels/passes/canny/hysteresis.h"
+#include "kernels/passes/color/oklab.h"
 #include "kernels/passes/gaussian/gaussian.h"
 #include "kernels/passes/replace-color/object.cl"
 
@@ -15,14 +16,6 @@ G_STATIC_ASSERT(MOST_SAMPLES > CLFX_MAX_COLORS);
 
 /* The surroundings' sigma for a pixel of the very colour, in pixels. */
 #define STRIP_SIGMA 5.0
-
-/* Björn Ottosson's Oklab, from linear sRGB. */
-static const ClfxColorMatrix srgb_to_cones = {{0.4122214708f, 0.5363325363f, 0.0514459929f,
-                                               0.2119034982f, 0.6806995451f, 0.1073969566f,
-                                               0.0883024619f, 0.2817188376f, 0.6299787005f}};
-static const ClfxColorMatrix roots_to_oklab = {{0.2104542553f, 0.7936177850f, -0.0040720468f,
-                                                1.9779984951f, -2.4285922050f, 0.4505937099f,
-                                                0.0259040371f, 0.7827717662f, -0.8086757660f}};
 
 /* The votes pass through steep ramps, so their blur must be truer than for the eye. */
 static const ClfxBlurAccuracy vote_accuracy = {.tail = 1e-6, .steps_per_sigma = 3};
@@ -54,8 +47,8 @@ static Ramp saturation_ramp(double start, double end) {
 
 static Object object_of(const ClfxSpace *space, const ClfxObjectMatch *match) {
   const double outer = match->tolerance + match->softness, saturation = match->saturation;
-  Object by = {.to_cones = clfx_color_matrix_multiply(srgb_to_cones, space->to_srgb),
-               .to_oklab = roots_to_oklab,
+  Object by = {.to_cones = clfx_color_matrix_multiply(SRGB_TO_CONES, space->to_srgb),
+               .to_oklab = ROOTS_TO_OKLAB,
                .exact_hue =
                    clfx_ramp(match->tolerance / 2, match->tolerance / 2 + match->softness / 4),
                .near_hue = clfx_ramp(match->tolerance, match->softness),
