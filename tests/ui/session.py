@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import socket
+import time
 from collections import namedtuple
 
 from support.gimp import Code, Gimp, to_scheme
@@ -115,6 +116,24 @@ class Session(ScriptFu3 if has_gimp_3() else Gimp):
             wait_for("a menu", lambda n=menus: len(self.shown("", "GtkMenu")) == n)
             dialog.keys(mnemonic)
         wait_for("the menu to close", lambda: not self.shown("", "GtkMenu"))
+
+    def choose_path(self, title, path):
+        """Types a path into a file chooser."""
+        chooser = self.desktop.window(title)
+        # GTK 3 complains of a key that is released before the entry has been drawn.
+        self.desktop.xdotool("keydown", "ctrl+l")
+        wait_for("the entry", lambda: any(w.focused for w in self.shown(".*", "FileChooserEntry")))
+        self.desktop.xdotool("keyup", "ctrl+l")
+        self.desktop.copy(str(path))
+        chooser.keys("ctrl+a", "ctrl+v")
+        self.wait_for_widget(re.escape(str(path)) + "/?", "FileChooserEntry")
+
+        def has_closed():  # The chooser ignores Return while it completes the name.
+            chooser.keys("Return")
+            time.sleep(1)
+            return not self.shown(".*", "FileChooserDialog")
+
+        wait_for("the chooser to close", has_closed)
 
     def save_geometry(self, size, position):
         (self.profile / "clfx").mkdir(exist_ok=True)

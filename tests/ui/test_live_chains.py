@@ -1,7 +1,6 @@
 """GIMP 3's live chains: made and edited in the editor, kept in an XCF, and turned into presets."""
 
 import shutil
-import time
 
 import numpy as np
 import pytest
@@ -51,16 +50,7 @@ def test_from_a_new_chain_to_a_folder_of_results(desktop, tmp_path):
         dialog.wait_for_picture(picked)
         gimp.add_step(dialog, "c", "l")
         dialog.click(*gimp.wait_for_widget("Choose any .cube.*").middle)
-        chooser = desktop.window("^Choose a Colour Table$")
-        chooser.keys("ctrl+l")
-        chooser.type(look)
-
-        def has_closed():  # The chooser ignores Return while it completes the name.
-            chooser.keys("Return")
-            time.sleep(1)
-            return not desktop.visible("^Choose a")
-
-        wait_for("the file", has_closed)
+        gimp.choose_path("^Choose a Colour Table$", look)
         dialog.focus()
         dialog.wait_for_picture(made)
         assert gimp.accept(dialog) == ["live"]

@@ -15,7 +15,8 @@
 typedef struct {
   ClfxField *field;
   GtkWidget *graph;
-  int dragged; /* a point, or -1 */
+  int dragged;       /* a point, or -1 */
+  ClfxPoint pointer; /* where the drag was last seen */
   int counts[CLFX_HISTOGRAM_BINS];
 } CurveField;
 
@@ -130,6 +131,7 @@ static gboolean on_press(CurveField *curve, const GdkEventButton *event) {
   if (event->button != 1)
     return TRUE;
   curve->dragged = near;
+  curve->pointer = (ClfxPoint){event->x, event->y};
   if (near < 0 && points->height < CLFX_MAX_CURVE_POINTS) {
     const ClfxPoint point = from_graph(curve, event->x, event->y);
     for (curve->dragged = 0;
@@ -141,16 +143,29 @@ static gboolean on_press(CurveField *curve, const GdkEventButton *event) {
 }
 
 /* A point stays between its neighbours. */
-static gboolean on_motion(CurveField *curve, const GdkEventMotion *event) {
+static void drag_to(CurveField *curve, double x, double y) {
   const ClfxMatrix *points = curve->field->value->matrix;
   const int index = curve->dragged;
-  if (index < 0 || index >= points->height || !(event->state & GDK_BUTTON1_MASK))
-    return TRUE;
-  ClfxPoint point = from_graph(curve, event->x, event->y);
+  if (index < 0 || index >= points->height || (x == curve->pointer.x && y == curve->pointer.y))
+    return;
+  curve->pointer = (ClfxPoint){x, y};
+  ClfxPoint point = from_graph(curve, x, y);
   if ((index > 0 && point.x < clfx_point_x(points, index - 1) + 0.5 / STEPS) ||
       (index < points->height - 1 && point.x > clfx_point_x(points, index + 1) - 0.5 / STEPS))
     point.x = clfx_point_x(points, index);
   splice(curve, index, 1, &point);
+}
+
+static gboolean on_motion(CurveField *curve, const GdkEventMotion *event) {
+  drag_to(curve, event->x, event->y);
+  gdk_event_request_motions(event);
+  return TRUE;
+}
+
+/* A busy program is not sent every motion. */
+static gboolean on_release(CurveField *curve, const GdkEventButton *event) {
+  drag_to(curve, event->x, event->y);
+  curve->dragged = -1;
   return TRUE;
 }
 
@@ -164,7 +179,8 @@ void clfx_curve_field_show_histogram(const ClfxField *field, const ClfxHistogram
 GtkWidget *clfx_curve_field_new(ClfxField *field) {
   GtkWidget *box = clfx_column_new(CLFX_SPACING);
   CurveField *curve = clfx_widget_own(box, g_new(CurveField, 1), g_free);
-  *curve = (CurveField){field, clfx_pack(box, gtk_drawing_area_new(), FALSE), -1, {0}};
+  *curve = (CurveField){
+      .field = field, .graph = clfx_pack(box, gtk_drawing_area_new(), FALSE), .dragged = -1};
   gtk_widget_set_size_request(curve->graph, -1, GRAPH_HEIGHT);
   gtk_widget_add_events(curve->graph,
                         GDK_BUTTON_PRESS_MASK | GDK_BUTTON_RELEASE_MASK | GDK_BUTTON1_MOTION_MASK);
@@ -173,6 +189,7 @@ GtkWidget *clfx_curve_field_new(ClfxField *field) {
   clfx_widget_on_draw(curve->graph, draw, curve);
   g_signal_connect_swapped(curve->graph, "button-press-event", G_CALLBACK(on_press), curve);
   g_signal_connect_swapped(curve->graph, "motion-notify-event", G_CALLBACK(on_motion), curve);
+  g_signal_connect_swapped(curve->graph, "button-release-event", G_CALLBACK(on_release), curve);
   clfx_pack(box, clfx_text_field_new(field), FALSE);
   g_signal_connect_swapped(field->control, "changed", G_CALLBACK(gtk_widget_queue_draw),
                            curve->graph);
