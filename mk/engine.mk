@@ -8,7 +8,7 @@ package_libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
 missing_packages = $(strip $(foreach name,$(1),$(if $(shell $(PKG_CONFIG) --exists $(name) && echo yes),,$(name))))
 require = $(if $(call missing_packages,$(1)),$(error pkg-config does not find $(call missing_packages,$(1)). \
   Install the development files, as `tools/ensure-packages demo` does on Debian))
-REQUIREMENTS := $(addprefix require-,ENGINE GEGL COMMAND)
+REQUIREMENTS := $(addprefix require-,ENGINE BLAS GEGL COMMAND)
 .PHONY: $(REQUIREMENTS)
 $(REQUIREMENTS): require-%:
 	@: $(call require,$($*_PACKAGES))
@@ -67,7 +67,7 @@ $(BUILD)/programs.o: $(BUILD)/programs.c
 # VkFFT's 30,000 lines only write kernels, once. Optimising or checking them takes minutes.
 $(BUILD)/obj/plugin/opencl/fft.o: EXTRA_CFLAGS = -O0 -U_FORTIFY_SOURCE -fno-sanitize=all
 
-ENGINE_SOURCES := $(wildcard $(patsubst %,kernels/%/*.c,api filters weights) \
+ENGINE_SOURCES := $(wildcard $(patsubst %,kernels/%/*.c,api filters model weights) \
   $(patsubst %,plugin/%/*.c,base $(if $(filter posix,$(SYSTEM)),batch) engine recipe runner/*) \
   plugin/base/system/*-$(SYSTEM).c) \
   $(filter-out %-posix.c %-win32.c,$(wildcard plugin/base/system/*.c))
@@ -83,3 +83,16 @@ HELPER := $(BUILD)/clfx-helper
 all: $(HELPER)
 $(HELPER): $(call objects,$(wildcard plugin/helper/*.c)) $(OPENCL_OBJECTS) $(LIBRARY)
 	$(LINK)
+
+# OpenBLAS is a module, so that only a program which runs the network loads it. It is linked in
+# where it can be, since a sandbox has none. A distribution's package sets STATIC_BLAS to nothing.
+BLAS_MODULE := $(BUILD)/clfx-blas.so
+BLAS_PACKAGES := openblas
+BLAS_CFLAGS := $(call package_cflags,$(BLAS_PACKAGES))
+STATIC_BLAS = $(wildcard $(shell $(PKG_CONFIG) --variable=libdir openblas)/libopenblas.a)
+all: $(BLAS_MODULE)
+$(call objects,plugin/blas/multiply.c): EXTRA_CFLAGS = $(BLAS_CFLAGS)
+$(call objects,plugin/blas/multiply.c): | require-BLAS
+$(BLAS_MODULE): $(call objects,plugin/blas/multiply.c)
+	$(CC) -shared $(SANITIZE) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=getenv,--exclude-libs,ALL -o $@ $^ \
+	  $(or $(STATIC_BLAS),$(call package_libs,$(BLAS_PACKAGES))) -lm -pthread

@@ -28,7 +28,7 @@ TIDY_FILES = $(filter-out %-win32.c $(FOR_GIMP_$(OTHER_GIMP)),$(filter %.c,$(FIL
 lint-own-gimp: TIDY_FILES = $(filter $(FOR_GIMP_$(GIMP)),$(filter %.c,$(FILES)))
 lint-tidy lint-own-gimp lint-win32:
 	$(call on_files,clang-tidy --quiet {} -- $(PROJECT_CFLAGS) $(PLUGIN_CFLAGS) $(COMMAND_CFLAGS) $(GEGL_CFLAGS) \
-	  -DCLFX_VARIANT=baseline -fno-caret-diagnostics,$(TIDY_FILES),-P $(shell nproc) -I {})
+	  $(BLAS_CFLAGS) -DCLFX_VARIANT=baseline -fno-caret-diagnostics,$(TIDY_FILES),-P $(shell nproc) -I {})
 
 lint-shell:
 	$(call on_files,shellcheck,$(SCRIPTS))

@@ -13,7 +13,7 @@ $(BUILD)/recipe-driver: $(BUILD)/obj/tests/driver/recipe-driver.o $(DRIVER_OBJEC
 	$(LINK)
 $(BUILD)/runner-driver: $(BUILD)/obj/tests/runner/runner-driver.o $(DRIVER_OBJECTS) $(LIBRARY)
 	$(LINK)
-drivers: $(BUILD)/engine-driver $(BUILD)/recipe-driver $(BUILD)/runner-driver $(HELPER)
+drivers: $(BUILD)/engine-driver $(BUILD)/recipe-driver $(BUILD)/runner-driver $(HELPER) $(BLAS_MODULE)
 
 SANITIZE_asan := -fsanitize=address,undefined -fno-sanitize-recover=all
 SANITIZE_tsan := -fsanitize=thread

@@ -4,11 +4,13 @@
 
 #include "kernels/api/enums.h"
 #include "kernels/api/lut.h"
+#include "kernels/api/outline.h"
 #include "plugin/base/rect.h"
 
 #define CLFX_MAX_PARAMS 25
 #define CLFX_MAX_MATRIX_SIDE 255
 #define CLFX_STROKE_NUMBERS 5
+#define CLFX_MAX_POINTS 32
 
 /* Each has a row in plugin/recipe/param-types.c. */
 typedef enum {
@@ -27,6 +29,8 @@ typedef enum {
   CLFX_PARAM_CURVE,
   CLFX_PARAM_STROKES, /* each has two ends, as POSITIONs, and a radius over the longer side */
   CLFX_PARAM_NAME,    /* of a result that a recipe keeps */
+  CLFX_PARAM_POINTS, /* inside the drawable, in fractions of it */
+  CLFX_PARAM_BOX, /* its left, top, right and bottom, in the same way */
   CLFX_PARAM_TYPES
 } ClfxParamType;
 
@@ -42,6 +46,9 @@ typedef enum {
   CLFX_GESTURE_BRUSH,        /* a drag adds strokes */
   CLFX_GESTURE_SECOND_BRUSH, /* the same, with a modifier */
   CLFX_GESTURE_RETRY,        /* a button adds 1 */
+  CLFX_GESTURE_INCLUDE, /* a click adds a point */
+  CLFX_GESTURE_EXCLUDE, /* the same, with a modifier */
+  CLFX_GESTURE_BOX, /* a drag draws it */
 } ClfxGesture;
 
 /* The menu's groups, in its order. */
@@ -85,6 +92,7 @@ typedef struct {
   gboolean takes_selection; /* a guide that is the selection unless it is given */
   gboolean is_measured;     /* at 0 the filter measures it, and a dialog shows the figure */
   gboolean needs_guide;     /* it does nothing without the step's guide */
+  gboolean is_prompt; /* the outline that the network finds depends on it */
   gboolean main;            /* a chain's row shows it */
   /* The procedure has no argument for it. Any parameter added to a released filter must be so, or
    * every script that calls the procedure would break. */
@@ -110,8 +118,8 @@ typedef struct {
   double color[3]; /* COLOR: sRGB, outside 0..1 where it lies outside that gamut */
   int n_colors;    /* COLORS */
   double colors[CLFX_MAX_COLORS][3];
-  ClfxMatrix *matrix; /* MATRIX: odd sides. CURVE: a row of x and y for each point. STROKES: a row
-                         for each, or NULL */
+  ClfxMatrix *matrix; /* MATRIX: odd sides. CURVE: a row of x and y for each point. STROKES, POINTS,
+ BOX: a row for each, or NULL */
   /* NULL for none. TEXT, NAME. GUIDE: a kept result's name, a layer's, or a drawable's ID. FILE: a
    * look's name, or an absolute path. */
   char *text;
@@ -129,6 +137,8 @@ typedef struct {
   const ClfxNode *guide; /* aligned with the input and of its size, or NULL */
   const ClfxNode *second_guide;
   ClfxRect *changes; /* all of the input, unless the filter narrows it */
+  const ClfxOutline *outline; /* found by an earlier job, or NULL */
+  gboolean wants_outline; /* the result is to be the cells of a new one */
 } ClfxPlanning;
 
 /* Adds a filter's passes to the graph and returns the last, or the input itself where the settings
@@ -146,7 +156,9 @@ typedef struct {
   gboolean fine_detail; /* its effect shows only at 100% */
   gboolean sees_frame;  /* its result depends on the size of the picture, or on a place in it */
   gboolean is_local;    /* its own procedure takes the selection as a guide, and is not cut by it */
-  gboolean makes_mask;  /* it plans one channel of data, which its own mask and opacity multiply */
+  /* Unless it adds alpha, it plans one channel of data, which its own mask and opacity multiply. */
+  gboolean makes_mask;
+  gboolean finds_object; /* it needs the network, or an outline */
   const ClfxParam *params;
   int n_params;
   /* Optional: whether the result has alpha even where the input has none. */

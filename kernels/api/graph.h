@@ -42,11 +42,12 @@ typedef struct {
   double (*worst_cost)(const ClfxNode *node);
   gboolean exact;   /* each result is one of the input's samples, as a float holds it */
   gboolean whole;   /* it computes the whole image at once; on a device it must be paced */
-  gboolean reduces; /* its result is a few figures about a whole image */
+  gboolean reduces; /* its result is a summary of a whole image */
   /* On a device it is handed a whole block, and each of its kernels is cut into launches, which is
    * for kernels that build on each other's results. Otherwise the block is cut. */
   gboolean paced;
   gboolean has_errands; /* it runs on the host, and may hand work to a device: see errand.h */
+  gboolean multiplies; /* on a device it needs `launch->multiply` */
 } ClfxPass;
 
 struct ClfxNode {
@@ -145,6 +146,12 @@ static inline int clfx_node_count_reads(const ClfxNode *node) {
 
 static inline ClfxRect clfx_node_bounds(const ClfxNode *node) {
   return (ClfxRect){0, 0, node->width, node->height};
+}
+
+/* A ClfxPass's `window`, for one that reads all of each input. */
+static inline ClfxRect clfx_whole_input(const ClfxNode *node, int input,
+                                        G_GNUC_UNUSED ClfxRect rect) {
+  return clfx_node_bounds(node->inputs[input].node);
 }
 
 /* The colours, alpha and light that a pass sees. */

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/api/graph.h"
+#include "kernels/api/product.h"
 
 typedef struct {
   void *buffer;
@@ -53,6 +54,10 @@ struct ClfxLaunch {
   void *(*volume)(ClfxLaunch *launch, const void *data, int side);
   /* Transforms `planes` squares of complex floats in place, unscaled. */
   void (*fft)(ClfxLaunch *launch, void *buffer, int side, int planes, gboolean inverse);
+  /* For a paced pass that `multiplies`. It is one launch, so the pass keeps it short. */
+  void (*multiply)(ClfxLaunch *launch, const ClfxProduct *product);
+  /* Ends the job with this error, which it takes. */
+  void (*refuse)(ClfxLaunch *launch, GError *error);
 };
 
 /* A scratch surface of floats for `rect`, which may leave the image: no edge rule applies to it.

@@ -26,6 +26,7 @@
   X(replace_color) \
   X(vignette) \
   X(grain) \
+  X(select_object) \
   X(gradient) \
   X(range) \
   X(refine_mask) \

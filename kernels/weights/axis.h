@@ -27,6 +27,14 @@ void clfx_axis_repeat(ClfxAxis *axis, int output, int start, int earlier);
 /* The same 2·reach + 1 weights, centred on every output. */
 ClfxAxis *clfx_axis_uniform(ClfxGraph *graph, int size, const double *weights, int reach);
 
+typedef enum { CLFX_RESIZE_LINEAR, CLFX_RESIZE_CUBIC } ClfxResize;
+
+/* Outputs lie `step` inputs apart. Where that shrinks, the filter widens in proportion. */
+ClfxAxis *clfx_axis_resize(ClfxGraph *graph, int size, double step, ClfxResize filter);
+
+/* Keys's cubic. A `slope` of −0.5 gives Catmull and Rom's. */
+double clfx_cubic_weight(double offset, double slope);
+
 static inline const float *clfx_axis_weights(const ClfxAxis *axis, int output) {
   return &g_array_index(axis->weights, float, axis->entries[output].weights);
 }

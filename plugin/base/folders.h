@@ -9,6 +9,7 @@
  * GIMP and the shell reach them through links. */
 #define CLFX_COMMAND_FILE "clfx"
 #define CLFX_HELPER_FILE "clfx-helper" CLFX_PROGRAM_ENDING
+#define CLFX_BLAS_FILE "clfx-blas.so"
 #define CLFX_GIMP_3_PLUG_IN_FILE "clfx-plug-in-3"
 
 /* The path of `name` in the program folder. */

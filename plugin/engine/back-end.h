@@ -75,5 +75,6 @@ typedef struct {
   gboolean (*run)(ClfxCompute *compute, const ClfxNode *node, ClfxRect rect, ClfxDeviceBlock output,
                   const ClfxDeviceBlocks *inputs, GError **error);
   gboolean (*run_errand)(ClfxCompute *compute, const ClfxErrand *errand, GError **error);
+  gboolean (*multiplies)(void); /* whether it can run the passes that do */
   ClfxComputeTally (*end)(ClfxCompute *compute);
 } ClfxBackEnd;

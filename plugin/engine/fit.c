@@ -44,7 +44,7 @@ void clfx_fit_clear(ClfxFit *fit) {
 }
 
 static size_t host_budget(const ClfxPlan *plan) {
-  const size_t area = clfx_rect_area(clfx_node_bounds(plan->result));
+  const size_t area = clfx_rect_area(clfx_source_bounds(&plan->job->source));
   double held = 0;
   for (guint i = 0; i < plan->graph->nodes->len; i++)
     held += ((const ClfxNode *)plan->graph->nodes->pdata[i])->held_per_pixel;
@@ -144,7 +144,8 @@ gboolean clfx_fit(ClfxFit *fit, const ClfxPlan *plan, const ClfxLimits *limits, 
       keeps ? fit->cache_room[CLFX_ON_DEVICE] : clfx_cache_bytes(limits->cache, CLFX_ON_DEVICE);
   const size_t budgets[] = {host_budget(plan), (limits->device_bytes - cached) / 16 * 15};
   ClfxPlacing placing = {.device_bytes = MIN(budgets[CLFX_ON_DEVICE] / 2, limits->largest_buffer),
-                         .cache = limits->cache};
+.multiplies = limits->multiplies,
+.cache = limits->cache};
   if (limits->device_bytes)
     placing.device_bytes = MAX(placing.device_bytes, 1);
 

@@ -9,6 +9,7 @@ typedef struct {
   int threads;
   int block_size; /* as in ClfxEngineOptions */
   const ClfxCache *cache;
+  gboolean (*multiplies)(void); /* as in ClfxBackEnd */
 } ClfxLimits;
 
 typedef struct {

@@ -12,7 +12,7 @@ static void survey_stages(const ClfxPlan *plan, ClfxForecast *forecast) {
       forecast->needed = clfx_rect_union(forecast->needed, stage->extent);
     if (!clfx_stage_computes(stage) || clfx_rect_is_empty(stage->extent))
       continue;
-    forecast->whole |= stage->node->pass->whole;
+    forecast->whole |= stage->node->pass->whole && !stage->node->pass->reduces;
     forecast->held_per_pixel += stage->node->held_per_pixel;
     forecast->reduces |= stage->node->pass->reduces;
     forecast->cpu_seconds +=

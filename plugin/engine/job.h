@@ -60,6 +60,8 @@ typedef struct {
    * that fit this recipe are used as they are: the caller answers for the pixels being much the
    * same. */
   const ClfxFigures *figures;
+  /* The result is the cells of a new outline for the last step, which finds an object. */
+  gboolean wants_outline;
   gboolean any_thread; /* reads and writes of different parts may run at once, on any thread */
   void (*progress)(void *data, double fraction); /* optional */
   void *progress_data;
@@ -72,6 +74,11 @@ static inline gboolean clfx_job_is_streamed(const ClfxJob *job) {
 
 /* The source's format, with alpha if the recipe adds it. */
 ClfxFormat clfx_job_result_format(const ClfxJob *job);
+
+static inline ClfxRect clfx_job_result_bounds(const ClfxJob *job) {
+  return job->wants_outline ? (ClfxRect){0, 0, CLFX_OUTLINE_SIDE, CLFX_OUTLINE_SIDE}
+                            : clfx_source_bounds(&job->source);
+}
 
 typedef struct {
   gboolean neutral;      /* the result is the source, bit for bit */

@@ -1,6 +1,7 @@
 #include "plugin/engine/pattern.h"
 
 #include "kernels/api/variants.h"
+#include "plugin/recipe/outlines.h"
 #include "plugin/recipe/recipe-text.h"
 
 #include <math.h>
@@ -67,14 +68,17 @@ ClfxDifference clfx_pattern_compare(const guint8 *found_pixels, const guint8 *ri
 }
 
 /* The hole is large enough for a device to be given it, and the smallest pattern still has a side
- * to take from. */
-void clfx_pattern_fit_holes(ClfxRecipe *recipe) {
-  g_autoptr(ClfxRecipe) fitting =
-      clfx_recipe_parse("heal grow=0 strokes=\"0.4 0 0.4 1 0.42\"", NULL);
-  const ClfxStep *model = fitting->steps->pdata[0];
+ * to take from. The object is one of the pattern's patches, and leaves no choice between masks. */
+void clfx_pattern_fit_steps(ClfxRecipe *recipe) {
+  g_autoptr(ClfxRecipe) fitting = clfx_recipe_parse(
+      "heal grow=0 strokes=\"0.4 0 0.4 1 0.42\" | select-object points=\"0.5 0.42\" extent=part",
+      NULL);
   for (guint i = 0; i < recipe->steps->len; i++) {
     ClfxStep *step = recipe->steps->pdata[i];
+    const gboolean needs_network = clfx_step_needs_network(step);
+    const ClfxStep *model = fitting->steps->pdata[needs_network];
     for (int p = 0; step->filter == model->filter && p < model->filter->n_params; p++)
-      clfx_value_assign(&step->values[p], &model->values[p]);
+      if (!needs_network || model->filter->params[p].is_prompt)
+        clfx_value_assign(&step->values[p], &model->values[p]);
   }
 }

@@ -16,5 +16,5 @@ typedef struct {
 ClfxDifference clfx_pattern_compare(const guint8 *found_pixels, const guint8 *right_pixels,
                                     ClfxFormat format, size_t pixels);
 
-/* Gives each step that has a hole one that suits a pattern, and lets it take from anywhere. */
-void clfx_pattern_fit_holes(ClfxRecipe *recipe);
+/* Gives each step that has a hole, or has to find an object, one that suits a pattern. */
+void clfx_pattern_fit_steps(ClfxRecipe *recipe);

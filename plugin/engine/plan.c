@@ -1,16 +1,20 @@
 #include "plugin/engine/plan.h"
 
 #include "kernels/api/filter.h"
+#include "kernels/model/model.h"
 #include "plugin/base/hash.h"
 #include "plugin/base/system/memory.h"
 #include "plugin/engine/profile.h"
 #include "plugin/recipe/input-error.h"
+#include "plugin/recipe/outlines.h"
 
 /* More than any one step's tables take, or a job's lists of blocks. GLib and FFTW, which allocate
  * them, would abort the process if they found no room. */
 #define PLANNING_BYTES ((size_t)64 << 20)
 
 ClfxFormat clfx_job_result_format(const ClfxJob *job) {
+  if (job->wants_outline)
+    return (ClfxFormat){CLFX_U16, 1, FALSE, CLFX_LIGHT_NONE};
   ClfxFormat format = job->source.format;
   format.alpha = format.alpha || clfx_recipe_adds_alpha(job->recipe);
   return format;
@@ -37,7 +41,8 @@ static guint64 add_settings(guint64 signature, const ClfxStep *step) {
   signature = clfx_hash_add(add_filter(signature, step->filter), !clfx_step_result_name(step));
   for (int i = 0; i < clfx_step_n_params(step); i++)
     signature = clfx_value_hash(signature, &step->values[i]);
-  return signature;
+  const ClfxOutline *outline = clfx_step_outline(step);
+  return outline ? clfx_hash_add(signature, outline->hash) : signature;
 }
 
 static guint64 signature_of_source(const ClfxSource *source) {
@@ -173,7 +178,7 @@ static void convert_inputs(const ClfxPlan *plan, const ClfxVariant *variant) {
 /* A step with no opacity is left out, unless the result's format has promised its alpha. */
 static gboolean is_invisible(const ClfxStep *step) {
   return clfx_step_blend(step)[CLFX_OPACITY].number == 0 &&
-         !(step->filter->adds_alpha && step->filter->adds_alpha(step->values));
+         !clfx_step_adds_alpha(step);
 }
 
 /* Describes the nodes that a filter has added. `inputs` is the signature of its input and guide. */
@@ -235,7 +240,7 @@ static void skip_step(ClfxPlan *plan, const ClfxVariant *variant, const ClfxStep
   const ClfxValue *blend = clfx_step_blend(step);
   if (!blend[CLFX_AS].text)
     return;
-  const ClfxNode *kept = step->filter->makes_mask && !blend[CLFX_ON].text
+  const ClfxNode *kept = clfx_step_makes_mask(step) && !blend[CLFX_ON].text
                              ? variant->white(plan->graph)
                              : input_of(plan, step);
   note_new_nodes(plan, clfx_hash_add(signature_of(plan, node_at(plan, 0)), 3), NULL);
@@ -245,10 +250,9 @@ static void skip_step(ClfxPlan *plan, const ClfxVariant *variant, const ClfxStep
 static gboolean find_inputs(ClfxPlan *plan, const ClfxVariant *variant, const ClfxStep *step,
                             ClfxPlanning *planning, const ClfxNode **mask, GError **error) {
   const ClfxValue *blend = clfx_step_blend(step);
-  if (planning->input->format.light == CLFX_LIGHT_NONE && step->filter->adds_alpha &&
-      step->filter->adds_alpha(step->values))
+  if (planning->input->format.light == CLFX_LIGHT_NONE && clfx_step_adds_alpha(step))
     return clfx_refuse(error, _("A mask or a channel cannot be made transparent. Choose a layer."));
-  if (step->filter->makes_mask && blend[CLFX_ON].text)
+  if (clfx_step_makes_mask(step) && blend[CLFX_ON].text)
     planning->guide = plan->result;
   if (!find_guides(plan, variant, step, planning, error))
     return FALSE;
@@ -262,16 +266,17 @@ static gboolean add_step(ClfxPlan *plan, const ClfxVariant *variant, int index, 
   ClfxPlanning planning = {.graph = plan->graph,
                            .values = step->values,
                            .input = input_of(plan, step),
-                           .changes = &changes};
+                           .changes = &changes, .outline = clfx_step_outline(step),
+ .wants_outline = plan->job->wants_outline && index + 1 == (int)plan->job->recipe->steps->len};
   const ClfxNode *mask = NULL;
-  if (!clfx_step_check(step, error))
+  if (!clfx_step_check(step, error) || (clfx_step_needs_network(step) && !clfx_model_is_there(error)))
     return FALSE;
   if (!find_inputs(plan, variant, step, &planning, &mask, error)) {
     if (plan->job->recipe->steps->len > 1)
       g_prefix_error(error, _("Step %d: "), index + 1);
     return FALSE;
   }
-  const ClfxNode *result = step->filter->makes_mask
+  const ClfxNode *result = planning.wants_outline ? plan_of(variant, step->filter)(&planning) : clfx_step_makes_mask(step)
                                ? plan_mask(plan, variant, step, &planning, mask)
                                : plan_filter(plan, variant, step, &planning, mask);
   convert_inputs(plan, variant);
@@ -283,7 +288,7 @@ static gboolean add_step(ClfxPlan *plan, const ClfxVariant *variant, int index, 
   if (result != planning.input)
     g_array_index(plan->facts, ClfxNodeFacts, result->index).ends_step = TRUE;
   const char *name = clfx_step_result_name(step);
-  if (name) {
+  if (name && !planning.wants_outline) {
     g_hash_table_insert(plan->kept, (void *)name, (void *)result);
   } else if (result != plan->result) {
     plan->result = result;
@@ -337,7 +342,7 @@ ClfxPlan *clfx_plan_new(const ClfxJob *job, const ClfxVariant *variant, gboolean
                      .kept = g_hash_table_new(g_str_hash, g_str_equal),
                      .facts = g_array_new(FALSE, FALSE, sizeof(ClfxNodeFacts))};
   const ClfxNode *source = plan->result = add_source(plan, &job->source);
-  g_assert(clfx_rect_contains(clfx_node_bounds(source), job->region));
+  g_assert(clfx_rect_contains(clfx_job_result_bounds(job), job->region));
   for (guint i = 0; i < job->recipe->steps->len; i++) {
     const ClfxStep *step = job->recipe->steps->pdata[i];
     if (!step->enabled)
@@ -346,7 +351,7 @@ ClfxPlan *clfx_plan_new(const ClfxJob *job, const ClfxVariant *variant, gboolean
                clfx_memory_check_headroom(PLANNING_BYTES, error)))
       return NULL;
   }
-  if (plan->result != source)
+  if (plan->result != source && !job->wants_outline)
     finish(plan, variant, source);
   mark_needed(plan);
   variant->fuse(plan->graph, plan->result);

@@ -32,6 +32,7 @@ typedef struct {
   size_t device_bytes; /* the most that a whole-image pass may take there; 0: there is no device */
   ClfxKeeping keeping;
   const ClfxCache *cache;
+  gboolean (*multiplies)(void); /* as in ClfxBackEnd */
 } ClfxPlacing;
 
 typedef struct {

@@ -24,11 +24,13 @@ static ClfxJob make_miniature(const ClfxJob *job, ClfxRect size, double contrast
                       .source = clfx_pattern_new(size, job->guides[i].source.format, 1, owner)};
   ClfxSource source = clfx_pattern_new(size, job->source.format, contrast, owner);
   source.profile = job->source.profile;
-  return (ClfxJob){.recipe = job->recipe,
+  ClfxJob miniature = {.recipe = job->recipe,
                    .source = source,
-                   .region = size,
+                   .wants_outline = job->wants_outline,
                    .guides = guides,
                    .n_guides = n_guides};
+  miniature.region = clfx_job_result_bounds(&miniature);
+  return miniature;
 }
 
 static gboolean takes_passes(const ClfxJob *miniature, const char *passes) {
@@ -78,6 +80,8 @@ static ClfxStep *without_names(const ClfxRecipe *recipe, int index) {
 static ClfxAnswer check_each_step(Engines engines, ClfxJob miniature, GError **error) {
   const ClfxRecipe *whole = miniature.recipe;
   const GPtrArray *steps = whole->steps;
+  miniature.wants_outline = FALSE;
+  miniature.region = clfx_job_result_bounds(&miniature);
   for (guint i = 0; i < steps->len; i++) {
     g_autoptr(ClfxRecipe) single = clfx_recipe_of_step(without_names(whole, (int)i));
     miniature.recipe = single;
@@ -110,7 +114,7 @@ ClfxAnswer clfx_known_answer_check(ClfxDevice *device, ClfxWatch watch, const Cl
       clfx_engine_new(&(ClfxEngineOptions){.device = clfx_device_back_end(device), .watch = watch});
   const Engines engines = {cpu, own};
   g_autoptr(ClfxRecipe) recipe = clfx_recipe_copy(job->recipe);
-  clfx_pattern_fit_holes(recipe);
+  clfx_pattern_fit_steps(recipe);
   ClfxJob fitted = *job;
   fitted.recipe = recipe;
   for (size_t i = 0; i < G_N_ELEMENTS(contrasts); i++) {

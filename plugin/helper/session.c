@@ -25,17 +25,22 @@ struct ClfxSession {
   double timeout, silence, excused;
 };
 
-static void enter(void *data, ClfxPhase phase, int index) {
-  ClfxSession *session = data;
+static void announce(ClfxSession *session, ClfxPhase phase, int index) {
   g_mutex_lock(&session->mutex);
   session->phase = phase;
   session->index = index;
   session->silence = session->excused = 0;
   g_mutex_unlock(&session->mutex);
-  session->context->state->phase = phase;
-  session->context->state->index = index;
   clfx_relay_post(session->relay, CLFX_MESSAGE_BEAT, g_variant_new("(yi)", phase, index),
                   CLFX_NO_HANDLE);
+}
+
+/* The supervisor blames a crash on what was last entered. */
+static void enter(void *data, ClfxPhase phase, int index) {
+  ClfxSession *session = data;
+  session->context->state->phase = phase;
+  session->context->state->index = index;
+  announce(session, phase, index);
 }
 
 static void leave(ClfxSession *session) {
@@ -59,31 +64,44 @@ static void begin_request(ClfxSession *session, double timeout) {
   session->used = TRUE;
 }
 
+static void run_job(ClfxSession *session, ClfxRequest *request, ClfxDevice *device,
+                    ClfxReply *reply) {
+  if (!session->workspace)
+    session->workspace =
+        clfx_workspace_take(session->spare, (ClfxObserver){enter, take_sign, session});
+  clfx_workspace_equip(session->workspace, device, request->terms.device_memory);
+  ClfxEngine *engine = session->workspace->engine;
+  GCancellable *cancellable = clfx_relay_begin(session->relay, request, session->workspace->arena);
+  g_autoptr(GError) error = NULL;
+  if (clfx_engine_run(engine, &request->job, cancellable, &reply->statistics, &error))
+    reply->device = g_strdup(clfx_engine_name(engine));
+  else if (device)
+    clfx_warm_device_blame(device, CLFX_PHASE_RUNNING, error, &reply->failure);
+  else
+    clfx_failure_set(&reply->failure, CLFX_FAILURE_NONE, CLFX_PHASE_NONE, 0, error->message);
+  clfx_relay_end(session->relay);
+  session->workspace->is_private |= request->job.keep || error;
+}
+
 static void serve_job(ClfxSession *session, GVariant *body, ClfxReply *reply) {
   g_auto(ClfxRequest) request = {0};
   if (!clfx_request_decode(body, &request))
     return;
   begin_request(session, request.terms.timeout);
+  if (request.terms.on_cpu) {
+    announce(session, CLFX_PHASE_RUNNING, CLFX_ANY_DEVICE);
+    take_sign(session, CLFX_SIGN_HOST_WORK_BEGINS);
+    run_job(session, &request, NULL, reply);
+    take_sign(session, CLFX_SIGN_HOST_WORK_ENDS);
+    return;
+  }
   ClfxDevice *device = clfx_warm_device_prepare(
       session->warm, &request, (ClfxObserver){enter, take_sign, session}, &reply->failure);
   const gboolean abandoned = clfx_channel_wait(session->channel, G_IO_IN, CLFX_NOT_AT_ALL);
   if (!device || abandoned)
     return;
-
   enter(session, CLFX_PHASE_RUNNING, clfx_device_info(device)->index);
-  if (!session->workspace)
-    session->workspace =
-        clfx_workspace_take(session->spare, (ClfxObserver){enter, take_sign, session});
-  clfx_workspace_equip(session->workspace, device, request.terms.device_memory);
-  ClfxEngine *engine = session->workspace->engine;
-  GCancellable *cancellable = clfx_relay_begin(session->relay, &request, session->workspace->arena);
-  g_autoptr(GError) error = NULL;
-  if (clfx_engine_run(engine, &request.job, cancellable, &reply->statistics, &error))
-    reply->device = g_strdup(clfx_engine_name(engine));
-  else
-    clfx_warm_device_blame(device, CLFX_PHASE_RUNNING, error, &reply->failure);
-  clfx_relay_end(session->relay);
-  session->workspace->is_private |= request.job.keep || error;
+  run_job(session, &request, device, reply);
 }
 
 static void serve_listing(ClfxSession *session, GVariant *body, ClfxReply *reply) {

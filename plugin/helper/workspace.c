@@ -18,12 +18,13 @@ static void tell(void *data, ClfxSign sign) {
 }
 
 void clfx_workspace_equip(ClfxWorkspace *workspace, ClfxDevice *device, size_t device_memory) {
-  if (workspace->engine && workspace->device_memory == device_memory)
+  if (workspace->engine && workspace->device == device && workspace->device_memory == device_memory)
     return;
   g_clear_pointer(&workspace->engine, clfx_engine_free);
+  workspace->device = device;
   workspace->device_memory = device_memory;
   workspace->engine =
-      clfx_engine_new(&(ClfxEngineOptions){.device = clfx_device_back_end(device),
+      clfx_engine_new(&(ClfxEngineOptions){.device = device ? clfx_device_back_end(device) : NULL,
                                            .device_memory = device_memory,
                                            .transfers_at_once = CLFX_TRANSFERS_IN_FLIGHT,
                                            .allocator = clfx_arena_allocator(workspace->arena),

@@ -1,5 +1,6 @@
 #include "plugin/opencl/compute.h"
 #include "plugin/opencl/context.h"
+#include "plugin/opencl/product.h"
 
 const ClfxBackEnd *clfx_device_back_end(ClfxDevice *device) {
   if (g_once_init_enter(&device->has_back_end)) {
@@ -12,7 +13,8 @@ const ClfxBackEnd *clfx_device_back_end(ClfxDevice *device) {
                                      .begin = clfx_compute_new,
                                      .run = clfx_compute_run,
                                      .run_errand = clfx_compute_run_errand,
-                                     .end = clfx_compute_end};
+                                     .multiplies = clfx_has_clblast,
+.end = clfx_compute_end};
     g_once_init_leave(&device->has_back_end, 1);
   }
   return &device->back_end;

@@ -6,6 +6,7 @@
 #include "plugin/opencl/fft.h"
 #include "plugin/opencl/images.h"
 #include "plugin/opencl/launch-size.h"
+#include "plugin/opencl/product.h"
 
 typedef struct {
   void *buffer;
@@ -100,6 +101,19 @@ static void finish_queue(ClfxCompute *compute) {
   CLFX_CL(compute->error ? NULL : &compute->error, Finish, compute->queue->id);
 }
 
+/* Returns whether the time was the launch's own, with no build in it. */
+static gboolean end_launch(ClfxCompute *compute, double seconds) {
+  if (compute->build_start) {
+    compute->tally.build_seconds += seconds_since(compute->build_start);
+    compute->build_start = 0;
+    clfx_watch_tell(compute->setup.watch, CLFX_SIGN_BUILD_ENDS);
+    return FALSE;
+  }
+  compute->tally.longest_launch = MAX(compute->tally.longest_launch, seconds);
+  clfx_watch_tell(compute->setup.watch, CLFX_SIGN_PIECE_DONE);
+  return TRUE;
+}
+
 static void launch_part(ClfxCompute *compute, const Work *work, ClfxRect rect) {
   const gint64 start = g_get_monotonic_time();
   if (work->call) {
@@ -113,16 +127,9 @@ static void launch_part(ClfxCompute *compute, const Work *work, ClfxRect rect) {
   finish_queue(compute);
   if (!work->call)
     repay(compute, compute->scratch);
-  if (compute->build_start) {
-    compute->tally.build_seconds += seconds_since(compute->build_start);
-    compute->build_start = 0;
-    clfx_watch_tell(compute->setup.watch, CLFX_SIGN_BUILD_ENDS);
-    return;
-  }
   const double seconds = seconds_since(start);
-  compute->tally.longest_launch = MAX(compute->tally.longest_launch, seconds);
-  clfx_launch_size_learn(compute->setup.device, &work->kind, rect, seconds);
-  clfx_watch_tell(compute->setup.watch, CLFX_SIGN_PIECE_DONE);
+  if (end_launch(compute, seconds))
+    clfx_launch_size_learn(compute->setup.device, &work->kind, rect, seconds);
 }
 
 static ClfxRect next_part(const ClfxCompute *compute, const Work *work, ClfxRect rest) {
@@ -172,6 +179,25 @@ static void launch_fft(ClfxLaunch *launch, void *buffer, int side, int planes, g
     clfx_fft_enqueue(fft, compute->queue, buffer, inverse, &compute->error);
 }
 
+static void launch_multiply(ClfxLaunch *launch, const ClfxProduct *product) {
+  ClfxCompute *compute = (ClfxCompute *)launch;
+  if (!goes_on(compute))
+    return;
+  const gint64 start = g_get_monotonic_time();
+  if (!compute->queue->has_multiplied)
+    begin_build(compute);
+  compute->queue->has_multiplied = TRUE;
+  clfx_product_enqueue(compute->queue, product, &compute->error);
+  finish_queue(compute);
+  end_launch(compute, seconds_since(start));
+}
+
+static void launch_refuse(ClfxLaunch *launch, GError *error) {
+  ClfxCompute *compute = (ClfxCompute *)launch;
+  g_clear_error(&compute->error);
+  compute->error = error;
+}
+
 static const ClfxSurface *launch_image(ClfxLaunch *launch, int input) {
   ClfxCompute *compute = (ClfxCompute *)launch;
   const ClfxSurface *stored = &launch->inputs[input];
@@ -210,7 +236,9 @@ ClfxCompute *clfx_compute_new(ClfxComputeSetup setup) {
                                       .table = launch_table,
                                       .image = launch_image,
                                       .volume = launch_volume,
-                                      .fft = launch_fft},
+                                      .fft = launch_fft,
+.multiply = launch_multiply,
+.refuse = launch_refuse},
                            .images = {.device = setup.device, .room = setup.image_bytes},
                            .setup = setup,
                            .tables = g_array_new(FALSE, FALSE, sizeof(Loan)),

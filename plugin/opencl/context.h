@@ -9,6 +9,7 @@ typedef struct {
   cl_command_queue id;
   GHashTable *kernels; /* by program and name; threads cannot share a kernel's arguments */
   GQueue ffts;         /* of ClfxFft, the last used first */
+  gboolean has_multiplied;
   cl_mem pinned;
   guint8 *staging; /* `pinned`, mapped */
 } ClfxQueue;

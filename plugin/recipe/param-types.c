@@ -207,14 +207,14 @@ static gboolean check_matrix(G_GNUC_UNUSED const ClfxParam *param, const ClfxVal
   return value->matrix || clfx_refuse(error, _("The matrix has no numbers."));
 }
 
-/* Curves and strokes. */
+/* Curves, strokes, points and boxes. */
 
 static gboolean read_curve(const Reading *reading, ClfxValue *value, GError **error) {
   value->matrix = clfx_curve_parse(reading->text, error);
   return value->matrix != NULL;
 }
 
-static gboolean read_strokes(const Reading *reading, ClfxValue *value, GError **error) {
+static gboolean read_table(const Reading *reading, ClfxValue *value, GError **error) {
   return !*reading->text || (value->matrix = clfx_table_parse(reading->text, error)) != NULL;
 }
 
@@ -229,6 +229,34 @@ static gboolean check_strokes(G_GNUC_UNUSED const ClfxParam *param, const ClfxVa
       return FALSE;
   }
   return TRUE;
+}
+
+static gboolean check_fractions(const ClfxMatrix *table, GError **error) {
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+  for (int i = 0; i < table->width * table->height; i++)
+    if (!(table->cells[i] >= 0 && table->cells[i] <= 1))
+      return clfx_refuse(error, _("%s is no fraction of the picture: its sides are at 0 and 1."),
+                         clfx_number_format(table->cells[i], text));
+  return TRUE;
+}
+
+static gboolean check_points(G_GNUC_UNUSED const ClfxParam *param, const ClfxValue *value,
+                             GError **error) {
+  const ClfxMatrix *points = value->matrix;
+  if (points && points->width != 2)
+    return clfx_refuse(error, _("A point has two numbers, x and y. Put “;” between points."));
+  if (points && points->height > CLFX_MAX_POINTS)
+    return clfx_refuse(error, _("A list holds at most %d points."), CLFX_MAX_POINTS);
+  return !points || check_fractions(points, error);
+}
+
+static gboolean check_box(G_GNUC_UNUSED const ClfxParam *param, const ClfxValue *value,
+                          GError **error) {
+  const ClfxMatrix *box = value->matrix;
+  if (box && (box->width != 4 || box->height != 1 || box->cells[0] >= box->cells[2] ||
+              box->cells[1] >= box->cells[3]))
+    return clfx_refuse(error, _("A box has four numbers: its left, top, right and bottom."));
+  return !box || check_fractions(box, error);
 }
 
 static char *write_table(G_GNUC_UNUSED const ClfxParam *param, const ClfxValue *value) {
@@ -292,8 +320,12 @@ static const ParamType types[CLFX_PARAM_TYPES] = {
     {"curve", CLFX_FORM_TEXT, read_curve, write_table, check_matrix, NULL,
      "\"0 0; 0.25 0.2; 1 1\""},
   [CLFX_PARAM_STROKES] =
-    {"strokes", CLFX_FORM_TEXT, read_strokes, write_table, check_strokes, NULL,
+    {"strokes", CLFX_FORM_TEXT, read_table, write_table, check_strokes, NULL,
      "\"x1 y1 x2 y2 radius; …\""},
+  [CLFX_PARAM_POINTS] =
+    {"points", CLFX_FORM_TEXT, read_table, write_table, check_points, NULL, "\"x y; x y; …\""},
+  [CLFX_PARAM_BOX] =
+    {"box", CLFX_FORM_TEXT, read_table, write_table, check_box, NULL, "\"x1 y1 x2 y2\""},
   [CLFX_PARAM_NAME] =
     {"name", CLFX_FORM_TEXT, read_text, write_text, check_name, NULL, N_("a name")},
   [CLFX_PARAM_TEXT] =

@@ -64,12 +64,24 @@ ClfxStep *clfx_step_copy(const ClfxStep *step) {
   copy->enabled = step->enabled;
   for (int i = 0; i < clfx_step_n_params(step); i++)
     clfx_value_assign(&copy->values[i], &step->values[i]);
+  copy->outline = step->outline ? g_atomic_rc_box_acquire(step->outline) : NULL;
   return copy;
+}
+
+gboolean clfx_step_equal(const ClfxStep *a, const ClfxStep *b) {
+  if (a->filter != b->filter || a->enabled != b->enabled)
+    return FALSE;
+  for (int i = 0; i < clfx_step_n_params(a); i++)
+    if (!clfx_value_equal(&a->values[i], &b->values[i]))
+      return FALSE;
+  return TRUE;
 }
 
 void clfx_step_free(ClfxStep *step) {
   for (size_t i = 0; step && i < G_N_ELEMENTS(step->values); i++)
     clfx_value_clear(&step->values[i]);
+  if (step && step->outline)
+    g_atomic_rc_box_release(step->outline);
   g_free(step);
 }
 
@@ -125,14 +137,9 @@ void clfx_recipe_free(ClfxRecipe *recipe) {
 gboolean clfx_recipe_equal(const ClfxRecipe *a, const ClfxRecipe *b) {
   if (!a || !b || a->steps->len != b->steps->len)
     return FALSE;
-  for (guint i = 0; i < a->steps->len; i++) {
-    const ClfxStep *left = a->steps->pdata[i], *right = b->steps->pdata[i];
-    if (left->filter != right->filter || left->enabled != right->enabled)
+  for (guint i = 0; i < a->steps->len; i++)
+    if (!clfx_step_equal(a->steps->pdata[i], b->steps->pdata[i]))
       return FALSE;
-    for (int p = 0; p < clfx_step_n_params(left); p++)
-      if (!clfx_value_equal(&left->values[p], &right->values[p]))
-        return FALSE;
-  }
   return TRUE;
 }
 
@@ -210,8 +217,7 @@ GPtrArray *clfx_recipe_notices(const ClfxRecipe *recipe) {
 gboolean clfx_recipe_adds_alpha(const ClfxRecipe *recipe) {
   for (guint i = 0; i < recipe->steps->len; i++) {
     const ClfxStep *step = recipe->steps->pdata[i];
-    if (step->enabled && !clfx_step_result_name(step) && step->filter->adds_alpha &&
-        step->filter->adds_alpha(step->values))
+    if (step->enabled && !clfx_step_result_name(step) && clfx_step_adds_alpha(step))
       return TRUE;
   }
   return FALSE;

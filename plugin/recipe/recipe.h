@@ -12,6 +12,7 @@ typedef struct {
   const ClfxFilter *filter;
   gboolean enabled;
   ClfxValue values[CLFX_MAX_PARAMS + CLFX_BLEND_PARAMS]; /* see clfx_step_param() */
+  ClfxOutline *outline; /* in no text and no comparison: see outlines.h */
 } ClfxStep;
 
 typedef struct {
@@ -33,6 +34,14 @@ static inline const ClfxValue *clfx_step_blend(const ClfxStep *step) {
   return &step->values[step->filter->n_params];
 }
 
+static inline gboolean clfx_step_adds_alpha(const ClfxStep *step) {
+  return step->filter->adds_alpha && step->filter->adds_alpha(step->values);
+}
+
+static inline gboolean clfx_step_makes_mask(const ClfxStep *step) {
+  return step->filter->makes_mask && !clfx_step_adds_alpha(step);
+}
+
 /* The value of the step's look, or NULL where its filter takes none. */
 ClfxValue *clfx_step_look(ClfxStep *step);
 
@@ -48,6 +57,7 @@ ClfxStep *clfx_step_new_for_format_1(const ClfxFilter *filter);
 gboolean clfx_step_fits_procedure(const ClfxStep *step);
 
 ClfxStep *clfx_step_copy(const ClfxStep *step);
+gboolean clfx_step_equal(const ClfxStep *a, const ClfxStep *b);
 void clfx_step_free(ClfxStep *step);
 
 /* Ranges, NaN and `at_most`. The error (CLFX_ERROR_INPUT) names the step, the key and the range. */

@@ -13,7 +13,7 @@ enum { TYPE, COLORS, ALPHA, LIGHT, WIDTH, HEIGHT, REVISION, X, Y, IMAGE_NUMBERS 
 typedef struct {
   char *recipe, *source, *region, *output, *profile;
   char **guides, **guide_names;
-  gboolean in_memory, keep;
+  gboolean in_memory, keep, wants_outline;
   Traffic traffic;
   GPtrArray *canvases;
   double progress;
@@ -44,6 +44,7 @@ static gboolean read_options(Request *request, char ***words, GError **error) {
       {"guide-name", 0, 0, texts, &request->guide_names, "Its name", "NAME"},
       {"in-memory", 0, 0, G_OPTION_ARG_NONE, &request->in_memory, "Use no callbacks", NULL},
       {"keep", 0, 0, G_OPTION_ARG_NONE, &request->keep, "As a preview does", NULL},
+      {"outline", 0, 0, G_OPTION_ARG_NONE, &request->wants_outline, "The last step's", NULL},
       {"any-thread", 0, 0, G_OPTION_ARG_NONE, &request->traffic.any_thread, "As GEGL does", NULL},
       {"fail-at", 0, 0, G_OPTION_ARG_INT, &request->traffic.fail_at, "Fail a transfer", "N"},
       {"cancel-at", 0, 0, G_OPTION_ARG_INT, &request->traffic.cancel_at, "Cancel in one", "N"},
@@ -155,6 +156,7 @@ gboolean job_request_run(char ***words, JobRunner run, void *data, GString *answ
                  .guides = guides,
                  .n_guides = n_guides,
                  .keep = request.keep,
+.wants_outline = request.wants_outline,
                  .any_thread = request.traffic.any_thread,
                  .progress = note_progress,
                  .progress_data = &request};

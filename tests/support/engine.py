@@ -137,9 +137,10 @@ class Engine:
     def run(self, steps, image, guides=None, region=None, revisions=None, **options):
         """`steps` may also be a recipe's text. `revisions` has "source" and guides' names as keys.
 
-        Options: in_memory, keep, any_thread, fail_at, cancel_at, and profile (ICC, as bytes).
+        Options: in_memory, keep, any_thread, outline, fail_at, cancel_at, and profile (ICC bytes).
         """
         revisions = revisions or {}
+        region = (0, 0, 256, 256) if options.get("outline") else region
         region = region or (0, 0, image.pixels.shape[1], image.pixels.shape[0])
         output = Path(self.folder.name, "result")
         if "profile" in options:
@@ -156,7 +157,8 @@ class Engine:
             description = self._describe(guide, f"guide{index}", revisions.get(name, 2 + index))
             words += _flags({"guide": description, "guide_name": name})
         statistics = self.driver.ask("job", *words)
-        pixels = np.fromfile(output, image.pixels.dtype).reshape(region[3], region[2], -1)
+        kind = np.uint16 if options.get("outline") else image.pixels.dtype
+        pixels = np.fromfile(output, kind).reshape(region[3], region[2], -1)
         return Result(pixels, image.light, statistics=statistics)
 
     def check(self, steps, image, guides=None, region=None, **options):

@@ -62,6 +62,17 @@ INLINE Rgba centered(Rgba guide) {
                 vclamp(guide.b, 0, 1) - 0.5f, guide.a};
 }
 
+/* Solves for the weights of three colours, by Cholesky's method. The symmetric matrix has `squares`
+ * on its diagonal, and `products` at red-green, red-blue and green-blue. */
+INLINE Rgba solve_colors(Rgba squares, Rgba products, Rgba with) {
+  const Real rr = squares.r, rg = products.r, rb = products.g, g_by_r = rg / rr, b_by_r = rb / rr;
+  const Real gg = squares.g - g_by_r * rg, gb = products.b - g_by_r * rb, b_by_g = gb / gg;
+  const Real bb = squares.b - b_by_r * rb - b_by_g * gb;
+  const Real with_g = with.g - g_by_r * with.r, with_b = with.b - b_by_r * with.r - b_by_g * with_g;
+  const Real blue = with_b / bb, green = with_g / gg - b_by_g * blue;
+  return (Rgba){with.r / rr - g_by_r * green - b_by_r * blue, green, blue, with.a};
+}
+
 typedef struct {
   Ramp contrast, trust;
 } MaskFit;

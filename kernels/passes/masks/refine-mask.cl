@@ -42,22 +42,16 @@ INLINE Rgba weighted_sums(Rgba color, Rgba mask, Rgba mean, Sums which) {
                          : (Rgba){r * color.g, r * color.b, g * color.b, w};
 }
 
-/* The colours' weights, by Cholesky's method, and the constant. */
+/* The colours' weights, and the constant. */
 INLINE Rgba solve(Rgba colors, Rgba masked, Rgba squares, Rgba products, UNUSED NoParams none) {
   const Real unit = 1.0f / colors.a;
   const Real r = colors.r * unit, g = colors.g * unit, b = colors.b * unit, mask = masked.a * unit;
-  const Real rr = squares.r * unit - r * r + RIDGE, rg = products.r * unit - r * g,
-             rb = products.g * unit - r * b;
-  const Real g_by_r = rg / rr, b_by_r = rb / rr;
-  const Real gg = squares.g * unit - g * g + RIDGE - g_by_r * rg,
-             gb = products.b * unit - g * b - g_by_r * rb, b_by_g = gb / gg;
-  const Real bb = squares.b * unit - b * b + RIDGE - b_by_r * rb - b_by_g * gb;
-  const Real with_r = masked.r * unit - r * mask,
-             with_g = masked.g * unit - g * mask - g_by_r * with_r,
-             with_b = masked.b * unit - b * mask - b_by_r * with_r - b_by_g * with_g;
-  const Real blue = with_b / bb, green = with_g / gg - b_by_g * blue,
-             red = with_r / rr - g_by_r * green - b_by_r * blue;
-  return (Rgba){red, green, blue, mask - red * r - green * g - blue * b};
+  const Rgba w = solve_colors(
+      (Rgba){squares.r * unit - r * r + RIDGE, squares.g * unit - g * g + RIDGE,
+             squares.b * unit - b * b + RIDGE, unit},
+      (Rgba){products.r * unit - r * g, products.g * unit - r * b, products.b * unit - g * b, unit},
+      (Rgba){masked.r * unit - r * mask, masked.g * unit - g * mask, masked.b * unit - b * mask, unit});
+  return (Rgba){w.r, w.g, w.b, mask - w.r * r - w.g * g - w.b * b};
 }
 
 INLINE Rgba grow(WINDOW(mask), UNUSED WINDOW(same), Growth by) {

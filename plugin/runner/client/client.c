@@ -71,7 +71,8 @@ static gboolean find_disabling_failure(const ClfxClient *client, int index, cons
 
 static gboolean stays_away(const ClfxClient *client, const Request *request,
                            ClfxExchange *exchange) {
-  if (!find_disabling_failure(client, client->place.index, request, exchange))
+  if (client->terms.on_cpu ||
+ !find_disabling_failure(client, client->place.index, request, exchange))
     return FALSE;
   if (!client->insists || exchange->reply.failure.kind == CLFX_FAILURE_HANG)
     return TRUE;
@@ -106,7 +107,7 @@ static ClfxEnding converse(ClfxConnection *connection, const Request *request,
 
 static ClfxAttempt stop_silent_helper(ClfxClient *client, ClfxExchange *exchange) {
   const ClfxConnection *connection = client->connection;
-  if (connection->phase > CLFX_PHASE_STARTING) {
+  if (connection->phase > CLFX_PHASE_STARTING && !client->terms.on_cpu) {
     fail(exchange, CLFX_FAILURE_HANG, connection->phase, connection->index, NULL);
     /* Before the kill, so that the helper's other clients find the cause. */
     clfx_device_log_note_failure(client->place.log_path, &exchange->reply.failure, FALSE);

@@ -1,6 +1,7 @@
 #include "plugin/runner/policy/check.h"
 
 #include "kernels/api/filter.h"
+#include "kernels/model/model.h"
 #include "plugin/base/system/machine.h"
 #include "plugin/engine/pattern.h"
 #include "plugin/runner/policy/devices.h"
@@ -45,7 +46,7 @@ static ClfxRecipe *recipe_for(const Check *check, const ClfxFilter *filter) {
   ClfxStep *step = clfx_step_new(filter);
   ClfxRecipe *recipe = clfx_recipe_of_step(step);
   const ClfxJob job = job_of(check, recipe, NULL);
-  clfx_pattern_fit_holes(recipe);
+  clfx_pattern_fit_steps(recipe);
   for (int i = 0; i < filter->n_params; i++) {
     const ClfxParam *param = &filter->params[i];
     ClfxForecast forecast = {0};
@@ -80,10 +81,14 @@ static char *run_on_device(const Check *check, ClfxClient *client, const ClfxJob
 }
 
 static gboolean check_filter(const Check *check, ClfxClient *client, const ClfxFilter *filter) {
+  g_autoptr(GError) error = NULL;
+  if (filter->finds_object && !clfx_model_is_there(&error)) {
+    say(check, "  %-20s left out: %s", filter->name, error->message);
+    return TRUE;
+  }
   g_autoptr(ClfxRecipe) recipe = recipe_for(check, filter);
   const ClfxJob on_device = job_of(check, recipe, check->found),
                 on_cpu = job_of(check, recipe, check->right);
-  g_autoptr(GError) error = NULL;
   double first = 0, warm = 0;
   g_autofree char *problem = run_on_device(check, client, &on_device, &first);
   if (!problem)

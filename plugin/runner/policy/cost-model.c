@@ -35,7 +35,7 @@ gboolean clfx_cost_estimate(const ClfxJob *job, ClfxCost *cost) {
   ClfxForecast forecast = {0};
   if (!clfx_job_forecast(job, &forecast, NULL))
     return FALSE;
-  const double pixels = (double)clfx_rect_area(job->region);
+  const double pixels = (double)clfx_rect_area(job->wants_outline ? forecast.needed : job->region);
   const double processors = CLAMP(pixels / PIXELS_PER_PROCESSOR, 1, clfx_usable_processors());
   const double speed_up = pow(processors, SCALING_EXPONENT);
   /* A transport on one thread leaves the other processors free for the staging. */

@@ -1,6 +1,7 @@
 #include "plugin/runner/policy/runner.h"
 
 #include "plugin/base/i18n.h"
+#include "plugin/recipe/input-error.h"
 #include "plugin/runner/client/client.h"
 #include "plugin/runner/policy/cost-model.h"
 #include "plugin/runner/policy/settings.h"
@@ -13,7 +14,7 @@ struct ClfxRunner {
   ClfxEngine *cpu;
   ClfxClient *client; /* NULL once only the CPU is left */
   int errors_in_a_row;
-  gboolean previewing_on_device, leaves_out_warnings;
+  gboolean previewing_on_device, leaves_out_warnings, keeps_network_out;
   GPtrArray *notices; /* every one so far; the first `n_given` have been handed out */
   guint n_given;
 };
@@ -46,6 +47,10 @@ ClfxRunner *clfx_runner_new(void) {
 
 void clfx_runner_leave_out_warnings(ClfxRunner *runner) {
   runner->leaves_out_warnings = TRUE;
+}
+
+void clfx_runner_keep_network_out(ClfxRunner *runner) {
+  runner->keeps_network_out = TRUE;
 }
 
 void clfx_runner_free(ClfxRunner *runner) {
@@ -96,8 +101,31 @@ static void note_failure(ClfxRunner *runner, const ClfxFailure *failure) {
     g_clear_pointer(&runner->client, clfx_client_free);
 }
 
+static gboolean run_on_helpers_cpu(const Call *call) {
+  const ClfxSettings *settings = &call->runner->settings;
+  g_autoptr(ClfxClient) client = clfx_client_new(
+      settings->index, settings->idle, (ClfxTerms){.timeout = settings->timeout, .on_cpu = TRUE});
+  g_auto(ClfxExchange) exchange = {.job = call->job, .cancellable = call->cancellable};
+  const ClfxAttempt attempt = clfx_client_run(client, &exchange);
+  if (attempt == CLFX_ATTEMPT_ERROR) {
+    g_propagate_error(call->error, g_steal_pointer(&exchange.error));
+    return FALSE;
+  }
+  if (!exchange.reply.device) {
+    g_autofree char *cause = attempt == CLFX_ATTEMPT_FAILURE
+                                 ? clfx_failure_describe(&exchange.reply.failure)
+                                 : g_strdup(exchange.reply.failure.detail);
+    return clfx_refuse(call->error, "%s", cause);
+  }
+  call->outcome->device = g_steal_pointer(&exchange.reply.device);
+  call->outcome->statistics = exchange.reply.statistics;
+  return TRUE;
+}
+
 static gboolean run_on_cpu(const Call *call) {
   ClfxRunner *runner = call->runner;
+  if (runner->keeps_network_out && call->job->wants_outline)
+    return run_on_helpers_cpu(call);
   if (!runner->cpu)
     runner->cpu = clfx_engine_new(&(ClfxEngineOptions){0});
   if (!clfx_engine_run(runner->cpu, call->job, call->cancellable, &call->outcome->statistics,

@@ -20,6 +20,10 @@ ClfxRunner *clfx_runner_new(void);
 /* For a dialog, which shows the warnings about settings itself, for as long as they hold. */
 void clfx_runner_leave_out_warnings(ClfxRunner *runner);
 
+/* For a guest in another program's process: a job that wants an outline runs in the helper even on
+ * the CPU, so that neither the model nor its libraries are loaded here. */
+void clfx_runner_keep_network_out(ClfxRunner *runner);
+
 void clfx_runner_free(ClfxRunner *runner);
 
 /* Fails only for bad input, lack of memory, transport or cancellation. */

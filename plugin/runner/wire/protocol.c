@@ -1,13 +1,14 @@
 #include "plugin/runner/wire/protocol.h"
 
 #include "plugin/recipe/lut-table.h"
+#include "plugin/recipe/outlines.h"
 #include "plugin/recipe/recipe-text.h"
 
 #define IMAGE "(iiyybyt)"
 #define GUIDE "(ay" IMAGE "ii)"
-/* The ICC profile, which is empty for sRGB, the recipe's colour tables in their order, and the
- * figures if there are any. */
-#define EXTRAS "(ayaayay)"
+/* The ICC profile, which is empty for sRGB, the recipe's colour tables in their order, the
+ * figures if there are any, and each step's outline, which may be empty. */
+#define EXTRAS "(ayaayayaay)"
 #define MOVE "(i(iiii)utt)"
 #define DEVICE "(isssytdms)"
 #define REPLY_WITH(figures) "(ms(yyis)(iitttttddd" figures "))"
@@ -20,7 +21,7 @@
 
 static const char *const types[CLFX_MESSAGE_COUNT] = {
     [CLFX_MESSAGE_LIST] = "d",
-    [CLFX_MESSAGE_JOB] = "(ay" IMAGE "(iiii)a" GUIDE "bbbbbtd" EXTRAS ")",
+    [CLFX_MESSAGE_JOB] = "(ay" IMAGE "(iiii)a" GUIDE "bbbbbbbtd" EXTRAS ")",
     [CLFX_MESSAGE_MOVED] = "()",
     [CLFX_MESSAGE_CANCEL] = "()",
     [CLFX_MESSAGE_WELCOME] = "i",
@@ -89,6 +90,32 @@ gboolean clfx_request_fits(const ClfxJob *job) {
   return bytes <= CLFX_MAX_BODY_BYTES / 2;
 }
 
+static GVariant *encode_outlines(const ClfxRecipe *recipe) {
+  GVariantBuilder outlines;
+  g_variant_builder_init(&outlines, G_VARIANT_TYPE_BYTESTRING_ARRAY);
+  for (guint i = 0; i < recipe->steps->len; i++) {
+    const ClfxOutline *outline = clfx_step_outline(recipe->steps->pdata[i]);
+    g_variant_builder_add_value(&outlines,
+                                g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, outline,
+                                                          outline ? sizeof outline->cells : 0, 1));
+  }
+  return g_variant_builder_end(&outlines);
+}
+
+static gboolean decode_outlines(GVariant *outlines, const ClfxRequest *request) {
+  const GPtrArray *steps = request->recipe->steps;
+  if (g_variant_n_children(outlines) != steps->len)
+    return FALSE;
+  for (guint i = 0; i < steps->len; i++) {
+    g_autoptr(GVariant) cells = g_variant_get_child_value(outlines, i);
+    if (clfx_step_needs_network(steps->pdata[i]) &&
+        g_variant_get_size(cells) == CLFX_OUTLINE_CELLS * sizeof(guint16))
+      clfx_step_set_outline(steps->pdata[i], g_variant_get_data(cells));
+  }
+  return !request->job.wants_outline ||
+         (steps->len > 0 && clfx_step_needs_network(steps->pdata[steps->len - 1]));
+}
+
 static GVariant *encode_extras(const ClfxJob *job) {
   g_autoptr(GPtrArray) values = table_values(job->recipe);
   GVariantBuilder tables;
@@ -101,25 +128,26 @@ static GVariant *encode_extras(const ClfxJob *job) {
   }
   GBytes *profile = job->source.profile;
   return g_variant_new(
-      "(@ayaay@ay)",
+      "(@ayaay@ay@aay)",
       profile ? g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, profile, TRUE)
               : g_variant_new_array(G_VARIANT_TYPE_BYTE, NULL, 0),
       &tables,
       g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, job->figures,
-                                job->figures ? CLFX_MAX_STEPS * sizeof *job->figures : 0, 1));
+                                job->figures ? CLFX_MAX_STEPS * sizeof *job->figures : 0, 1), encode_outlines(job->recipe));
 }
 
 static gboolean decode_extras(GVariant *extras, ClfxRequest *request) {
   g_autoptr(GVariant) profile = g_variant_get_child_value(extras, 0);
   g_autoptr(GVariant) tables = g_variant_get_child_value(extras, 1);
   g_autoptr(GVariant) figures = g_variant_get_child_value(extras, 2);
+  g_autoptr(GVariant) outlines = g_variant_get_child_value(extras, 3);
   g_autoptr(GPtrArray) values = table_values(request->recipe);
   if (g_variant_get_size(figures) == CLFX_MAX_STEPS * sizeof(ClfxFigures))
     request->job.figures = g_memdup2(g_variant_get_data(figures), g_variant_get_size(figures));
   if (g_variant_get_size(profile) > 0)
     request->job.source.profile =
         g_bytes_new(g_variant_get_data(profile), g_variant_get_size(profile));
-  gboolean good = g_variant_n_children(tables) == values->len;
+  gboolean good = g_variant_n_children(tables) == values->len && decode_outlines(outlines, request);
   for (guint i = 0; good && i < values->len; i++) {
     g_autoptr(GVariant) table = g_variant_get_child_value(tables, i);
     ClfxValue *value = values->pdata[i];
@@ -140,10 +168,10 @@ GVariant *clfx_request_encode(const ClfxJob *job, ClfxTerms terms) {
   }
   g_autofree char *recipe = clfx_recipe_to_text(job->recipe, CLFX_TEXT_LINE);
   const ClfxRect region = job->region;
-  return g_variant_new("(^ay@" IMAGE "(iiii)a" GUIDE "bbbbbtd@" EXTRAS ")", recipe,
+  return g_variant_new("(^ay@" IMAGE "(iiii)a" GUIDE "bbbbbbbtd@" EXTRAS ")", recipe,
                        encode_image(&job->source), region.x, region.y, region.width, region.height,
                        &guides, job->keep, job->any_thread, job->sink.write || job->sink.pixels,
-                       job->progress != NULL, terms.gpu_only, (guint64)terms.device_memory,
+                       job->progress != NULL, job->wants_outline, terms.on_cpu, terms.gpu_only, (guint64)terms.device_memory,
                        terms.timeout, encode_extras(job));
 }
 
@@ -170,13 +198,13 @@ gboolean clfx_request_decode(GVariant *body, ClfxRequest *request) {
   g_autoptr(GVariant) guides = NULL;
   g_autoptr(GVariant) extras = NULL;
   guint64 memory = 0;
-  g_variant_get(body, "(^&ay@" IMAGE "(iiii)@a" GUIDE "bbbbbtd@" EXTRAS ")", &recipe, &image,
+  g_variant_get(body, "(^&ay@" IMAGE "(iiii)@a" GUIDE "bbbbbbbtd@" EXTRAS ")", &recipe, &image,
                 &job->region.x, &job->region.y, &job->region.width, &job->region.height, &guides,
                 &job->keep, &job->any_thread, &request->has_sink, &request->has_progress,
-                &request->terms.gpu_only, &memory, &request->terms.timeout, &extras);
+                &job->wants_outline, &request->terms.on_cpu, &request->terms.gpu_only, &memory, &request->terms.timeout, &extras);
   request->terms.device_memory = (size_t)memory;
   if (!decode_image(image, &job->source) ||
-      !lies_within(job->region, clfx_source_bounds(&job->source)) ||
+      !lies_within(job->region, clfx_job_result_bounds(job)) ||
       !is_timeout(request->terms.timeout) || !decode_guides(guides, request))
     return FALSE;
   job->recipe = request->recipe = clfx_recipe_parse_without_tables(recipe, NULL);

@@ -40,6 +40,7 @@ typedef struct {
   gboolean gpu_only; /* a CPU device counts as none */
   size_t device_memory;
   double timeout;
+  gboolean on_cpu; /* the helper computes it, and loads no driver */
 } ClfxTerms;
 
 /* A job as the helper has it: without callbacks or pixels. */
@@ -84,7 +85,7 @@ gboolean clfx_move_is_valid(ClfxMove move, const ClfxJob *job, size_t segment_by
 gboolean clfx_beat_decode(GVariant *body, ClfxPhase *phase, int *index);
 
 /* How a request ended. A job with no `device` and no failure was cancelled, had bad input, or did
- * not fit in the host's memory. */
+ * not fit in the host's memory. Under `on_cpu`, the failure's detail says which. */
 typedef struct {
   char *device; /* the engine's name, if the job was done */
   ClfxFailure failure;

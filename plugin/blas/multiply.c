@@ -1,0 +1,40 @@
+/* The module that holds OpenBLAS. A program loads it when it first runs the network. */
+#include "kernels/api/product.h"
+
+#include <cblas.h>
+#include <string.h>
+
+/* OpenBLAS chooses its kernels by the processor's model, and runs at half speed or less on one
+ * that is newer than itself. These go by the instruction set. */
+static char *best_kernels(void) {
+#ifdef __x86_64__
+  __builtin_cpu_init();
+  if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq"))
+    return "SkylakeX";
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    return "Haswell";
+#endif
+  return NULL;
+}
+
+/* The linker sends OpenBLAS's getenv() here, since setenv() is unsafe beside other threads. */
+char *clfx_blas_setting(const char *name) __asm__("__wrap_getenv");
+
+char *clfx_blas_setting(const char *name) {
+  if (strcmp(name, "OPENBLAS_NUM_THREADS") == 0)
+    return "1"; /* the engine has threads of its own */
+  return strcmp(name, "OPENBLAS_CORETYPE") == 0 ? best_kernels() : NULL;
+}
+
+static float *start_of(ClfxOperand operand, int index) {
+  return (float *)operand.buffer + operand.at + (size_t)index * operand.step;
+}
+
+void clfx_multiply(const ClfxProduct *product) {
+  for (int i = 0; i < product->count; i++)
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, product->b_is_transposed ? CblasTrans : CblasNoTrans,
+                product->rows, product->columns, product->depth, product->scale,
+                start_of(product->a, i), (int)product->a.stride, start_of(product->b, i),
+                (int)product->b.stride, product->adds ? 1 : 0, start_of(product->out, i),
+                (int)product->out.stride);
+}
