@@ -10,7 +10,7 @@ all: $(COMMAND)
 $(COMMAND_OBJECTS): | require-COMMAND
 $(COMMAND_OBJECTS): EXTRA_CFLAGS = $(COMMAND_CFLAGS)
 $(COMMAND): private EXTRA_LIBS = -Wl,--as-needed $(call package_libs,$(COMMAND_PACKAGES))
-$(COMMAND): $(COMMAND_OBJECTS) $(BUILD)/converter-script.o $(LIBRARY)
+$(COMMAND): $(COMMAND_OBJECTS) $(BUILD)/converter-script.o $(DOWNLOAD_OBJECTS) $(LIBRARY)
 	$(LINK)
 
 # The script is a C string, without its comments.

@@ -8,7 +8,7 @@ package_libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
 missing_packages = $(strip $(foreach name,$(1),$(if $(shell $(PKG_CONFIG) --exists $(name) && echo yes),,$(name))))
 require = $(if $(call missing_packages,$(1)),$(error pkg-config does not find $(call missing_packages,$(1)). \
   Install the development files, as `tools/ensure-packages demo` does on Debian))
-REQUIREMENTS := $(addprefix require-,ENGINE BLAS GEGL COMMAND)
+REQUIREMENTS := $(addprefix require-,ENGINE BLAS DOWNLOAD GEGL COMMAND)
 .PHONY: $(REQUIREMENTS)
 $(REQUIREMENTS): require-%:
 	@: $(call require,$($*_PACKAGES))
@@ -95,4 +95,10 @@ $(call objects,plugin/blas/multiply.c): EXTRA_CFLAGS = $(BLAS_CFLAGS)
 $(call objects,plugin/blas/multiply.c): | require-BLAS
 $(BLAS_MODULE): $(call objects,plugin/blas/multiply.c)
 	$(CC) -shared $(SANITIZE) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=getenv,--exclude-libs,ALL -o $@ $^ \
-	  $(or $(STATIC_BLAS),$(call package_libs,$(BLAS_PACKAGES))) -lm -pthread
+	  $(or $(STATIC_BLAS),$(call package_libs,$(BLAS_PACKAGES))) $(call package_libs,glib-2.0) -lm -pthread
+
+# Of the programs, only the command and the plug-in can reach the network. They load libcurl then.
+DOWNLOAD_PACKAGES := libcurl
+DOWNLOAD_OBJECTS := $(call objects,$(wildcard plugin/download/*.c))
+$(DOWNLOAD_OBJECTS): EXTRA_CFLAGS = $(call package_cflags,$(DOWNLOAD_PACKAGES))
+$(DOWNLOAD_OBJECTS): | require-DOWNLOAD

@@ -1,6 +1,6 @@
 # Trying clfx, and installing it.
 .PHONY: demo install-user uninstall-user install uninstall
-PROGRAMS = $(COMMAND) $(HELPER) $(MODULE) $(BUILT_PLUGIN)
+PROGRAMS = $(COMMAND) $(HELPER) $(MODULE) $(BLAS_MODULE) $(BUILT_PLUGIN)
 
 # The build is a second make, since flags come from the packages that were just installed.
 demo:
@@ -16,9 +16,13 @@ STATIC_FFTW = $(shell $(CC) -shared -o /dev/null -u fftwf_plan_dft_r2c_2d -l:lib
 PORTABLE_LIBS = -Wl,--as-needed $(STATIC_FFTW)
 $(HELPER): private EXTRA_LIBS = $(PORTABLE_LIBS)
 
+# A sandbox has no CLBlast either. The helper looks beside itself first.
+CLBLAST = $(wildcard $(shell $(CC) -print-file-name=libclblast.so.1))
+
 install-user: all
 	@stage=$$(mktemp -d) && trap 'rm -rf "$$stage"' EXIT && \
-	  cp -R $(PROGRAMS) $(BUILD)/locale data/clfx.1 "$$stage" && packaging/linux/install "$$stage"
+	  cp -R $(PROGRAMS) $(BUILD)/locale data/clfx.1 "$$stage" && \
+	  $(if $(CLBLAST),cp $(CLBLAST) "$$stage" &&) packaging/linux/install "$$stage"
 
 uninstall-user:
 	@packaging/linux/install --remove
@@ -43,8 +47,8 @@ METAINFO := org.gimp.GIMP.Plugin.clfx.metainfo.xml
 # What an earlier version installed goes first, since it may have files that this one lacks.
 install: all
 	$(REMOVE_INSTALLED)
-	install -D -m 755 -t "$(PROGRAM_FOLDER)" $(filter-out $(MODULE),$(PROGRAMS))
-	install -m 644 -t "$(PROGRAM_FOLDER)" $(MODULE)
+	install -D -m 755 -t "$(PROGRAM_FOLDER)" $(filter-out %.so,$(PROGRAMS))
+	install -m 644 -t "$(PROGRAM_FOLDER)" $(filter %.so,$(PROGRAMS))
 	install -d "$(DESTDIR)$(PREFIX)/bin" "$(SHARE)/locale" "$(DESTDIR)$(MODULEDIR)"
 	ln -sfnr "$(PROGRAM_FOLDER)/clfx" "$(DESTDIR)$(PREFIX)/bin/clfx"
 	ln -sfnr "$(PROGRAM_FOLDER)/$(notdir $(MODULE))" "$(MODULE_LINK)"

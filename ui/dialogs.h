@@ -3,10 +3,14 @@
 #pragma once
 
 #include "plugin/batch/settings.h"
+#include "plugin/recipe/object-uses.h"
 #include "ui/host.h"
 
 /* Edits one step of `filter`, or a whole chain where `filter` is NULL, with a preview. */
 gboolean clfx_recipe_dialog(ClfxHost *host, const ClfxFilter *filter, ClfxRecipe *recipe);
+
+/* Edits a select-object step, which gets its outline where the preview has found it. */
+gboolean clfx_object_dialog(ClfxHost *host, ClfxStep *step, ClfxObjectChoice *choice);
 
 /* The chain editor without an image, above the window that holds `parent`. Guides and masks are
  * typed. `recipe` may be NULL. Returns a checked recipe with at least one step; NULL for Cancel. */

@@ -200,7 +200,7 @@ static void on_step_chosen(void *data) {
   const ClfxEditorContext context = {
       dialog->host,         dialog->preview,        kept,
       {on_edited, dialog},  {on_retracted, dialog}, {on_restructured, dialog},
-      &dialog->shows_blend, &dialog->brush_size};
+      &dialog->shows_blend, &dialog->brush_size,    FALSE};
   dialog->editor = clfx_step_editor_new(&context, step);
   gtk_widget_show_all(
       clfx_pack(dialog->editor_box, clfx_step_editor_widget(dialog->editor), FALSE));
@@ -356,10 +356,10 @@ static ClfxRecipe *edit(ClfxHost *host, GtkWidget *parent, const ClfxFilter *fil
   const gboolean accepted = run_until_closed(&dialog);
 
   close_editor(&dialog);
-  if (host)
-    clfx_dialog_save_geometry(dialog.window);
-  gtk_widget_hide(dialog.window);
-  gdk_display_flush(gdk_display_get_default());
+  if (host) {
+    clfx_preview_lend_outlines(dialog.preview, edited);
+    clfx_dialog_put_away(dialog.window);
+  }
   g_clear_pointer(&dialog.preview, clfx_preview_free);
   gtk_widget_destroy(dialog.window);
   return accepted ? g_steal_pointer(&edited) : NULL;

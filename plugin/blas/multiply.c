@@ -2,6 +2,7 @@
 #include "kernels/api/product.h"
 
 #include <cblas.h>
+#include <glib.h>
 #include <string.h>
 
 /* OpenBLAS chooses its kernels by the processor's model, and runs at half speed or less on one
@@ -22,8 +23,13 @@ char *clfx_blas_setting(const char *name) __asm__("__wrap_getenv");
 
 char *clfx_blas_setting(const char *name) {
   if (strcmp(name, "OPENBLAS_NUM_THREADS") == 0)
-    return "1"; /* the engine has threads of its own */
+    return "1";
   return strcmp(name, "OPENBLAS_CORETYPE") == 0 ? best_kernels() : NULL;
+}
+
+/* The engine has threads of its own. A shared OpenBLAS does not read the settings above. */
+__attribute__((constructor)) static void use_one_thread(void) {
+  openblas_set_num_threads(1);
 }
 
 static float *start_of(ClfxOperand operand, int index) {
@@ -31,6 +37,10 @@ static float *start_of(ClfxOperand operand, int index) {
 }
 
 void clfx_multiply(const ClfxProduct *product) {
+  /* A build without threads shares its buffers between callers, and gives wrong sums. */
+  static GMutex mutex;
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker =
+      openblas_get_parallel() == OPENBLAS_SEQUENTIAL ? g_mutex_locker_new(&mutex) : NULL;
   for (int i = 0; i < product->count; i++)
     cblas_sgemm(CblasRowMajor, CblasNoTrans, product->b_is_transposed ? CblasTrans : CblasNoTrans,
                 product->rows, product->columns, product->depth, product->scale,

@@ -1,11 +1,14 @@
 /* The command line, and the plug-in's requests. */
+#include "kernels/model/model.h"
 #include "plugin/base/folders.h"
 #include "plugin/base/system/process.h"
 #include "plugin/batch/formats.h"
 #include "plugin/batch/inputs.h"
 #include "plugin/command/batch.h"
+#include "plugin/command/get-model.h"
 #include "plugin/command/plan.h"
 #include "plugin/recipe/input-error.h"
+#include "plugin/recipe/outlines.h"
 #include "plugin/recipe/preset.h"
 #include "plugin/recipe/recipe-text.h"
 #include "plugin/runner/policy/check.h"
@@ -22,7 +25,7 @@ typedef struct {
   ClfxBatch batch;
   char *to;
   GStrv files;
-  gboolean devices, check, presets, version;
+  gboolean devices, check, presets, get_model, version;
 } Options;
 
 static char *describe_filters(void) {
@@ -155,6 +158,8 @@ static gboolean parse_options(char **argv, Options *options, GError **error) {
       {"check", 0, 0, G_OPTION_ARG_NONE, &options->check,
        _("Try every filter on every device, and print a report"), NULL},
       {"presets", 0, 0, G_OPTION_ARG_NONE, &options->presets, _("List the presets"), NULL},
+      {"get-model", 0, 0, G_OPTION_ARG_NONE, &options->get_model,
+       _("Download the model of select-object, or copy it from the folder that is given"), NULL},
       {"version", 0, 0, G_OPTION_ARG_NONE, &options->version, _("Print the version"), NULL},
       {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->files, NULL,
        _("FILE-OR-FOLDER...")},
@@ -195,6 +200,16 @@ static void list_presets(void) {
   }
 }
 
+static int get_model(const Options *options) {
+  g_autoptr(GError) error = NULL;
+  if (options->files && options->files[1])
+    return refuse(_("--get-model takes one folder at most."));
+  if (clfx_get_model(options->files ? *options->files : NULL, options->batch.quiet, &error))
+    return CLFX_EXIT_SUCCESS;
+  refuse(error->message);
+  return CLFX_EXIT_FAILURE;
+}
+
 /* Turns a number that was not given into 0. */
 static gboolean check_number(const char *name, int *number, int not_given, int most,
                              GError **error) {
@@ -210,6 +225,11 @@ static gboolean check_numbers(ClfxBatchSettings *settings, int not_given, GError
          check_number("jobs", &settings->jobs, not_given, CLFX_MAX_JOBS, error);
 }
 
+/* Before any file is read, and once for all of them. */
+static gboolean check_model(const ClfxRecipe *recipe, GError **error) {
+  return clfx_recipe_needs_network(recipe) < 0 || clfx_model_is_there(error);
+}
+
 static gboolean check_options(Options *options, GError **error) {
   ClfxBatch *batch = &options->batch;
   ClfxBatchSettings *settings = &batch->settings;
@@ -223,7 +243,7 @@ static gboolean check_options(Options *options, GError **error) {
     return clfx_refuse(error, _("--to names the folder and the format, so leave out -o and -e."));
   if (batch->timeout < 1)
     return clfx_refuse(error, _("The timeout must be at least one second."));
-  return TRUE;
+  return check_model(batch->recipe, error);
 }
 
 static int run_from_shell(Options *options) {
@@ -259,7 +279,8 @@ static gboolean receive_request(ClfxBatch *batch) {
 static gboolean plan_request(ClfxBatch *batch, GError **error) {
   ClfxBatchSettings *settings = &batch->settings;
   if (!check_numbers(settings, 0, error) ||
-      !append_steps(batch->recipe, clfx_batch_settings_recipe(settings, error), error))
+      !append_steps(batch->recipe, clfx_batch_settings_recipe(settings, error), error) ||
+      !check_model(batch->recipe, error))
     return FALSE;
   g_autoptr(GPtrArray) inputs = clfx_batch_find_inputs(settings, NULL, error);
   return inputs && clfx_plan_batch(batch, inputs, error);
@@ -293,6 +314,8 @@ int main(int argc, char **argv) {
   g_autoptr(GError) error = NULL;
   if (!parse_options(argv, &options, &error))
     return refuse(error->message);
+  if (options.get_model)
+    return get_model(&options);
   if (options.check)
     return clfx_check_devices(print_line, NULL, NULL) ? CLFX_EXIT_SUCCESS : CLFX_EXIT_FAILURE;
   if (options.version)

@@ -13,6 +13,7 @@ typedef struct {
   ClfxFigures by_step[CLFX_MAX_STEPS];
   /* What has changed since, in each cell of a grid, so that no pixel counts twice. */
   GeglRectangle changed[CLFX_CHANGE_CELLS][CLFX_CHANGE_CELLS];
+  gboolean outlines_fit; /* the node's outlines have been checked against this input */
 } ClfxKeptFigures;
 
 gboolean clfx_figures_are_kept(const ClfxKeptFigures *kept);

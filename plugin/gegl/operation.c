@@ -77,7 +77,7 @@ static void renew_rendering(ClfxOperation *self) {
   self->stack = clfx_stack_survey(GEGL_OPERATION(self), self->input, recipe);
   if (recipe && self->stack.pad.format)
     self->rendering = clfx_rendering_new(g_steal_pointer(&recipe), self->stack.pad, self->aux,
-                                         &self->kept, &failure);
+                                         &self->kept, &self->outlines, &failure);
   if (self->rendering && clfx_rendering_is_neutral(self->rendering))
     g_clear_pointer(&self->rendering, clfx_rendering_free);
   self->run_failed = FALSE;
@@ -211,7 +211,8 @@ static char *menu_of(const ClfxKind *kind) {
   if (!kind->filter)
     return has_chain_editor() ? NULL : g_strdup(MENU);
   g_autofree char *group = clfx_plain_label(clfx_group_label(kind->filter->group));
-  return is_guided_variant(kind) ? NULL : g_strconcat(MENU "/", group, NULL);
+  return is_guided_variant(kind) || kind->filter->finds_object ? NULL
+                                                               : g_strconcat(MENU "/", group, NULL);
 }
 
 /* There is no `op-version` key: GIMP discards an XCF's filter whose version differs. */

@@ -17,6 +17,7 @@ typedef struct {
   GeglOperationAreaFilter parent;
   GValue values[CLFX_MAX_PARAMS]; /* one per parameter, or the recipe's text; unset until needed */
   GHashTable *looks;              /* the tables that it carries; NULL until needed */
+  char *outlines;                 /* the `outlines` property: see kept-outlines.h */
   gboolean current;               /* whether the next four reflect `values` */
   ClfxPad input, aux;
   ClfxStack stack;

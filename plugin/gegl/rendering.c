@@ -1,8 +1,10 @@
 #include "plugin/gegl/rendering.h"
 
 #include "plugin/gegl/formats.h"
+#include "plugin/gegl/kept-outlines.h"
 #include "plugin/gegl/runners.h"
 #include "plugin/recipe/input-error.h"
+#include "plugin/recipe/outlines.h"
 
 /* What a change affects is found to one such strip of the image, across and down. */
 #define STRIPS 32
@@ -31,6 +33,7 @@ struct ClfxRendering {
   ClfxGuide guide;
   Port input, aux, output;
   ClfxKeptFigures *kept;
+  char **outlines;
   ClfxForecast of_all;
   gboolean has_strips;
   Strip columns[STRIPS], rows[STRIPS];
@@ -116,12 +119,13 @@ void clfx_rendering_free(ClfxRendering *rendering) {
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClfxRendering, clfx_rendering_free)
 
 ClfxRendering *clfx_rendering_new(ClfxRecipe *recipe, ClfxPad input, ClfxPad aux,
-                                  ClfxKeptFigures *kept, GError **error) {
+                                  ClfxKeptFigures *kept, char **outlines, GError **error) {
   g_autoptr(ClfxRendering) rendering = g_new0(ClfxRendering, 1);
   ClfxJob *job = &rendering->job;
   job->recipe = rendering->recipe = recipe;
   job->figures = kept->by_step;
   rendering->kept = kept;
+  rendering->outlines = outlines;
   if (!open_pad(input, &rendering->input, &job->source, error) ||
       (aux.format && !open_guide(rendering, aux, error)))
     return NULL;
@@ -139,12 +143,18 @@ const Babl *clfx_rendering_format(const ClfxRendering *rendering) {
   return rendering->output.format;
 }
 
+static gboolean outlines_are_due(const ClfxRendering *rendering) {
+  return clfx_recipe_finds_objects(rendering->recipe) &&
+         (!rendering->kept->outlines_fit || clfx_recipe_needs_network(rendering->recipe) >= 0);
+}
+
 /* The input that `region` needs, and `region` itself, which passes through if the job fails. */
 static ClfxRect needs_of(const ClfxRendering *rendering, ClfxRect region) {
   if (clfx_rect_is_empty(region))
     return region;
   ClfxForecast result;
-  if (rendering->of_all.whole || !forecast(rendering, region, &result, NULL))
+  if (rendering->of_all.whole || outlines_are_due(rendering) ||
+      !forecast(rendering, region, &result, NULL))
     return clfx_source_bounds(&rendering->job.source);
   return clfx_rect_union(result.needed, region);
 }
@@ -166,7 +176,7 @@ GeglRectangle clfx_rendering_worthwhile_area(const ClfxRendering *rendering, Geg
   if (rendering->of_all.whole)
     return to_gegl(&rendering->input, bounds);
   ClfxRect region = from_gegl(rendering, area);
-  if (rendering->of_all.reduces)
+  if (rendering->of_all.reduces || outlines_are_due(rendering))
     return to_gegl(&rendering->input, region);
   const ClfxRect needs = needs_of(rendering, region);
   region.width = worthwhile_side(region.width, needs.width);
@@ -207,8 +217,10 @@ GeglRectangle clfx_rendering_affected_area(ClfxRendering *rendering, GeglRectang
       (rendering->job.n_guides > 0 ||
        !clfx_figures_survive(rendering->kept, to_gegl(&rendering->input, bounds), change)))
     clfx_rendering_measure_again(rendering);
-  if (clfx_rect_equal(changed, bounds))
+  if (clfx_rect_equal(changed, bounds)) {
+    rendering->kept->outlines_fit = rendering->has_strips = FALSE;
     return change;
+  }
   if (!rendering->has_strips)
     measure_strips(rendering);
   const GeglRectangle affected =
@@ -270,5 +282,12 @@ gboolean clfx_rendering_run(ClfxRendering *rendering, ClfxBuffers buffers, GeglR
   job.n_guides = buffers.aux ? job.n_guides : 0;
   job.region = from_gegl(rendering, area);
   job.sink = (ClfxSink){.write = write_pixels, .data = &output};
-  return clfx_rect_is_empty(job.region) || run_in_pieces(rendering, job, error);
+  if (clfx_rect_is_empty(job.region))
+    return TRUE;
+  if (outlines_are_due(rendering))
+    rendering->kept->outlines_fit =
+        clfx_outlines_bring_up_to_date(rendering->outlines, rendering->recipe, &job, buffers.input,
+                                       to_gegl(&input, clfx_source_bounds(&job.source)), error) &&
+        forecast_all(rendering, error);
+  return !outlines_are_due(rendering) && run_in_pieces(rendering, job, error);
 }

@@ -18,9 +18,10 @@ typedef struct {
 
 typedef struct ClfxRendering ClfxRendering;
 
-/* Takes the recipe, and borrows `kept`. Fails on whatever bad input running it would fail on. */
+/* Takes the recipe, and borrows `kept` and `outlines`, which is as in kept-outlines.h. Fails on
+ * whatever bad input running it would fail on. */
 ClfxRendering *clfx_rendering_new(ClfxRecipe *recipe, ClfxPad input, ClfxPad aux,
-                                  ClfxKeptFigures *kept, GError **error);
+                                  ClfxKeptFigures *kept, char **outlines, GError **error);
 void clfx_rendering_free(ClfxRendering *rendering);
 
 gboolean clfx_rendering_is_neutral(const ClfxRendering *rendering);

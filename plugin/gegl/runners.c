@@ -1,6 +1,6 @@
 #include "plugin/gegl/runners.h"
 
-#include "plugin/runner/policy/runner.h"
+#include "plugin/runner/policy/finder.h"
 
 /* GIMP runs for hours. After a pause this long the runners' memory goes back to it, and the next
  * runner reads the choice of device afresh. */
@@ -27,8 +27,11 @@ static gboolean free_idle_runners(G_GNUC_UNUSED void *data) {
 
 static ClfxRunner *take_runner(void) {
   G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-  if (!spare_runners)
-    return clfx_runner_new();
+  if (!spare_runners) {
+    ClfxRunner *runner = clfx_runner_new();
+    clfx_runner_keep_network_out(runner);
+    return runner;
+  }
   ClfxRunner *runner = spare_runners->data;
   spare_runners = g_slist_delete_link(spare_runners, spare_runners);
   return runner;
@@ -67,5 +70,17 @@ gboolean clfx_run_shared(const ClfxJob *job, ClfxStatistics *statistics, GError 
     g_debug("%dx%d+%d+%d, computed for %d us on %s", job->region.width, job->region.height,
             job->region.x, job->region.y, (int)(outcome.statistics.kernel_seconds * G_USEC_PER_SEC),
             outcome.device);
+  return done;
+}
+
+gboolean clfx_find_shared(const ClfxJob *job, ClfxRecipe *recipe, GError **error) {
+  g_auto(ClfxOutcome) outcome = {0};
+  ClfxRunner *runner = take_runner();
+  const gboolean done = clfx_find_outlines(runner, job, recipe, NULL, &outcome, error);
+  give_back(runner);
+  if (outcome.notice)
+    clfx_tell_user_once(outcome.notice);
+  if (outcome.device)
+    g_debug("an object was found on %s", outcome.device);
   return done;
 }

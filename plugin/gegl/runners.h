@@ -10,3 +10,6 @@ gboolean clfx_run_shared(const ClfxJob *job, ClfxStatistics *statistics, GError 
 /* Shows a message in GIMP. Other programs print it. */
 void clfx_tell_user(const char *message);
 void clfx_tell_user_once(const char *message);
+
+/* The same for clfx_find_outlines(). The network runs in the helper. */
+gboolean clfx_find_shared(const ClfxJob *job, ClfxRecipe *recipe, GError **error);

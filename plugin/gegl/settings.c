@@ -5,6 +5,7 @@
 #include "plugin/gegl/properties.h"
 #include "plugin/gegl/runners.h"
 #include "plugin/recipe/carried-looks.h"
+#include "plugin/recipe/carried-outlines.h"
 #include "plugin/recipe/lut-store.h"
 #include "plugin/recipe/preset.h"
 #include "plugin/recipe/recipe-text.h"
@@ -20,6 +21,7 @@ enum {
   FIRST_VALUE, /* each parameter has two IDs: its twin's, if it has one, and then its own */
   FORMAT = FIRST_VALUE + 2 * CLFX_MAX_PARAMS,
   TABLES,
+  OUTLINES,
   PRESET,
   MASKED,
   PROBLEM,
@@ -165,6 +167,15 @@ static void set_value(ClfxOperation *self, int index, const GValue *value, GPara
     clfx_do_later(self, settle_by_hand, property->name);
 }
 
+/* GIMP's dialog writes back the empty text that it started with, at each change of a setting. */
+static void set_outlines(ClfxOperation *self, const char *text) {
+  if (!text || !*text || g_strcmp0(text, self->outlines) == 0)
+    return;
+  g_free(self->outlines);
+  self->outlines = g_strdup(text);
+  self->current = self->kept.outlines_fit = FALSE;
+}
+
 /* GIMP shows only writable properties. It writes back what it remembers, which may be stale. */
 static void correct_problem(ClfxOperation *self, const GValue *value, GParamSpec *property) {
   g_autofree char *text = clfx_problem_text(self->problem);
@@ -189,6 +200,8 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
   } else if (id == TABLES) {
     clfx_looks_read(looks_of(self), g_value_get_string(value));
     self->current = FALSE;
+  } else if (id == OUTLINES) {
+    set_outlines(self, g_value_get_string(value));
   } else if (id == PRESET && clfx_list_chosen(property, value)) {
     fill_in_preset(self, clfx_list_chosen(property, value));
   } else if (id == PRESET) {
@@ -221,6 +234,8 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *p
     g_value_set_boolean(value, self->by_hand);
   else if (id == TABLES)
     g_value_take_string(value, carried_tables(self));
+  else if (id == OUTLINES)
+    g_value_set_string(value, self->outlines ? self->outlines : "");
   else if (id == MASKED)
     g_value_set_boolean(value, clfx_stack_has_mask(GEGL_OPERATION(self)));
   else if (id == PROBLEM)
@@ -252,8 +267,10 @@ ClfxRecipe *clfx_settings_recipe(ClfxOperation *self, GError **error) {
   const ClfxFilter *filter = clfx_kind_of(self)->filter;
   ClfxRecipe *recipe =
       filter ? read_step(self, filter, error) : clfx_recipe_property_read(value_at(self, 0), error);
-  if (recipe)
-    clfx_looks_attach(looks_of(self), recipe, error);
+  if (!recipe)
+    return NULL;
+  clfx_looks_attach(looks_of(self), recipe, error);
+  clfx_outlines_attach(self->outlines, recipe);
   return recipe;
 }
 
@@ -262,6 +279,7 @@ void clfx_settings_clear(ClfxOperation *self) {
     if (G_IS_VALUE(&self->values[i]))
       g_value_unset(&self->values[i]);
   g_clear_pointer(&self->looks, g_hash_table_unref);
+  g_clear_pointer(&self->outlines, g_free);
 }
 
 void clfx_settings_refresh_lists(ClfxOperation *self) {
@@ -316,6 +334,10 @@ void clfx_settings_install(GObjectClass *class, const ClfxKind *kind) {
     g_object_class_install_property(
         class, TABLES,
         clfx_hidden(g_param_spec_string("tables", "tables", "", "", G_PARAM_READWRITE)));
+  if (!kind->filter || kind->filter->finds_object)
+    g_object_class_install_property(
+        class, OUTLINES,
+        clfx_hidden(g_param_spec_string("outlines", "outlines", "", "", G_PARAM_READWRITE)));
   /* libgimp cannot say whether a live filter was made in a selection. */
   g_object_class_install_property(class, MASKED, clfx_hidden_flag_new("masked"));
   g_object_class_install_property(class, PROBLEM, clfx_problem_property_new());

@@ -44,6 +44,8 @@ static void install(const ClfxProcedure *procedure) {
       g_strjoin("/", CLFX_MENU, filter ? _(clfx_group_label(filter->group)) : NULL, NULL);
   if (label)
     gimp_plugin_menu_register(name, menu);
+  if (filter && filter->finds_object)
+    gimp_plugin_menu_register(name, CLFX_SELECT_MENU);
 }
 
 static void install_all(void) {

@@ -1,10 +1,13 @@
 /* Filter Chain in GIMP 3: a live filter where that can be, and otherwise merged. */
+#include "plugin/gimp/api/drawable.h"
 #include "plugin/gimp/host/dialogs.h"
 #include "plugin/gimp/pixels/apply.h"
 #include "plugin/gimp3/live.h"
 #include "plugin/gimp3/procedures.h"
 #include "plugin/recipe/input-error.h"
+#include "plugin/recipe/outlines.h"
 #include "plugin/recipe/recipe-text.h"
+#include "plugin/runner/policy/finder.h"
 
 enum { RECIPE, LIVE };
 
@@ -70,21 +73,47 @@ static gboolean merge(ClfxCall *call, GimpDrawableFilter *edited, const ClfxReci
   return merged;
 }
 
-static gboolean apply(ClfxCall *call, GimpDrawableFilter *edited, const ClfxRecipe *recipe,
+static gboolean find_outlines_in(ClfxItem shown, ClfxRecipe *recipe, GError **error) {
+  g_autoptr(ClfxDrawable) picture = clfx_drawable_open(shown, error);
+  g_autoptr(ClfxRunner) runner = clfx_runner_new();
+  return picture && clfx_find_outlines(runner, &(ClfxJob){.source = clfx_drawable_source(picture)},
+                                       recipe, NULL, NULL, error);
+}
+
+/* The module would find them too, but a script may save the XCF before anything is rendered. */
+static gboolean find_outlines(ClfxItem layer, GimpDrawableFilter *edited, ClfxRecipe *recipe,
+                              GError **error) {
+  if (clfx_recipe_needs_network(recipe) < 0)
+    return TRUE;
+  ClfxItem shown = clfx_live_input(layer, edited);
+  const gboolean found = find_outlines_in(shown, recipe, error);
+  if (shown != layer)
+    gimp_image_delete(gimp_item_get_image(shown));
+  return found;
+}
+
+static gboolean conclude_live(ClfxCall *call) {
+  return clfx_call_conclude(call, &(ClfxOutcome){.device = "live"});
+}
+
+gboolean clfx_keep_live(ClfxCall *call, ClfxRecipe *recipe, GError **error) {
+  if (clfx_live_obstacle(call->drawable, recipe))
+    return clfx_call_merge_everywhere(call, recipe, error);
+  return find_outlines(call->drawable, NULL, recipe, error) &&
+         clfx_live_add_everywhere(call->drawable, recipe, error) && conclude_live(call);
+}
+
+static gboolean apply(ClfxCall *call, GimpDrawableFilter *edited, ClfxRecipe *recipe,
                       GError **error) {
   if (!clfx_check_changeable(call->drawable, error))
     return FALSE;
   const char *obstacle = clfx_live_obstacle(call->drawable, recipe);
   if (obstacle && call->mode == GIMP_RUN_NONINTERACTIVE)
     return clfx_refuse(error, "%s", obstacle);
-  if (obstacle ? !merge(call, edited, recipe, error)
-               : !clfx_live_write(call->drawable, edited, recipe, error))
-    return FALSE;
-  if (!obstacle)
-    call->results[0].text = "live";
-  if (call->mode != GIMP_RUN_NONINTERACTIVE)
-    gimp_displays_flush();
-  return TRUE;
+  if (obstacle)
+    return merge(call, edited, recipe, error);
+  return find_outlines(call->drawable, edited, recipe, error) &&
+         clfx_live_write(call->drawable, edited, recipe, error) && conclude_live(call);
 }
 
 static gboolean run(ClfxCall *call, GError **error) {

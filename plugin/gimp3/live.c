@@ -3,6 +3,7 @@
 #include "plugin/gegl/properties.h"
 #include "plugin/gimp/pixels/guides.h"
 #include "plugin/recipe/carried-looks.h"
+#include "plugin/recipe/carried-outlines.h"
 #include "plugin/recipe/input-error.h"
 #include "plugin/recipe/recipe-text.h"
 
@@ -50,21 +51,30 @@ static ClfxRecipe *read_step(GObject *config, const ClfxFilter *filter, GError *
   return clfx_recipe_of_step(g_steal_pointer(&step));
 }
 
+/* NULL where the operation has no such property. */
+static char *text_of(GObject *config, const char *property) {
+  char *text = NULL;
+  if (g_object_class_find_property(G_OBJECT_GET_CLASS(config), property))
+    g_object_get(config, property, &text, NULL);
+  return text;
+}
+
 ClfxRecipe *clfx_live_read(GimpDrawableFilter *filter, GError **error) {
   GObject *config = G_OBJECT(gimp_drawable_filter_get_config(filter));
-  g_autofree char *operation = gimp_drawable_filter_get_operation_name(filter), *tables = NULL;
+  g_autofree char *operation = gimp_drawable_filter_get_operation_name(filter);
   const ClfxFilter *declared = clfx_filter_find(operation + strlen(PREFIX));
   g_auto(GValue) text = G_VALUE_INIT;
   if (!declared)
     g_object_get_property(config, "recipe", &text);
   ClfxRecipe *recipe =
       declared ? read_step(config, declared, error) : clfx_recipe_property_read(&text, error);
-  if (g_object_class_find_property(G_OBJECT_GET_CLASS(config), "tables"))
-    g_object_get(config, "tables", &tables, NULL);
+  if (!recipe)
+    return NULL;
+  g_autofree char *tables = text_of(config, "tables"), *outlines = text_of(config, "outlines");
   g_autoptr(GHashTable) looks = clfx_looks_new();
   clfx_looks_read(looks, tables);
-  if (recipe)
-    clfx_looks_attach(looks, recipe, NULL);
+  clfx_looks_attach(looks, recipe, NULL);
+  clfx_outlines_attach(outlines, recipe);
   return recipe;
 }
 
@@ -98,7 +108,9 @@ static void configure(GimpDrawableFilter *filter, GimpDrawableFilter *like,
   g_autofree char *tables = clfx_looks_text(looks, carried, &too_large);
   if (too_large)
     gimp_message(too_large->message);
-  g_object_set(gimp_drawable_filter_get_config(filter), "recipe", text, "tables", tables, NULL);
+  g_autofree char *outlines = clfx_outlines_text(recipe);
+  g_object_set(gimp_drawable_filter_get_config(filter), "recipe", text, "tables", tables,
+               "outlines", outlines, NULL);
   if (like) {
     gimp_drawable_filter_set_opacity(filter, gimp_drawable_filter_get_opacity(like));
     gimp_drawable_filter_set_blend_mode(filter, gimp_drawable_filter_get_blend_mode(like));
@@ -123,15 +135,14 @@ static gboolean append(ClfxItem layer, GimpDrawableFilter *like, const ClfxRecip
   return check_last_call(error);
 }
 
-/* A new filter takes the selection for its mask, so that is set aside meanwhile. */
+/* A new filter takes the selection for its mask, so that is set aside meanwhile. `old` may be NULL.
+ */
 static gboolean replace(ClfxItem layer, GimpDrawableFilter *old, const ClfxRecipe *recipe,
                         GError **error) {
   GimpImage *image = gimp_item_get_image(layer);
-  ClfxItem selection = gimp_selection_is_empty(image) ? NULL : clfx_selection_save(image);
-  if (selection)
-    gimp_selection_none(image);
+  ClfxItem selection = clfx_selection_set_aside(image);
   const gboolean appended = append(layer, old, recipe, error);
-  if (appended)
+  if (appended && old)
     gimp_drawable_filter_delete(old);
   if (selection)
     clfx_selection_restore(image, selection);
@@ -167,6 +178,14 @@ gboolean clfx_live_write(ClfxItem layer, GimpDrawableFilter *edited, const ClfxR
     update(layer, edited, recipe);
   gimp_image_undo_group_end(image);
   return written;
+}
+
+gboolean clfx_live_add_everywhere(ClfxItem layer, const ClfxRecipe *recipe, GError **error) {
+  GimpImage *image = gimp_item_get_image(layer);
+  gimp_image_undo_group_start(image);
+  const gboolean added = replace(layer, NULL, recipe, error);
+  gimp_image_undo_group_end(image);
+  return added;
 }
 
 ClfxItem clfx_live_input(ClfxItem layer, GimpDrawableFilter *filter) {

@@ -13,7 +13,7 @@ gboolean clfx_live_is_chain(GimpDrawableFilter *filter);
 /* Whether the filter was made in a selection. */
 gboolean clfx_live_is_masked(GimpDrawableFilter *filter);
 
-/* The steps of one of clfx's filters, with the tables that it carries. */
+/* The steps of one of clfx's filters, with the tables and outlines that it carries. */
 ClfxRecipe *clfx_live_read(GimpDrawableFilter *filter, GError **error);
 
 /* Why the recipe cannot be a live filter on the drawable, translated; NULL if it can. */
@@ -22,6 +22,9 @@ const char *clfx_live_obstacle(ClfxItem drawable, const ClfxRecipe *recipe);
 /* Adds a chain in the selection, or gives `edited` the recipe if that is not NULL. */
 gboolean clfx_live_write(ClfxItem layer, GimpDrawableFilter *edited, const ClfxRecipe *recipe,
                          GError **error);
+
+/* Adds a chain that ignores the selection. */
+gboolean clfx_live_add_everywhere(ClfxItem layer, const ClfxRecipe *recipe, GError **error);
 
 /* What reaches `filter`, or for NULL a new filter: the layer itself, or else a layer in an image of
  * its own, which the caller deletes. */

@@ -124,18 +124,23 @@ static GimpProcedure *new_procedure(GimpPlugIn *plug_in, const char *name,
   return made;
 }
 
+static void add_to_menus(GimpProcedure *made, const ClfxProcedure *procedure) {
+  const ClfxFilter *filter = procedure->filter;
+  g_autofree char *label = clfx_procedure_menu_label(procedure);
+  if (!label || (filter && !filter->is_local && !filter->finds_object))
+    return;
+  gimp_procedure_set_menu_label(made, label);
+  gimp_procedure_add_menu_path(made, CLFX_MENU);
+  if (filter && filter->finds_object)
+    gimp_procedure_add_menu_path(made, CLFX_SELECT_MENU);
+}
+
 static GimpProcedure *create_procedure(GimpPlugIn *plug_in, const char *name) {
   ClfxProcedure *procedure = clfx_procedure_find(name);
   GimpProcedure *made = new_procedure(plug_in, name, procedure);
   gimp_procedure_set_documentation(made, _(procedure->blurb), procedure->help, name);
   gimp_procedure_set_attribution(made, CLFX_AUTHORS);
-  g_autofree char *label = procedure->filter && !procedure->filter->is_local
-                               ? NULL
-                               : clfx_procedure_menu_label(procedure);
-  if (label) {
-    gimp_procedure_set_menu_label(made, label);
-    gimp_procedure_add_menu_path(made, CLFX_MENU);
-  }
+  add_to_menus(made, procedure);
   for (int i = 0; i < procedure->n_arguments; i++)
     add_argument(made, &procedure->arguments[i]);
   for (int i = 0; i < procedure->n_results; i++)
@@ -171,6 +176,7 @@ int main(int argc, char **argv) {
   clfx_bind_translations();
   *clfx_procedure_find(CLFX_PROCEDURE_PREFIX "chain") =
       clfx_live_chain_procedure(*clfx_procedure_find(CLFX_PROCEDURE_PREFIX "chain"));
+  clfx_procedure_find(CLFX_PROCEDURE_PREFIX "select-object")->keep_live = clfx_keep_live;
   g_array_append_val(clfx_procedures(), clfx_save_preset_procedure);
   return gimp_main(g_type_register_static_simple(GIMP_TYPE_PLUG_IN, "ClfxPlugIn",
                                                  sizeof(GimpPlugInClass), init_class,

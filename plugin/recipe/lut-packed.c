@@ -4,15 +4,14 @@
  * the shaper and the cube the size, three lows and three highs. A zlib stream follows. Its words
  * are each sample less that of the entry before, with all the lowest bytes first. A sample is a
  * whole level, or a float's bits where the number of levels is 0. */
+#include "plugin/recipe/deflate.h"
 #include "plugin/recipe/input-error.h"
 #include "plugin/recipe/lut-table.h"
 
-#include <gio/gio.h>
 #include <math.h>
+#include <string.h>
 
 #define MARK "clfx look 1\n"
-/* Higher levels take several times as long, and save a few per cent. */
-#define COMPRESSION 3
 
 enum { MARK_BYTES = sizeof MARK - 1, PLANES = 4 };
 
@@ -66,24 +65,9 @@ GBytes *clfx_lut_pack(const ClfxLut *lut) {
     before[i % 3] = word;
   }
   const Header header = in_other_order((Header){{levels, lut->shaper, lut->cube}});
-  g_autoptr(GOutputStream) memory = g_memory_output_stream_new_resizable();
-  g_autoptr(GZlibCompressor) zlib =
-      g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB, COMPRESSION);
-  g_autoptr(GOutputStream) stream = g_converter_output_stream_new(memory, G_CONVERTER(zlib));
-  g_output_stream_write_all(memory, MARK, MARK_BYTES, NULL, NULL, NULL);
-  g_output_stream_write_all(memory, &header, sizeof header, NULL, NULL, NULL);
-  g_output_stream_write_all(stream, planes, PLANES * samples, NULL, NULL, NULL);
-  g_output_stream_close(stream, NULL, NULL);
-  return g_memory_output_stream_steal_as_bytes(G_MEMORY_OUTPUT_STREAM(memory));
-}
-
-static gboolean inflate_exactly(const guint8 *from, size_t length, guint8 *to, size_t wanted) {
-  g_autoptr(GZlibDecompressor) zlib = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB);
-  gsize taken = 0, written = 0;
-  g_autoptr(GError) error = NULL;
-  return g_converter_convert(G_CONVERTER(zlib), from, length, to, wanted, G_CONVERTER_INPUT_AT_END,
-                             &taken, &written, &error) == G_CONVERTER_FINISHED &&
-         written == wanted;
+  guint8 head[MARK_BYTES + sizeof header] = MARK;
+  memcpy(head + MARK_BYTES, &header, sizeof header);
+  return clfx_deflate_after(head, sizeof head, planes, PLANES * samples);
 }
 
 static ClfxLut *unpack(const guint8 *bytes, size_t length) {
@@ -97,7 +81,7 @@ static ClfxLut *unpack(const guint8 *bytes, size_t length) {
     return NULL;
   const size_t samples = 3 * clfx_lut_entries(header.shaper, header.cube);
   g_autofree guint8 *planes = g_try_malloc_n(PLANES, samples);
-  if (!planes || !inflate_exactly(bytes + start, length - start, planes, PLANES * samples))
+  if (!planes || !clfx_inflate_exactly(bytes + start, length - start, planes, PLANES * samples))
     return NULL;
   g_autoptr(ClfxLut) lut = clfx_lut_new(header.shaper, header.cube);
   guint32 words[3] = {0};

@@ -42,6 +42,15 @@ int clfx_recipe_needs_network(const ClfxRecipe *recipe) {
   return -1;
 }
 
+gboolean clfx_recipe_finds_objects(const ClfxRecipe *recipe) {
+  for (guint i = 0; i < recipe->steps->len; i++) {
+    const ClfxStep *step = recipe->steps->pdata[i];
+    if (step->enabled && step->filter->finds_object)
+      return TRUE;
+  }
+  return FALSE;
+}
+
 void clfx_recipe_forget_outlines(ClfxRecipe *recipe) {
   for (guint i = 0; i < recipe->steps->len; i++)
     g_clear_pointer(&((ClfxStep *)recipe->steps->pdata[i])->outline, g_atomic_rc_box_release);
@@ -51,8 +60,8 @@ void clfx_recipe_borrow_outlines(ClfxRecipe *recipe, const ClfxRecipe *from, gbo
   for (guint i = 0; from && i < MIN(recipe->steps->len, from->steps->len); i++) {
     ClfxStep *step = recipe->steps->pdata[i];
     const ClfxStep *lender = from->steps->pdata[i];
-    const gboolean has_same_input = g_strcmp0(clfx_step_blend(step)[CLFX_ON].text,
-                                              clfx_step_blend(lender)[CLFX_ON].text) == 0;
+    const gboolean has_same_input =
+        g_strcmp0(clfx_step_blend(step)[CLFX_ON].text, clfx_step_blend(lender)[CLFX_ON].text) == 0;
     if (clfx_step_needs_network(step) && has_same_input && answers(lender->outline, step)) {
       g_clear_pointer(&step->outline, g_atomic_rc_box_release);
       step->outline = g_atomic_rc_box_acquire(lender->outline);

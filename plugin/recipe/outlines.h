@@ -18,6 +18,9 @@ static inline gboolean clfx_step_needs_network(const ClfxStep *step) {
 /* The first such step, or -1. */
 int clfx_recipe_needs_network(const ClfxRecipe *recipe);
 
+/* Whether an enabled step finds an object, with an outline or without. */
+gboolean clfx_recipe_finds_objects(const ClfxRecipe *recipe);
+
 void clfx_recipe_forget_outlines(ClfxRecipe *recipe);
 
 /* Gives each step that needs the network the outline that the step at its place in `from` has for

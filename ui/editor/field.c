@@ -39,7 +39,7 @@ static char *describe_curve(const ClfxParam *param, const ClfxValue *value) {
   return clfx_value_to_text(param, value);
 }
 
-static char *describe_strokes(G_GNUC_UNUSED const ClfxParam *param, const ClfxValue *value) {
+static char *describe_rows(G_GNUC_UNUSED const ClfxParam *param, const ClfxValue *value) {
   return value->matrix ? g_strdup_printf("×%d", value->matrix->height) : NULL;
 }
 
@@ -68,7 +68,9 @@ static const struct {
     [CLFX_PARAM_GUIDE] = {clfx_guide_field_new, describe_text},
     [CLFX_PARAM_TEXT] = {clfx_text_field_new, describe_text},
     [CLFX_PARAM_CURVE] = {clfx_curve_field_new, describe_curve},
-    [CLFX_PARAM_STROKES] = {clfx_strokes_field_new, describe_strokes},
+    [CLFX_PARAM_STROKES] = {clfx_strokes_field_new, describe_rows},
+    [CLFX_PARAM_POINTS] = {clfx_marks_field_new, describe_rows},
+    [CLFX_PARAM_BOX] = {clfx_marks_field_new, describe_rows},
     [CLFX_PARAM_NAME] = {clfx_name_field_new, describe_text},
     [CLFX_PARAM_FILE] = {clfx_file_field_new, describe_file},
 };

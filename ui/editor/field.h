@@ -51,6 +51,11 @@ void clfx_field_take_color(ClfxField *field, const double color[3]);
 /* Adds a stroke along `path`, which is of ClfxPoint in a drawable of these bounds. FALSE where
  * the field is full. */
 gboolean clfx_strokes_field_add(ClfxField *field, const GArray *path, ClfxRect bounds);
+/* These take fractions of the drawable, and return whether they have changed the field. The point
+ * that is removed lies within `reach`. */
+gboolean clfx_points_field_add(ClfxField *field, ClfxPoint point);
+gboolean clfx_points_field_remove(ClfxField *field, ClfxPoint point, ClfxPoint reach);
+void clfx_box_field_set(ClfxField *field, ClfxPoint a, ClfxPoint b);
 void clfx_curve_field_show_histogram(const ClfxField *field, const ClfxHistogram *histogram);
 
 /* For the files that build fields. */
@@ -71,3 +76,6 @@ GtkWidget *clfx_file_field_new(ClfxField *field);
 GtkWidget *clfx_curve_field_new(ClfxField *field);
 GtkWidget *clfx_name_field_new(ClfxField *field);
 GtkWidget *clfx_strokes_field_new(ClfxField *field);
+GtkWidget *clfx_marks_field_new(ClfxField *field);
+/* For a field that has that row. It takes `table`, which may be NULL. */
+void clfx_field_set_table(ClfxField *field, ClfxMatrix *table);

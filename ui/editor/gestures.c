@@ -2,6 +2,8 @@
 
 #include "plugin/base/i18n.h"
 
+#define MARK_REACH 8 /* pixels on the screen */
+
 static ClfxField *field_with_gesture(const ClfxGestures *gestures, ClfxGesture gesture) {
   for (int i = 0; i < gestures->n_fields; i++)
     if (gestures->fields[i].param->gesture == gesture)
@@ -124,6 +126,29 @@ static void on_click(void *data, ClfxPoint at, GdkModifierType modifiers) {
   }
 }
 
+/* A click on a point takes it away. */
+static void on_marked(void *data, ClfxPoint at, GdkModifierType modifiers) {
+  ClfxGestures *gestures = data;
+  ClfxField *on = field_with_gesture(gestures, CLFX_GESTURE_INCLUDE);
+  ClfxField *off = field_with_gesture(gestures, CLFX_GESTURE_EXCLUDE);
+  const double pixels = MARK_REACH / clfx_preview_zoom(gestures->preview);
+  const ClfxPoint point = clfx_preview_fraction_at(gestures->preview, at),
+                  reach = clfx_preview_fraction_at(gestures->preview, (ClfxPoint){pixels, pixels});
+  gestures->click_has_edited =
+      clfx_points_field_remove(on, point, reach) || clfx_points_field_remove(off, point, reach) ||
+      clfx_points_field_add(modifiers & GDK_CONTROL_MASK ? off : on, point);
+}
+
+static ClfxMarks get_marks(void *data) {
+  return (ClfxMarks){field_with_gesture(data, CLFX_GESTURE_INCLUDE)->value->matrix,
+                     field_with_gesture(data, CLFX_GESTURE_EXCLUDE)->value->matrix,
+                     field_with_gesture(data, CLFX_GESTURE_BOX)->value->matrix};
+}
+
+static void set_box(void *data, ClfxPoint a, ClfxPoint b) {
+  clfx_box_field_set(field_with_gesture(data, CLFX_GESTURE_BOX), a, b);
+}
+
 static void on_click_retracted(void *data) {
   const ClfxGestures *gestures = data;
   if (gestures->click_has_edited)
@@ -143,6 +168,12 @@ static void paint(void *data, const GArray *path, GdkModifierType modifiers) {
 }
 
 ClfxTool clfx_gestures_tool(ClfxGestures *gestures) {
+  if (field_with_gesture(gestures, CLFX_GESTURE_BOX))
+    return (ClfxTool){.data = gestures,
+                      .click = on_marked,
+                      .retract_click = on_click_retracted,
+                      .get_marks = get_marks,
+                      .set_box = set_box};
   const gboolean has_point = field_of_type(gestures, CLFX_PARAM_POSITION) != NULL;
   const gboolean has_line = field_with_gesture(gestures, CLFX_GESTURE_LENGTH) &&
                             field_with_gesture(gestures, CLFX_GESTURE_DIRECTION);
@@ -170,6 +201,8 @@ char *clfx_gestures_hint(const ClfxGestures *gestures) {
       {CLFX_GESTURE_SPARE, N_("Ctrl+click adds a colour to spare.")},
       {CLFX_GESTURE_BRUSH, N_("Brush over what should go. The middle button pans.")},
       {CLFX_GESTURE_SECOND_BRUSH, N_("Ctrl+brush over what must not be copied.")},
+      {CLFX_GESTURE_BOX, N_("Drag a box round the object, or click it. The middle button pans.")},
+      {CLFX_GESTURE_EXCLUDE, N_("Click to add a part, and Ctrl+click to leave one out.")},
       {CLFX_GESTURE_FOCUS, N_("Choose a depth map, then click in the preview to focus.")},
       {CLFX_GESTURE_LENGTH,
        N_("Drag an end of the line in the preview, or Shift+drag to draw it.")},

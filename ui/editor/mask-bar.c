@@ -22,6 +22,7 @@ static const struct {
     {N_("_Light Tones"), "range low=0.65 softness=0.2"},
     {N_("_Dark Tones"), "range high=0.3 softness=0.2"},
     {N_("Picked _Colours"), "range"},
+    {N_("_Object"), "select-object"},
 };
 
 static void on_add(GObject *item, const ClfxMaskBar *bar) {

@@ -88,7 +88,9 @@ static int pack_pages(ClfxStepEditor *editor, int index) {
 static void pack_own_fields(ClfxStepEditor *editor) {
   int index = 0;
   while (index < editor->step->filter->n_params) {
-    if (editor->fields[index].param->link)
+    if (editor->context.is_bare && editor->fields[index].param->recipe_only)
+      index++;
+    else if (editor->fields[index].param->link)
       index = pack_linked_fields(editor, index);
     else if (editor->fields[index].param->page)
       index = pack_pages(editor, index);
@@ -199,7 +201,8 @@ ClfxStepEditor *clfx_step_editor_new(const ClfxEditorContext *context, ClfxStep 
       clfx_pack(box, clfx_paragraph_new(_(step->filter->blurb), CLFX_TEXT_WIDTH), FALSE);
   gimp_label_set_attributes(GTK_LABEL(blurb), PANGO_ATTR_STYLE, PANGO_STYLE_ITALIC, -1);
   pack_own_fields(editor);
-  pack_blend_fields(editor);
+  if (!context->is_bare)
+    pack_blend_fields(editor);
   if (context->preview)
     take_preview(editor);
   return editor;

@@ -13,6 +13,7 @@ typedef struct {
   /* Whether opacity and mask are unfolded. The editor updates it, so the next editor matches. */
   gboolean *shows_blend;
   double *brush_size; /* in the same way; 0 at first */
+  gboolean is_bare;   /* it shows only what the filter's procedure takes */
 } ClfxEditorContext;
 
 typedef struct ClfxStepEditor ClfxStepEditor;

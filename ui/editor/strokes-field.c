@@ -31,17 +31,8 @@ gboolean clfx_strokes_field_add(ClfxField *field, const GArray *path, ClfxRect b
     }
     *cell++ = MIN(fraction_of(*field->group->brush_size / 2, MAX(bounds.width, bounds.height)), 1);
   }
-  clfx_value_clear(field->value);
-  field->value->matrix = strokes;
-  gtk_widget_set_sensitive(field->control, TRUE);
-  clfx_notify(field->group->completed);
+  clfx_field_set_table(field, strokes);
   return TRUE;
-}
-
-static void on_cleared(ClfxField *field) {
-  clfx_value_clear(field->value);
-  gtk_widget_set_sensitive(field->control, FALSE);
-  clfx_notify(field->group->completed);
 }
 
 static void on_resized(GtkAdjustment *size, const ClfxField *field) {
@@ -59,15 +50,10 @@ static void pack_brush_size(GtkWidget *box, ClfxField *field) {
 }
 
 GtkWidget *clfx_strokes_field_new(ClfxField *field) {
-  if (!field->group->host)
-    return clfx_text_field_new(field);
+  if (!field->group->host || field->param->gesture != CLFX_GESTURE_BRUSH)
+    return clfx_marks_field_new(field);
   GtkWidget *box = clfx_column_new(CLFX_SPACING);
-  if (field->param->gesture == CLFX_GESTURE_BRUSH)
-    pack_brush_size(box, field);
-  GtkWidget *row = clfx_pack(box, clfx_row_new(CLFX_SPACING), FALSE);
-  clfx_pack(row, clfx_field_label_new(field), TRUE);
-  field->control =
-      clfx_pack_button(row, NULL, _("Clear"), _(field->param->help), G_CALLBACK(on_cleared), field);
-  gtk_widget_set_sensitive(field->control, field->value->matrix != NULL);
+  pack_brush_size(box, field);
+  clfx_pack(box, clfx_marks_field_new(field), FALSE);
   return box;
 }

@@ -93,16 +93,17 @@ static void set_line(const ClfxCanvas *canvas, ClfxPoint tail, ClfxPoint head, d
                                    atan2(tail.y - head.y, head.x - tail.x) * 180 / G_PI});
 }
 
-static void set_point(const ClfxCanvas *canvas, ClfxPoint pointer) {
+static ClfxPoint fraction_at(const ClfxCanvas *canvas, ClfxPoint pointer) {
   const ClfxRect drawable = canvas->viewport.drawable;
   const ClfxPoint at = clfx_viewport_to_drawable(&canvas->viewport, pointer);
-  canvas->tool.set_point(canvas->tool.data, canvas->drag == CLFX_DRAG_SECOND_POINT,
-                         (ClfxPoint){at.x / drawable.width, at.y / drawable.height});
+  return (ClfxPoint){at.x / drawable.width, at.y / drawable.height};
 }
 
 static void drag_to(ClfxCanvas *canvas, ClfxPoint pointer) {
   const ClfxPoint last = canvas->drag_to, middle = clfx_viewport_middle(&canvas->viewport);
   canvas->drag_to = pointer;
+  if (canvas->drag == CLFX_DRAG_CLICK && canvas->tool.set_box)
+    canvas->drag = CLFX_DRAG_BOX;
   switch (canvas->drag) {
   case CLFX_DRAG_NONE:
     return;
@@ -116,7 +117,8 @@ static void drag_to(ClfxCanvas *canvas, ClfxPoint pointer) {
     break;
   case CLFX_DRAG_POINT:
   case CLFX_DRAG_SECOND_POINT:
-    set_point(canvas, pointer);
+    canvas->tool.set_point(canvas->tool.data, canvas->drag == CLFX_DRAG_SECOND_POINT,
+                           fraction_at(canvas, pointer));
     break;
   case CLFX_DRAG_LINE_HEAD:
     set_line(canvas, middle, pointer, 2);
@@ -128,6 +130,8 @@ static void drag_to(ClfxCanvas *canvas, ClfxPoint pointer) {
     extend_path(
         canvas, pointer,
         MAX(canvas->tool.get_radius(canvas->tool.data), GRAB_REACH / canvas->viewport.zoom));
+    break;
+  case CLFX_DRAG_BOX:
     break;
   case CLFX_DRAG_NEW_LINE:
     set_line(canvas, canvas->drag_from, pointer, 1);
@@ -176,6 +180,9 @@ static gboolean on_release(G_GNUC_UNUSED GtkWidget *widget, const GdkEventButton
                              clfx_rect_contains(canvas->viewport.drawable, pixel);
   if (canvas->tool_was_clicked)
     canvas->tool.click(canvas->tool.data, at, event->state);
+  if (canvas->drag == CLFX_DRAG_BOX)
+    canvas->tool.set_box(canvas->tool.data, fraction_at(canvas, canvas->drag_from),
+                         fraction_at(canvas, pointer));
   if (canvas->drag == CLFX_DRAG_BRUSH) {
     extend_path(canvas, canvas->drag_to, 0);
     canvas->drag = CLFX_DRAG_NONE; /* the tool may open a dialog */

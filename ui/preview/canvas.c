@@ -19,13 +19,16 @@ static gboolean shows_result(const ClfxCanvas *canvas) {
   return canvas->after && canvas->filtered && !canvas->peeking;
 }
 
+static ClfxPoint locate(const ClfxCanvas *canvas, ClfxPoint fraction) {
+  const ClfxRect drawable = canvas->viewport.drawable;
+  return clfx_viewport_to_window(
+      &canvas->viewport, (ClfxPoint){fraction.x * drawable.width, fraction.y * drawable.height});
+}
+
 gboolean clfx_canvas_locate_point(const ClfxCanvas *canvas, int index, ClfxPoint *point) {
   if (index >= canvas->tool.n_points || !shows_result(canvas))
     return FALSE;
-  const ClfxRect drawable = canvas->viewport.drawable;
-  const ClfxPoint fraction = canvas->tool.get_point(canvas->tool.data, index);
-  *point = clfx_viewport_to_window(
-      &canvas->viewport, (ClfxPoint){fraction.x * drawable.width, fraction.y * drawable.height});
+  *point = locate(canvas, canvas->tool.get_point(canvas->tool.data, index));
   return TRUE;
 }
 
@@ -161,6 +164,45 @@ static void draw_brush(const ClfxCanvas *canvas, cairo_t *cr) {
   stroke_outlined(cr);
 }
 
+/* The centre of the pixel under the pair of numbers at `index`. */
+static ClfxPoint locate_pair(const ClfxCanvas *canvas, const ClfxMatrix *table, size_t index) {
+  const ClfxPoint at =
+      locate(canvas, (ClfxPoint){table->cells[2 * index], table->cells[2 * index + 1]});
+  return (ClfxPoint){floor(at.x) + 0.5, floor(at.y) + 0.5};
+}
+
+/* Dark discs, with a plus or a minus. */
+static void draw_points(const ClfxCanvas *canvas, cairo_t *cr, const ClfxMatrix *points,
+                        gboolean is_on) {
+  for (size_t i = 0; points && i < (size_t)points->height; i++) {
+    const ClfxPoint at = locate_pair(canvas, points, i);
+    const double arm = TOOL_HANDLE_RADIUS - 2.5;
+    add_ring(cr, at);
+    cairo_set_source_rgb(cr, 0, is_on ? 0.55 : 0, 0);
+    cairo_fill_preserve(cr);
+    cairo_move_to(cr, at.x - arm, at.y);
+    cairo_line_to(cr, at.x + arm, at.y);
+    if (is_on) {
+      cairo_move_to(cr, at.x, at.y - arm);
+      cairo_line_to(cr, at.x, at.y + arm);
+    }
+    stroke_outlined(cr);
+  }
+}
+
+static void draw_marks(const ClfxCanvas *canvas, cairo_t *cr) {
+  const ClfxMarks marks = canvas->tool.get_marks(canvas->tool.data);
+  const gboolean is_dragged = canvas->drag == CLFX_DRAG_BOX;
+  if (is_dragged || marks.box) {
+    const ClfxPoint a = is_dragged ? canvas->drag_from : locate_pair(canvas, marks.box, 0),
+                    b = is_dragged ? canvas->drag_to : locate_pair(canvas, marks.box, 1);
+    cairo_rectangle(cr, a.x, a.y, b.x - a.x, b.y - a.y);
+    stroke_outlined(cr);
+  }
+  draw_points(canvas, cr, marks.on, TRUE);
+  draw_points(canvas, cr, marks.off, FALSE);
+}
+
 static void draw_split(const ClfxCanvas *canvas, cairo_t *cr) {
   const double x = clfx_canvas_split_x(canvas) + 0.5, middle = canvas->viewport.height / 2.0;
   cairo_move_to(cr, x, 0);
@@ -188,6 +230,8 @@ static void draw_overlay(void *data, cairo_t *cr) {
   draw_tool(canvas, cr);
   if (canvas->tool.paint)
     draw_brush(canvas, cr);
+  if (canvas->tool.get_marks && !canvas->peeking)
+    draw_marks(canvas, cr);
   if (canvas->message)
     draw_tag(canvas, cr, canvas->message, canvas->viewport.width / 2.0, 3 * CLFX_BORDER, 0.5);
 }

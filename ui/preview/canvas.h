@@ -17,6 +17,7 @@ typedef enum {
   CLFX_DRAG_LINE_TAIL,
   CLFX_DRAG_NEW_LINE,
   CLFX_DRAG_BRUSH,
+  CLFX_DRAG_BOX,
 } ClfxDrag;
 
 /* Freed with its widget. After changing a setting, call clfx_canvas_update(). */

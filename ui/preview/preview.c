@@ -2,6 +2,7 @@
 
 #include "plugin/base/i18n.h"
 #include "plugin/engine/engine.h"
+#include "plugin/recipe/outlines.h"
 #include "ui/preview/canvas.h"
 #include "ui/preview/loader.h"
 #include "ui/render/frame-queue.h"
@@ -19,6 +20,7 @@ struct ClfxPreview {
   ClfxFrameQueue *queue;    /* from the first request on */
   ClfxSceneGuide selection; /* as a guide; it has no pixels where there is none */
   ClfxRecipe *recipe;       /* NULL while it has a problem */
+  ClfxRecipe *found;        /* the last frame's, or NULL */
   int step;                 /* that is being edited */
   gboolean filtering;       /* whether the last request had the recipe */
   float measured[CLFX_MAX_STEPS];
@@ -47,6 +49,10 @@ static void set_message(const ClfxPreview *preview, const char *message) {
 static void on_frame(const ClfxFrame *frame, gboolean last, void *data) {
   ClfxPreview *preview = data;
   clfx_canvas_show(preview->canvas, frame);
+  if (frame->found) {
+    g_clear_pointer(&preview->found, clfx_recipe_free);
+    preview->found = clfx_recipe_copy(frame->found);
+  }
   if (frame->error || preview->filtering)
     set_message(preview, frame->error ? frame->error->message : NULL);
   if (frame->device && preview->on_measured.call) {
@@ -214,6 +220,7 @@ void clfx_preview_free(ClfxPreview *preview) {
   g_clear_pointer(&preview->queue, clfx_frame_queue_free);
   g_clear_pointer(&preview->loader, clfx_loader_free);
   g_clear_pointer(&preview->recipe, clfx_recipe_free);
+  g_clear_pointer(&preview->found, clfx_recipe_free);
   g_hash_table_unref(preview->guides);
   g_free(preview);
 }
@@ -245,6 +252,14 @@ ClfxRect clfx_preview_bounds(const ClfxPreview *preview) {
   return preview->scene.drawable ? preview->scene.drawable->rect : (ClfxRect){0, 0, 1, 1};
 }
 
+double clfx_preview_zoom(const ClfxPreview *preview) {
+  return preview->canvas->viewport.zoom;
+}
+
+void clfx_preview_lend_outlines(const ClfxPreview *preview, ClfxRecipe *recipe) {
+  clfx_recipe_borrow_outlines(recipe, preview->found, TRUE);
+}
+
 ClfxPoint clfx_preview_fraction_at(const ClfxPreview *preview, ClfxPoint at) {
   const ClfxRect drawable = preview->scene.drawable->rect;
   return (ClfxPoint){at.x / drawable.width, at.y / drawable.height};
@@ -255,13 +270,14 @@ void clfx_preview_set_step(ClfxPreview *preview, int index) {
 }
 
 /* The steps before the edited one; none while the recipe has a problem. NULL until all that they
- * need has been read. */
+ * need has been read and found. */
 static ClfxRecipe *earlier_steps(ClfxPreview *preview, GPtrArray *guides) {
   g_autoptr(ClfxRecipe) recipe =
       preview->recipe ? clfx_recipe_copy(preview->recipe) : clfx_recipe_new();
   g_ptr_array_set_size(recipe->steps, MIN(preview->step, (int)recipe->steps->len));
-  return preview->queue && load_guides(preview, recipe, guides, NULL) &&
-                 clfx_loader_is_done(preview->loader)
+  clfx_recipe_borrow_outlines(recipe, preview->found, FALSE);
+  return preview->queue && clfx_recipe_needs_network(recipe) < 0 &&
+                 load_guides(preview, recipe, guides, NULL) && clfx_loader_is_done(preview->loader)
              ? g_steal_pointer(&recipe)
              : NULL;
 }

@@ -31,6 +31,10 @@ void clfx_preview_set_step(ClfxPreview *preview, int index);
 gboolean clfx_preview_histogram(ClfxPreview *preview, ClfxHistogram *histogram);
 
 ClfxRect clfx_preview_bounds(const ClfxPreview *preview);
+double clfx_preview_zoom(const ClfxPreview *preview);
+
+/* Gives the recipe's steps the outlines that have been found for them. */
+void clfx_preview_lend_outlines(const ClfxPreview *preview, ClfxRecipe *recipe);
 
 /* What lies at a point that a tool's `click` was given. The two that return a boolean return FALSE
  * while the pixels are still being read. */

@@ -1,6 +1,7 @@
 /* What clicks and drags in a preview do to the step that is being edited. */
 #pragma once
 
+#include "kernels/api/filter.h"
 #include "ui/preview/viewport.h"
 
 #include <gdk/gdk.h>
@@ -9,6 +10,11 @@
 typedef struct {
   double length, angle;
 } ClfxLine;
+
+/* As in a step's values; each may be NULL. */
+typedef struct {
+  const ClfxMatrix *on, *off, *box;
+} ClfxMarks;
 
 /* A function that is NULL leaves its gesture out. A point is in fractions of the drawable. */
 typedef struct {
@@ -32,4 +38,8 @@ typedef struct {
    * drawable's pixels, and the path is of ClfxPoint. */
   double (*get_radius)(void *data);
   void (*paint)(void *data, const GArray *path, GdkModifierType modifiers);
+
+  /* Points and a box that mark an object. A drag draws the box, in place of panning. */
+  ClfxMarks (*get_marks)(void *data);
+  void (*set_box)(void *data, ClfxPoint a, ClfxPoint b);
 } ClfxTool;

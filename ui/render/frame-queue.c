@@ -92,6 +92,7 @@ ClfxFrameQueue *clfx_frame_queue_new(const ClfxScene *scene, ClfxFrameFunc deliv
 
 void clfx_frame_queue_free(ClfxFrameQueue *queue) {
   g_cancellable_cancel(queue->cancellable);
+  clfx_renderer_stop(queue->renderer);
   g_thread_pool_free(queue->thread, FALSE, TRUE);
   g_idle_remove_by_data(queue);
   g_clear_handle_id(&queue->grace, g_source_remove);

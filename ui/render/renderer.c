@@ -2,7 +2,8 @@
 
 #include "plugin/base/error.h"
 #include "plugin/base/system/machine.h"
-#include "plugin/runner/policy/runner.h"
+#include "plugin/recipe/outlines.h"
+#include "plugin/runner/policy/finder.h"
 #include "ui/render/compose.h"
 #include "ui/render/draft.h"
 
@@ -20,6 +21,10 @@ struct ClfxRenderer {
   ClfxComposer *composer;
   ClfxDraft *draft;
   ClfxRunner *runner;
+  /* The network has a runner of its own, whose cache keeps the picture's encoding. */
+  ClfxRunner *finder;
+  ClfxRecipe *found; /* the last recipe whose outlines were found, or NULL */
+  GCancellable *stop;
   ClfxPixels result;
   /* The last measured time divided by the forecast time: it corrects forecasts for the device. */
   double settled_correction, draft_correction;
@@ -32,6 +37,7 @@ void clfx_frame_free(ClfxFrame *frame) {
   g_bytes_unref(frame->after);
   g_free(frame->device);
   g_free(frame->notice);
+  g_clear_pointer(&frame->found, clfx_recipe_free);
   g_clear_error(&frame->error);
   g_free(frame);
 }
@@ -44,11 +50,21 @@ ClfxRenderer *clfx_renderer_new(const ClfxScene *scene) {
   renderer->draft = clfx_draft_new(scene->drawable, renderer->tones);
   renderer->runner = clfx_runner_new();
   clfx_runner_leave_out_warnings(renderer->runner);
+  renderer->finder = clfx_runner_new();
+  clfx_runner_leave_out_warnings(renderer->finder);
+  renderer->stop = g_cancellable_new();
   renderer->settled_correction = renderer->draft_correction = 1.0 / clfx_usable_processors();
   return renderer;
 }
 
+void clfx_renderer_stop(ClfxRenderer *renderer) {
+  g_cancellable_cancel(renderer->stop);
+}
+
 void clfx_renderer_free(ClfxRenderer *renderer) {
+  g_object_unref(renderer->stop);
+  g_clear_pointer(&renderer->found, clfx_recipe_free);
+  clfx_runner_free(renderer->finder);
   clfx_runner_free(renderer->runner);
   clfx_draft_free(renderer->draft);
   clfx_composer_free(renderer->composer);
@@ -99,11 +115,43 @@ static ClfxJob settled_job(const ClfxRenderer *renderer, const ClfxFrameRequest 
       .keep = TRUE};
 }
 
+static ClfxRecipe *with_outlines(const ClfxRenderer *renderer, const ClfxRecipe *recipe,
+                                 gboolean exactly) {
+  ClfxRecipe *copy = clfx_recipe_copy(recipe);
+  clfx_recipe_borrow_outlines(copy, renderer->found, exactly);
+  return copy;
+}
+
 gboolean clfx_renderer_is_slow(ClfxRenderer *renderer, const ClfxFrameRequest *request) {
   g_autofree ClfxGuide *guides = NULL;
-  const ClfxJob job = settled_job(renderer, request, &guides);
+  g_autoptr(ClfxRecipe) recipe = with_outlines(renderer, request->recipe, TRUE);
+  ClfxJob job = settled_job(renderer, request, &guides);
+  job.recipe = recipe;
   return !clfx_rect_is_empty(job.region) &&
-         forecast_seconds(&job) * renderer->settled_correction > SLOW_SECONDS;
+         (clfx_recipe_needs_network(recipe) >= 0 ||
+          forecast_seconds(&job) * renderer->settled_correction > SLOW_SECONDS);
+}
+
+/* While an earlier step's slider moves, drafts make do with the outlines of its last setting. A
+ * search for a new object outlasts its frame, since the next needs the same encoding. */
+static ClfxRecipe *find_outlines(ClfxRenderer *renderer, const ClfxFrameRequest *request,
+                                 GCancellable *cancellable, ClfxFrame *frame) {
+  g_autoptr(ClfxRecipe) rough = with_outlines(renderer, request->recipe, FALSE);
+  const gboolean is_new = clfx_recipe_needs_network(rough) >= 0;
+  if (!clfx_recipe_finds_objects(rough) || (frame->kind == CLFX_FRAME_DRAFT && !is_new))
+    return g_steal_pointer(&rough);
+  g_autoptr(ClfxRecipe) recipe = with_outlines(renderer, request->recipe, TRUE);
+  g_autofree ClfxGuide *guides = NULL;
+  const ClfxJob job = settled_job(renderer, request, &guides);
+  g_auto(ClfxOutcome) outcome = {0};
+  if (!clfx_find_outlines(renderer->finder, &job, recipe, is_new ? renderer->stop : cancellable,
+                          &outcome, &frame->error))
+    return NULL;
+  frame->notice = g_steal_pointer(&outcome.notice);
+  frame->found = clfx_recipe_copy(recipe);
+  g_clear_pointer(&renderer->found, clfx_recipe_free);
+  renderer->found = clfx_recipe_copy(recipe);
+  return g_steal_pointer(&recipe);
 }
 
 /* Runs the job into `result`, which is to lie at `placed`, and updates `correction` from its time.
@@ -119,7 +167,8 @@ static gboolean compute(ClfxRenderer *renderer, ClfxJob *job, ClfxRect placed, d
   const gboolean done =
       clfx_runner_run(renderer->runner, job, cancellable, &outcome, &frame->error);
   frame->device = g_steal_pointer(&outcome.device);
-  frame->notice = g_steal_pointer(&outcome.notice);
+  if (!frame->notice)
+    frame->notice = g_steal_pointer(&outcome.notice);
   /* A draft measures a smaller picture, and a frame from the cache measures nothing. */
   for (int i = 0; i < CLFX_MAX_STEPS && frame->kind == CLFX_FRAME_SETTLED; i++)
     if (outcome.statistics.figures[i].values[0] > 0)
@@ -166,6 +215,16 @@ static void render_draft(ClfxRenderer *renderer, const ClfxFrameRequest *request
                                        &frame->error);
 }
 
+static void render_recipe(ClfxRenderer *renderer, ClfxFrameRequest request,
+                          GCancellable *cancellable, ClfxFrame *frame) {
+  g_autoptr(ClfxRecipe) recipe = find_outlines(renderer, &request, cancellable, frame);
+  request.recipe = recipe;
+  if (recipe && frame->kind == CLFX_FRAME_DRAFT)
+    render_draft(renderer, &request, cancellable, frame);
+  else if (recipe)
+    render_settled(renderer, &request, cancellable, frame);
+}
+
 ClfxFrame *clfx_renderer_render(ClfxRenderer *renderer, const ClfxFrameRequest *request,
                                 ClfxFrameKind kind, GCancellable *cancellable) {
   const gint64 start = g_get_monotonic_time();
@@ -177,10 +236,8 @@ ClfxFrame *clfx_renderer_render(ClfxRenderer *renderer, const ClfxFrameRequest *
     return frame;
   if (kind == CLFX_FRAME_ORIGINAL || clfx_rect_is_empty(region_of(renderer, request->view)))
     frame->after = g_bytes_ref(frame->before);
-  else if (kind == CLFX_FRAME_DRAFT)
-    render_draft(renderer, request, cancellable, frame);
   else
-    render_settled(renderer, request, cancellable, frame);
+    render_recipe(renderer, *request, cancellable, frame);
   /* A step may refuse a reduced picture, in which a small hole has vanished, and take the real one.
    */
   if (kind == CLFX_FRAME_DRAFT && g_error_matches(frame->error, CLFX_ERROR, CLFX_ERROR_INPUT)) {

@@ -18,6 +18,7 @@ typedef struct {
   char *device;           /* NULL where nothing had to be computed */
   char *notice;           /* why the chosen device was not used, the first time; or NULL */
   float measured[CLFX_MAX_STEPS]; /* by step, from this or an earlier settled frame; 0 for none */
+  ClfxRecipe *found;              /* the request's recipe with its outlines, or NULL */
   double seconds;
   GError *error;
 } ClfxFrame;
@@ -28,6 +29,9 @@ typedef struct ClfxRenderer ClfxRenderer;
 
 ClfxRenderer *clfx_renderer_new(const ClfxScene *scene);
 void clfx_renderer_free(ClfxRenderer *renderer);
+
+/* Ends a search for a new object, which a frame's cancellable does not. Thread-safe. */
+void clfx_renderer_stop(ClfxRenderer *renderer);
 
 /* Whether, going by earlier frames, the settled frame will keep the user waiting. */
 gboolean clfx_renderer_is_slow(ClfxRenderer *renderer, const ClfxFrameRequest *request);

@@ -48,7 +48,7 @@ void clfx_dialog_restore_geometry(GtkWidget *dialog) {
     gtk_window_maximize(window);
 }
 
-void clfx_dialog_save_geometry(GtkWidget *dialog) {
+void clfx_dialog_put_away(GtkWidget *dialog) {
   const char *role = gtk_window_get_role(GTK_WINDOW(dialog));
   g_autoptr(GKeyFile) file = clfx_user_keys_load(FILE_NAME);
   const gboolean maximized =
@@ -62,4 +62,6 @@ void clfx_dialog_save_geometry(GtkWidget *dialog) {
     g_key_file_set_integer_list(file, role, "size", size, 2);
   }
   clfx_user_keys_save(FILE_NAME, file, NULL); /* a full disk must not stop the job */
+  gtk_widget_hide(dialog);
+  gdk_display_flush(gdk_display_get_default());
 }

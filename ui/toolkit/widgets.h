@@ -36,8 +36,8 @@ int clfx_dialog_wait(GtkWidget *dialog);
 /* Gives the dialog the size and the place that were last saved under its role. The first time, it
  * stands at the monitor's right edge, where GIMP has its docks. */
 void clfx_dialog_restore_geometry(GtkWidget *dialog);
-/* Call it while the dialog is still shown. */
-void clfx_dialog_save_geometry(GtkWidget *dialog);
+/* Saves them, and takes the dialog off the screen at once. */
+void clfx_dialog_put_away(GtkWidget *dialog);
 
 void clfx_show_error(GtkWidget *parent, const char *message);
 gboolean clfx_confirm(GtkWidget *parent, const char *question, const char *accept);

@@ -32,6 +32,15 @@ GArray *clfx_list_members(ClfxItem group);
 ClfxItem clfx_selection_save(ClfxItem image);
 void clfx_selection_restore(ClfxItem image, ClfxItem saved);
 
+/* Keeps the selection and selects nothing. CLFX_NO_ITEM if there was none. */
+static inline ClfxItem clfx_selection_set_aside(ClfxItem image) {
+  if (gimp_selection_is_empty(image))
+    return CLFX_NO_ITEM;
+  const ClfxItem saved = clfx_selection_save(image);
+  gimp_selection_none(image);
+  return saved;
+}
+
 /* Why the last call of GIMP's failed, or NULL if it did not. */
 const char *clfx_pdb_failure(void);
 

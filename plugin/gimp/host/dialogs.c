@@ -19,8 +19,7 @@ static char *caveat(const ClfxHost *table, const ClfxRecipe *recipe) {
   return subject->caveat ? subject->caveat(subject, recipe) : NULL;
 }
 
-gboolean clfx_run_recipe_dialog(const ClfxFilter *filter, const ClfxSubject *subject,
-                                ClfxRecipe *recipe) {
+static ClfxGimpHost open_host(const ClfxSubject *subject) {
   ClfxHost table = start_host();
   table.color_config = gimp_get_color_configuration();
   table.open_drawable = clfx_host_open_drawable;
@@ -34,16 +33,31 @@ gboolean clfx_run_recipe_dialog(const ClfxFilter *filter, const ClfxSubject *sub
   table.likeliest_guide = clfx_host_likeliest_guide;
   table.caveat = caveat;
   table.script = clfx_host_script;
-  g_autoptr(GPtrArray) opened = g_ptr_array_new_with_free_func((GDestroyNotify)clfx_drawable_close);
-  ClfxGimpHost host = {.table = table,
-                       .image = gimp_item_get_image(subject->drawable),
-                       .drawable = subject->drawable,
-                       .subject = subject,
-                       .opened = opened};
-  const gboolean accepted = clfx_recipe_dialog(&host.table, filter, recipe);
-  g_clear_object(&host.transform);
-  g_clear_object(&host.table.color_config);
-  return accepted;
+  return (ClfxGimpHost){.table = table,
+                        .image = gimp_item_get_image(subject->drawable),
+                        .drawable = subject->drawable,
+                        .subject = subject,
+                        .opened =
+                            g_ptr_array_new_with_free_func((GDestroyNotify)clfx_drawable_close)};
+}
+
+static void close_host(ClfxGimpHost *host) {
+  g_clear_object(&host->transform);
+  g_clear_object(&host->table.color_config);
+  g_ptr_array_unref(host->opened);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClfxGimpHost, close_host)
+
+gboolean clfx_run_recipe_dialog(const ClfxFilter *filter, const ClfxSubject *subject,
+                                ClfxRecipe *recipe) {
+  g_auto(ClfxGimpHost) host = open_host(subject);
+  return clfx_recipe_dialog(&host.table, filter, recipe);
+}
+
+gboolean clfx_run_object_dialog(const ClfxSubject *subject, ClfxStep *step,
+                                ClfxObjectChoice *choice) {
+  g_auto(ClfxGimpHost) host = open_host(subject);
+  return clfx_object_dialog(&host.table, step, choice);
 }
 
 gboolean clfx_run_live_chain_dialog(const GPtrArray *names, int *chosen) {

@@ -6,7 +6,7 @@
 
 #include "plugin/batch/settings.h"
 #include "plugin/gimp/api/api.h"
-#include "plugin/recipe/recipe.h"
+#include "plugin/recipe/object-uses.h"
 
 /* What a recipe is being made for. */
 typedef struct ClfxSubject {
@@ -26,6 +26,8 @@ gboolean clfx_run_recipe_dialog(const ClfxFilter *filter, const ClfxSubject *sub
                                 ClfxRecipe *recipe);
 
 /* As in ui/dialogs.h. */
+gboolean clfx_run_object_dialog(const ClfxSubject *subject, ClfxStep *step,
+                                ClfxObjectChoice *choice);
 gboolean clfx_run_live_chain_dialog(const GPtrArray *names, int *chosen);
 
 /* Saves the preset itself. `note` may be NULL. */

@@ -70,7 +70,9 @@ static const ClfxStep *as_single_call(ClfxItem image, const ClfxRecipe *recipe) 
           fabs(step->values[p].color[c] - 0.5) > 0.5)
         return NULL;
   }
-  return recipe->steps->len == 1 && clfx_step_fits_procedure(step) ? step : NULL;
+  return recipe->steps->len == 1 && !step->filter->finds_object && clfx_step_fits_procedure(step)
+             ? step
+             : NULL;
 }
 
 char *clfx_host_script(const ClfxHost *table, const ClfxRecipe *recipe) {

@@ -27,13 +27,15 @@ ClfxRecipe *clfx_recall(const ClfxFilter *filter) {
   return recipe;
 }
 
-/* Strokes belong to one picture. On the next they would take things away unasked. */
-static ClfxRecipe *without_strokes(const ClfxRecipe *used) {
+/* Strokes, points and boxes belong to one picture. On the next they would act unasked. */
+static ClfxRecipe *without_marks(const ClfxRecipe *used) {
   ClfxRecipe *recipe = clfx_recipe_copy(used);
   for (guint i = 0; i < recipe->steps->len; i++) {
     ClfxStep *step = recipe->steps->pdata[i];
     for (int p = 0; p < step->filter->n_params; p++)
-      if (step->filter->params[p].type == CLFX_PARAM_STROKES)
+      if (step->filter->params[p].type == CLFX_PARAM_STROKES ||
+          step->filter->params[p].type == CLFX_PARAM_POINTS ||
+          step->filter->params[p].type == CLFX_PARAM_BOX)
         clfx_value_clear(&step->values[p]);
   }
   return recipe;
@@ -41,7 +43,7 @@ static ClfxRecipe *without_strokes(const ClfxRecipe *used) {
 
 void clfx_remember(const ClfxFilter *filter, const ClfxRecipe *used) {
   g_autofree char *key = g_strconcat(CLFX_PROCEDURE_PREFIX, last_used_key(filter), NULL);
-  g_autoptr(ClfxRecipe) recipe = without_strokes(used);
+  g_autoptr(ClfxRecipe) recipe = without_marks(used);
   g_autofree char *text = clfx_recipe_to_text(recipe, CLFX_TEXT_LINE);
   GimpParasite *parasite = gimp_parasite_new(key, 0, (guint32)strlen(text), text);
   gimp_attach_parasite(parasite);
@@ -73,7 +75,17 @@ static ClfxRecipe *choose_recipe(const ClfxCall *call, GError **error) {
   return g_steal_pointer(&recipe);
 }
 
-gboolean clfx_call_merge(ClfxCall *call, const ClfxRecipe *recipe, GError **error) {
+gboolean clfx_call_conclude(ClfxCall *call, const ClfxOutcome *outcome) {
+  if (call->mode != GIMP_RUN_NONINTERACTIVE)
+    gimp_displays_flush();
+  if (outcome->notice)
+    gimp_message(outcome->notice);
+  call->results[0] = clfx_text_result(outcome->device);
+  return TRUE;
+}
+
+static gboolean merge(ClfxCall *call, const ClfxRecipe *recipe, gboolean everywhere,
+                      GError **error) {
   /* The image stayed editable while the dialog was open. */
   if (call->mode != GIMP_RUN_NONINTERACTIVE && !clfx_check_target(call->drawable, error))
     return FALSE;
@@ -81,14 +93,17 @@ gboolean clfx_call_merge(ClfxCall *call, const ClfxRecipe *recipe, GError **erro
   ClfxProgress progress = clfx_progress_begin(title);
   g_autoptr(ClfxRunner) runner = clfx_runner_new();
   g_auto(ClfxOutcome) outcome = {0};
-  if (!clfx_apply_recipe(runner, recipe, call->drawable, &progress, &outcome, error))
-    return FALSE;
-  if (call->mode != GIMP_RUN_NONINTERACTIVE)
-    gimp_displays_flush();
-  if (outcome.notice)
-    gimp_message(outcome.notice);
-  call->results[0] = clfx_text_result(outcome.device);
-  return TRUE;
+  return clfx_apply_recipe(runner, recipe, call->drawable, everywhere, &progress, &outcome,
+                           error) &&
+         clfx_call_conclude(call, &outcome);
+}
+
+gboolean clfx_call_merge(ClfxCall *call, const ClfxRecipe *recipe, GError **error) {
+  return merge(call, recipe, FALSE, error);
+}
+
+gboolean clfx_call_merge_everywhere(ClfxCall *call, const ClfxRecipe *recipe, GError **error) {
+  return merge(call, recipe, TRUE, error);
 }
 
 gboolean clfx_run_filter_procedure(ClfxCall *call, GError **error) {

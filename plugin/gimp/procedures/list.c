@@ -124,6 +124,8 @@ GArray *clfx_procedures(void) {
                                .n_results = 1,
                                .run = clfx_run_filter_procedure};
     clfx_arguments_describe(&procedure);
+    if (filter->finds_object)
+      clfx_select_procedure_complete(&procedure);
     g_array_append_val(all, procedure);
   }
   return g_array_append_vals(all, tools, G_N_ELEMENTS(tools));

@@ -3,10 +3,11 @@
 #pragma once
 
 #include "plugin/gimp/api/api.h"
-#include "plugin/recipe/recipe.h"
+#include "plugin/runner/policy/runner.h"
 
 #define CLFX_PROCEDURE_PREFIX "plug-in-clfx-"
 #define CLFX_MENU "<Image>/Filters/OpenCL"
+#define CLFX_SELECT_MENU "<Image>/Select"
 #define CLFX_AUTHORS "The clfx authors", "GPL-3.0-or-later", "2026"
 
 enum { CLFX_MAX_ARGUMENTS = CLFX_MAX_PARAMS, CLFX_MAX_RESULTS = 5 };
@@ -43,6 +44,8 @@ struct ClfxProcedure {
   const ClfxArgument *arguments, *results;
   int n_arguments, n_results;
   gboolean (*run)(ClfxCall *call, GError **error);
+  /* Optional: applies a recipe to all of the drawable, as a live filter where that can be. */
+  gboolean (*keep_live)(ClfxCall *call, ClfxRecipe *recipe, GError **error);
 };
 
 /* Of ClfxProcedure. They last as long as the process. */
@@ -59,10 +62,16 @@ GimpPDBStatusType clfx_call_status(const ClfxCall *call, const GError *error);
 gboolean clfx_run_filter_procedure(ClfxCall *call, GError **error);
 gboolean clfx_run_batch_procedure(ClfxCall *call, GError **error);
 
+/* Makes the procedure of a filter that finds an object select it. */
+void clfx_select_procedure_complete(ClfxProcedure *procedure);
+
 /* The parts of clfx_run_filter_procedure(). `filter` is NULL for the chain. */
 ClfxRecipe *clfx_recall(const ClfxFilter *filter);
 void clfx_remember(const ClfxFilter *filter, const ClfxRecipe *used);
 gboolean clfx_call_merge(ClfxCall *call, const ClfxRecipe *recipe, GError **error);
+gboolean clfx_call_merge_everywhere(ClfxCall *call, const ClfxRecipe *recipe, GError **error);
+/* Shows the result and any notice. Returns TRUE. */
+gboolean clfx_call_conclude(ClfxCall *call, const ClfxOutcome *outcome);
 
 static inline ClfxDatum clfx_text_result(const char *text) {
   return (ClfxDatum){.text = g_utf8_make_valid(text, -1)};
