@@ -188,7 +188,7 @@ int main(int argc, char **argv) {
   const ClfxFrameView view = {zoom, clfx_rect_intersect(window, whole)};
   gboolean succeeded = TRUE;
   for (int i = 0; i < clfx_filter_count(); i++)
-    if (!only || only == clfx_filter_at(i))
+    if (only ? only == clfx_filter_at(i) : !clfx_filter_at(i)->finds_object) /* see selecting.c */
       succeeded &= time_filter(clfx_filter_at(i), &image, view);
   if (!only)
     succeeded &= time_row("a finishing chain", FINISHING, &image, NULL, view);

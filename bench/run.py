@@ -7,7 +7,16 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from bench import finishing, folders, healing, in_gegl, painting, restoration, warm_device
+from bench import (
+    finishing,
+    folders,
+    healing,
+    in_gegl,
+    painting,
+    restoration,
+    selecting,
+    warm_device,
+)
 from bench.engine_alone import EngineBench
 from bench.in_gimp import GimpBench
 from bench.in_gimp3 import Gimp3Bench
@@ -17,9 +26,9 @@ from support.programs import BUILD, has_gimp_3
 
 CPU_PARTS = ["cpu-gimp", "cpu-engine", "cpu-growth", "cpu-scale", "cpu-preview"]
 CPU_PARTS += ["cpu-blurs", "cpu-folders", "cpu-quality", "cpu-painting", "cpu-finishing"]
-CPU_PARTS += ["cpu-healing", "cpu-healing-quality"]
+CPU_PARTS += ["cpu-healing", "cpu-healing-quality", "cpu-selecting"]
 GPU_PARTS = ["gpu-gimp", "gpu-engine", "gpu-preview", "gpu-start", "gpu-blurs"]
-GPU_PARTS += ["gpu-images", "gpu-gegl", "gpu-healing"]
+GPU_PARTS += ["gpu-images", "gpu-gegl", "gpu-healing", "gpu-selecting"]
 # A system has one GIMP. `tools/in-debian` gives the other.
 if has_gimp_3():
     CPU_PARTS = ["cpu-gimp3", "cpu-engine", "cpu-growth"]
@@ -84,6 +93,8 @@ def main() -> None:
             "cpu-healing": lambda: healing.speed(EngineBench(*common), False),
             "cpu-healing-quality": lambda: healing.quality(folder),
             "gpu-healing": lambda: healing.speed(EngineBench(*common), True),
+            "cpu-selecting": lambda: selecting.tables(folder, options.runs, common[3], "cpu"),
+            "gpu-selecting": lambda: selecting.tables(folder, options.runs, common[3], "opencl"),
             "gpu-blurs": GimpBench(*common, "opencl").blurs,
             "gpu-images": EngineBench(*common).image_objects,
             "gpu-gimp": lambda: GimpBench(*common, "opencl").tables(options.depths),

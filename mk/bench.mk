@@ -7,5 +7,5 @@ $(ENGINE_BENCH): $(call objects,bench/engine.c) $(OPENCL_OBJECTS) $(LIBRARY)
 	$(LINK)
 test-programs: $(ENGINE_BENCH)
 
-bench: all $(ENGINE_BENCH) $(BUILD)/bench/preview drivers gegl-test-programs
+bench: all $(ENGINE_BENCH) $(BUILD)/bench/preview $(BUILD)/bench/selecting drivers gegl-test-programs
 	BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) -m bench.run $(BENCH_FLAGS)

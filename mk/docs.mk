@@ -5,7 +5,7 @@ docs: $(BUILD)/recipe-driver
 	BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tools/filter_reference.py docs/filters.md
 
 # It also needs the programs `gegl` and `gmic`.
-docs-pictures: all drivers $(BUILD)/clfx-test $(BUILD)/libui-probe.so
+docs-pictures: all model drivers $(BUILD)/clfx-test $(BUILD)/libui-probe.so
 	tools/ensure-packages pictures
 	BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tools/filter_pictures.py docs/pictures
 	BUILD=$(BUILD) PYTHONPATH=tests:. $(PYTHON) tools/peer_pictures.py docs/pictures

@@ -23,7 +23,7 @@ OWN_VARIANT = $(shell grep -qsw avx512vl /proc/cpuinfo && echo avx512 || \
 asan-drivers tsan-drivers: %-drivers:
 	$(MAKE) BUILD=$(BUILD)/$* SANITIZE='$(SANITIZE_$*)' CFLAGS='-O1 -g1' VARIANTS=$(OWN_VARIANT) drivers
 
-test-programs: all drivers asan-drivers tsan-drivers
+test-programs: all model drivers asan-drivers tsan-drivers
 
 test-packages:
 	tools/ensure-packages test
@@ -35,6 +35,7 @@ PYTEST = BUILD=$(BUILD) CLFX_TEST_STRICT=1 OPENBLAS_NUM_THREADS=1 \
 # A file's tests share a worker, and with it their reference results. Slow tests need the memory.
 test run-hosts-tests: PYTEST_MODE = --numprocesses=$(shell nproc) --maxprocesses=4 --dist=loadfile
 test-slow: PYTEST_MODE = -m slow
+test-slow: torch
 test test-slow: test-packages
 	$(MAKE) --silent $(JOBS) test-programs
 	$(PYTEST)
@@ -52,7 +53,7 @@ test-bundle: test-packages bundle
 # Only what depends on the system's GIMP, GEGL, codecs, PoCL and VkFFT. It needs no sanitizer's build.
 HOST_TESTS = tests/parity/test_every_route.py tests/gegl tests/install tests/command \
   $(if $(filter 3,$(GIMP)),tests/gimp3 tests/ui)
-hosts-test-programs: all drivers gegl-test-programs $(BUILD)/fault-driver.so $(COMMAND_FAULTS) \
+hosts-test-programs: all model drivers gegl-test-programs $(BUILD)/fault-driver.so $(COMMAND_FAULTS) \
   $(TEST_PLUGIN) $(BUILD)/libui-probe.so $(BUILD)/render-test $(BUILD)/bench/preview
 test-hosts:
 	tools/ensure-packages hosts

@@ -1,13 +1,14 @@
-# The preview's benchmark and unit tests. They need neither GTK nor a display.
+# The preview's benchmarks and unit tests. They need neither GTK nor a display.
 PREVIEW_BENCH := $(BUILD)/bench/preview
+SELECTING_BENCH := $(BUILD)/bench/selecting
 RENDER_TEST := $(BUILD)/render-test
 RENDER_OBJECTS := $(call objects,$(wildcard ui/render/*.c) ui/preview/viewport.c)
 
 .PHONY: test-programs
-test-programs: $(PREVIEW_BENCH) $(RENDER_TEST)
-$(PREVIEW_BENCH): $(call objects,bench/preview.c) $(RENDER_OBJECTS) $(LIBRARY)
+test-programs: $(PREVIEW_BENCH) $(SELECTING_BENCH) $(RENDER_TEST)
+$(PREVIEW_BENCH) $(SELECTING_BENCH): $(BUILD)/bench/%: $(BUILD)/obj/bench/%.o $(RENDER_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
-	ln -sf ../clfx-helper $(@D)/
+	ln -sf ../clfx-helper ../clfx-blas.so $(@D)/
 	$(LINK)
 $(RENDER_TEST): $(call objects,tests/ui/render-test.c) $(RENDER_OBJECTS) $(LIBRARY)
 	$(LINK)

@@ -15,6 +15,7 @@ from support.recipes import RecipeDriver  # noqa: E402
 # PoCL compiles slowly: once for all tests, and not again for each size of launch.
 os.environ.setdefault("POCL_CACHE_DIR", str(BUILD / "test-cache" / "pocl"))
 os.environ.setdefault("POCL_WORK_GROUP_SPECIALIZATION", "0")
+os.environ["CLFX_MODEL_FOLDER"] = str(BUILD / "no-model")
 
 # Each GIMP's tests run where that GIMP is. .ci/run has a system of each kind.
 collect_ignore = ["gimp"] if has_gimp_3() else ["gimp3"]

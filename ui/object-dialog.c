@@ -1,6 +1,7 @@
 /* Select Object: one select-object step, and what is to become of the object. */
 #include "ui/dialogs.h"
 
+#include "kernels/filters/select-object.h"
 #include "plugin/base/i18n.h"
 #include "ui/editor/help.h"
 #include "ui/editor/history.h"
@@ -29,21 +30,30 @@ static ClfxStep *step_of(const Dialog *dialog) {
   return dialog->recipe->steps->pdata[0];
 }
 
+static gboolean is_marked(const Dialog *dialog) {
+  return step_of(dialog)->values[POINTS].matrix || step_of(dialog)->values[BOX].matrix;
+}
+
+/* Until something is marked, a mask that does not show gets the picture encoded. */
 static ClfxRecipe *recipe_to_show(const Dialog *dialog) {
-  const int shown = gtk_combo_box_get_active(GTK_COMBO_BOX(dialog->shown));
+  const int shown =
+      is_marked(dialog) ? gtk_combo_box_get_active(GTK_COMBO_BOX(dialog->shown)) : SHOW_TINT;
   g_autoptr(ClfxRecipe) recipe = clfx_object_recipe(
       step_of(dialog), shown == SHOW_CUT_OUT ? CLFX_OBJECT_CUT_OUT : CLFX_OBJECT_SELECT,
       clfx_preview_bounds(dialog->preview));
   if (shown != SHOW_TINT)
     return g_steal_pointer(&recipe);
-  clfx_mask_name_new(recipe, 0, recipe->steps->pdata[0]);
+  ClfxStep *step = recipe->steps->pdata[0];
+  step->values[step->filter->n_params + CLFX_OPACITY].number = is_marked(dialog);
+  clfx_mask_name_new(recipe, 0, step);
   return clfx_mask_overlay(recipe, 0);
 }
 
 static void show_preview(Dialog *dialog) {
   g_autoptr(ClfxRecipe) recipe = recipe_to_show(dialog);
-  gtk_dialog_set_response_sensitive(GTK_DIALOG(dialog->window), GTK_RESPONSE_OK, dialog->is_ready);
-  gtk_widget_set_sensitive(dialog->changes, dialog->is_ready && dialog->choice->can_change);
+  const gboolean has_object = dialog->is_ready && is_marked(dialog);
+  gtk_dialog_set_response_sensitive(GTK_DIALOG(dialog->window), GTK_RESPONSE_OK, has_object);
+  gtk_widget_set_sensitive(dialog->changes, has_object && dialog->choice->can_change);
   clfx_preview_show(dialog->preview, recipe,
                     dialog->is_ready ? NULL : _("Select Object needs its model first."));
 }
@@ -125,7 +135,7 @@ static void pack_uses(Dialog *dialog, GtkWidget *panel) {
   dialog->changes = clfx_pack(panel, clfx_row_new(CLFX_SPACING), FALSE);
   pack_change(dialog, CLFX_OBJECT_BLUR_BACKGROUND, _("Blur _Background"),
               _("Blur everything but the object, as a wide aperture would"));
-  pack_change(dialog, CLFX_OBJECT_REMOVE, _("Remo_ve"), _("Make the object disappear"));
+  pack_change(dialog, CLFX_OBJECT_REMOVE, _("R_emove"), _("Make the object disappear"));
   pack_change(dialog, CLFX_OBJECT_CUT_OUT, _("Cu_t Out"), _("Make everything else transparent"));
 }
 
@@ -136,7 +146,7 @@ static GtkWidget *panel_new(Dialog *dialog) {
   dialog->history = clfx_history_new(dialog->window, restore, dialog);
   clfx_pack(top, clfx_history_widget(dialog->history), FALSE);
   dialog->shown = pack_list(
-      top, _("Sho_w"),
+      top, _("_Show"),
       (const char *[]){_("The object in red"), _("The mask"), _("The object, cut out"), NULL});
   g_signal_connect_swapped(dialog->shown, "changed", G_CALLBACK(show_preview), dialog);
   GtkWidget *model =

@@ -69,9 +69,10 @@ static gboolean adds_alpha(const ClfxValue *values) {
 const ClfxFilter clfx_select_object = {
     .name = "select-object",
     .label = N_("Select _Object"),
+    .operation_label = N_("Object Mask"),
     .blurb = N_("Find an object from a click or a box"),
     .help = N_("A network, SAM 2.1 tiny, outlines the object that the points and the box mark. "
-               "With neither, it is whatever stands out from the background. Near that outline, "
+               "With neither, it is whatever stands on a plain background. Near that outline, "
                "the mask follows the colours that best tell the two sides apart. A cut-out loses "
                "the old background's share of each edge pixel."),
     .synonyms = "segment subject cut-out remove-background sam",

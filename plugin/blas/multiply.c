@@ -28,8 +28,9 @@ char *clfx_blas_setting(const char *name) {
 }
 
 /* The engine has threads of its own. A shared OpenBLAS does not read the settings above. */
-__attribute__((constructor)) static void use_one_thread(void) {
+static void *use_one_thread(G_GNUC_UNUSED void *unused) {
   openblas_set_num_threads(1);
+  return NULL;
 }
 
 static float *start_of(ClfxOperand operand, int index) {
@@ -37,6 +38,8 @@ static float *start_of(ClfxOperand operand, int index) {
 }
 
 void clfx_multiply(const ClfxProduct *product) {
+  static GOnce once = G_ONCE_INIT;
+  g_once(&once, use_one_thread, NULL);
   /* A build without threads shares its buffers between callers, and gives wrong sums. */
   static GMutex mutex;
   G_GNUC_UNUSED g_autoptr(GMutexLocker) locker =

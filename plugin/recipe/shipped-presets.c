@@ -39,6 +39,7 @@ const ClfxShippedPreset *clfx_shipped_presets(void) {
        "purple-lightness=-0.4 magenta-lightness=0.2 "
        "curves rgb=\"0 0; 0.25 0.22; 0.75 0.79; 1 1\""},
       {N_("Grainy film"), "lut file=warm-film vignette amount=-0.5 grain amount=0.35"},
+      {N_("Cut out"), "select-object output=transparent"},
       {N_("Hazy landscape"),
        "dehaze amount=0.65 local-contrast amount=0.35 "
        "gradient start-y=0.05 end-y=0.55 as=Top range low=0.6 softness=0.35 mask=Top as=Sky "

@@ -1,5 +1,6 @@
 #include "tests/driver/job-request.h"
 
+#include "plugin/recipe/outlines.h"
 #include "plugin/recipe/recipe-text.h"
 #include "tests/driver/json.h"
 #include "tests/driver/transport.h"
@@ -11,7 +12,7 @@
 enum { TYPE, COLORS, ALPHA, LIGHT, WIDTH, HEIGHT, REVISION, X, Y, IMAGE_NUMBERS };
 
 typedef struct {
-  char *recipe, *source, *region, *output, *profile;
+  char *recipe, *source, *region, *output, *profile, *found;
   char **guides, **guide_names;
   gboolean in_memory, keep, wants_outline;
   Traffic traffic;
@@ -25,6 +26,7 @@ static void request_clear(Request *request) {
   g_free(request->region);
   g_free(request->output);
   g_free(request->profile);
+  g_free(request->found);
   g_strfreev(request->guides);
   g_strfreev(request->guide_names);
   g_object_unref(request->traffic.cancellable);
@@ -40,6 +42,7 @@ static gboolean read_options(Request *request, char ***words, GError **error) {
       {"region", 0, 0, text, &request->region, "The part that is wanted", "X,Y,WIDTH,HEIGHT"},
       {"output", 0, 0, text, &request->output, "Where the region's bytes go", "PATH"},
       {"profile", 0, 0, text, &request->profile, "The input's ICC profile", "PATH"},
+      {"found", 0, 0, text, &request->found, "An outline for each step that needs one", "PATH"},
       {"guide", 0, 0, texts, &request->guides, "A guide", "IMAGE"},
       {"guide-name", 0, 0, texts, &request->guide_names, "Its name", "NAME"},
       {"in-memory", 0, 0, G_OPTION_ARG_NONE, &request->in_memory, "Use no callbacks", NULL},
@@ -144,6 +147,11 @@ gboolean job_request_run(char ***words, JobRunner run, void *data, GString *answ
   g_autoptr(ClfxRecipe) recipe = clfx_recipe_parse(request.recipe, error);
   if (!recipe)
     return FALSE;
+  g_autofree char *cells = NULL;
+  if (request.found)
+    g_assert_true(g_file_get_contents(request.found, &cells, NULL, NULL));
+  for (int index; cells && (index = clfx_recipe_needs_network(recipe)) >= 0;)
+    clfx_step_set_outline(recipe->steps->pdata[index], cells);
   int region[4];
   read_numbers(request.region, region, 4);
   const int n_guides = request.guides ? (int)g_strv_length(request.guides) : 0;
@@ -156,7 +164,7 @@ gboolean job_request_run(char ***words, JobRunner run, void *data, GString *answ
                  .guides = guides,
                  .n_guides = n_guides,
                  .keep = request.keep,
-.wants_outline = request.wants_outline,
+                 .wants_outline = request.wants_outline,
                  .any_thread = request.traffic.any_thread,
                  .progress = note_progress,
                  .progress_data = &request};

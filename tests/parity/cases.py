@@ -5,8 +5,9 @@ import numpy as np
 from support.images import scene
 from support.recipes import declarations, step
 
-# No formula gives heal's result. test_heal.py holds it to known answers.
-NAMES = [name for name in declarations() if name != "heal"]
+# No formula gives their results, so they have tests of their own.
+WITHOUT_FORMULA = {"heal", "select-object"}
+NAMES = [name for name in declarations() if name not in WITHOUT_FORMULA]
 LOPSIDED = [[1, -2, 0, 0.5, 0], [0, 3, -1, 0, 0.25], [-0.5, 0, 0, 1, -0.75]]
 
 # Where the defaults change nothing, find nothing in a scene, or make the reference slow.

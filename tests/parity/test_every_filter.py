@@ -30,7 +30,9 @@ every_route = pytest.mark.parametrize("step", [*map(busy, NAMES), *other_routes(
 
 
 def test_every_declared_filter_has_a_reference():
-    assert set(declarations()) == {*FILTERS, "heal"}, "are the test programs built?"
+    assert set(declarations()) == {*FILTERS, "heal", "select-object"}, (
+        "are the test programs built?"
+    )
 
 
 @pytest.mark.parametrize("variant", ["baseline", "avx2", "avx512"])

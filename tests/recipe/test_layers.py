@@ -42,7 +42,7 @@ def test_includes_point_down():
 def test_only_the_system_layer_has_a_system_s_headers():
     standard = "errno float limits locale math setjmp stdarg stdatomic stdbool stddef stdint stdio"
     standard += " stdlib string immintrin xmmintrin arm_neon"
-    libraries = "CL babl fftw3 gdk gegl gexiv2 gio/gio glib gmodule gtk jxl lcms2 libgimp libheif"
+    libraries = "CL babl cblas curl fftw3 gdk gegl gexiv2 gio/gio glib gmodule gtk jxl lcms2 libgimp libheif"
     libraries += " libintl libxml png tiff vips vkFFT webp zlib"
     for source in SOURCES:
         for header in re.findall(r"#include <(.*)\.h>", (ROOT / source).read_text("utf-8")):
@@ -56,6 +56,11 @@ def test_only_the_helper_has_the_opencl_back_end_and_the_kernels(program):
     content = (BUILD / program).read_bytes()
     for sign in (b"clCreateBuffer", b"VkFFT", b"__kernel void"):
         assert (sign in content) == (program == "clfx-helper"), sign
+
+
+@pytest.mark.parametrize("program", ["clfx-helper", "clfx", "clfx-gegl.so"])
+def test_the_module_and_the_helper_cannot_download(program):
+    assert (b"curl_easy_perform" in (BUILD / program).read_bytes()) == (program == "clfx")
 
 
 def test_a_missing_library_stops_the_build_with_its_name(tmp_path):
@@ -89,4 +94,6 @@ def test_links_form_no_circle():
 )
 def test_a_program_links_only_what_it_needs(program, unwanted):
     needed = subprocess.check_output(["readelf", "--dynamic", BUILD / program], text=True)
-    assert "libglib" in needed and not re.search(rf"\[lib({unwanted})", needed)
+    assert "libglib" in needed and not re.search(
+        rf"\[lib({unwanted}|openblas|clblast|curl)", needed
+    )

@@ -11,7 +11,7 @@ import numpy as np
 
 from support import reference
 from support.images import LIGHTS, TYPES, Image
-from support.programs import BUILD, Driver, Refusal, missing, not_on_debian_13
+from support.programs import BUILD, MODEL, Driver, Refusal, missing, not_on_debian_13
 from support.recipes import recipe_text
 
 names_seen = set()
@@ -86,6 +86,7 @@ class Engine:
         settings = {
             "XDG_CACHE_HOME": str(BUILD / "test-cache"),
             "GIMP2_DIRECTORY": self.folder.name,
+            "CLFX_MODEL_FOLDER": str(MODEL),
             "G_SLICE": "always-malloc",
             # An OpenCL driver's leaks are not ours.
             "ASAN_OPTIONS": f"detect_leaks={int(not back_end.opencl)}:allocator_may_return_null=1"
@@ -137,15 +138,16 @@ class Engine:
     def run(self, steps, image, guides=None, region=None, revisions=None, **options):
         """`steps` may also be a recipe's text. `revisions` has "source" and guides' names as keys.
 
-        Options: in_memory, keep, any_thread, outline, fail_at, cancel_at, and profile (ICC bytes).
+        Options: in_memory, keep, any_thread, outline, fail_at and cancel_at; and as bytes, profile
+        (ICC) and found (an outline's cells).
         """
         revisions = revisions or {}
         region = (0, 0, 256, 256) if options.get("outline") else region
         region = region or (0, 0, image.pixels.shape[1], image.pixels.shape[0])
         output = Path(self.folder.name, "result")
-        if "profile" in options:
-            Path(self.folder.name, "profile").write_bytes(options["profile"])
-            options["profile"] = Path(self.folder.name, "profile")
+        for name in {"profile", "found"} & options.keys():
+            Path(self.folder.name, name).write_bytes(options[name])
+            options[name] = Path(self.folder.name, name)
         options |= {
             "recipe": steps if isinstance(steps, str) else recipe_text(steps),
             "source": self._describe(image, "source", revisions.get("source", 1)),

@@ -104,6 +104,7 @@ def make_profile(folder, install=True, name="profile"):
     (Path(folder) / "run").mkdir(mode=0o700, exist_ok=True)
     return environment | {
         "GIMP2_DIRECTORY": str(Path(folder) / "profile"),
+        "CLFX_MODEL_FOLDER": str(Path(folder) / "model"),
         "XDG_CACHE_HOME": str(Path(folder) / "cache"),
         "XDG_RUNTIME_DIR": str(Path(folder) / "run"),
         "LC_ALL": "C.UTF-8",

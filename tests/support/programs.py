@@ -16,6 +16,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("BUILD", "build")
+MODEL = Path(os.environ.get("CLFX_TEST_MODEL", BUILD / "model"))
 ANSWER_SECONDS = 180
 PATIENCE_SECONDS = float(os.environ.get("CLFX_TEST_PATIENCE", "60"))
 
@@ -25,6 +26,13 @@ def missing(what):
     if os.environ.get("CLFX_TEST_STRICT"):
         pytest.fail(f"missing: {what}")
     pytest.skip(f"missing: {what}")
+
+
+def need_model():
+    """The environment in which clfx finds the model. Without it, a test's programs have none."""
+    if not any(MODEL.glob("*.safetensors")):
+        missing("the model, which `make model` fetches")
+    return {"CLFX_MODEL_FOLDER": str(MODEL)}
 
 
 @functools.cache

@@ -121,10 +121,13 @@ class Session(ScriptFu3 if has_gimp_3() else Gimp):
         """Types a path into a file chooser."""
         chooser = self.desktop.window(title)
         # GTK 3 complains of a key that is released before the entry has been drawn.
-        self.desktop.xdotool("keydown", "ctrl+l")
-        wait_for("the entry", lambda: any(w.focused for w in self.shown(".*", "FileChooserEntry")))
-        self.desktop.xdotool("keyup", "ctrl+l")
+        self.desktop.xdotool("keydown", "slash")
+        try:
+            entry = self.wait_for_widget(".*", "FileChooserEntry")
+        finally:
+            self.desktop.xdotool("keyup", "slash")
         self.desktop.copy(str(path))
+        chooser.click(*entry.middle)
         chooser.keys("ctrl+a", "ctrl+v")
         self.wait_for_widget(re.escape(str(path)) + "/?", "FileChooserEntry")
 

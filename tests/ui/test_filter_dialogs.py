@@ -76,6 +76,7 @@ def test_every_filter_is_covered(gimp):
         "save-preset",
         "heal",
         "heal-selection",
+        "select-object",
     } == set(CHANGES)
 
 

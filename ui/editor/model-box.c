@@ -61,8 +61,10 @@ static void on_download(Box *box) {
 }
 
 static void on_folder(Box *box) {
+  const char *downloads = g_get_user_special_dir(G_USER_DIRECTORY_DOWNLOAD);
   char *folder = clfx_choose_path(box->widget, _("Choose the Model's Folder"),
-                                  GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, NULL);
+                                  GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                                  downloads ? downloads : g_get_home_dir());
   if (folder)
     start(box, folder);
 }

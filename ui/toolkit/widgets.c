@@ -119,6 +119,8 @@ char *clfx_choose_path(GtkWidget *parent, const char *title, GtkFileChooserActio
   gtk_file_chooser_set_do_overwrite_confirmation(chooser, TRUE);
   if (saving)
     gtk_file_chooser_set_current_name(chooser, name);
+  else if (name)
+    gtk_file_chooser_set_current_folder(chooser, name);
   const gboolean chosen = gtk_dialog_run(GTK_DIALOG(dialog)) == GTK_RESPONSE_OK;
   char *path = chosen ? gtk_file_chooser_get_filename(chooser) : NULL;
   gtk_widget_destroy(dialog);

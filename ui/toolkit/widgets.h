@@ -41,7 +41,8 @@ void clfx_dialog_put_away(GtkWidget *dialog);
 
 void clfx_show_error(GtkWidget *parent, const char *message);
 gboolean clfx_confirm(GtkWidget *parent, const char *question, const char *accept);
-/* A file or folder name, or NULL for Cancel. `name` is suggested when saving. */
+/* A file or folder name, or NULL for Cancel. `name` is suggested when saving, and is otherwise the
+ * folder to start in, or NULL. */
 char *clfx_choose_path(GtkWidget *parent, const char *title, GtkFileChooserAction action,
                        const char *name);
 

@@ -62,9 +62,11 @@ static int choose_mask(const float *logits, const ClfxValue *values) {
   return part > single ? MASK_PART : MASK_SINGLE;
 }
 
+/* The network leaves so many of the outermost cells out of a background. */
+enum { INSET = 3, FAR = FINE_SIDE - 1 - INSET };
+
 /* Given all of the picture for a box, the network marks either the subject or its background. */
 static gboolean is_background(const float *logits, int mask) {
-  enum { INSET = 4, FAR = FINE_SIDE - 1 - INSET }; /* the outermost cells are unreliable */
   int marked = 0;
   for (int i = 0; i < FINE_SIDE; i++) {
     const int cells[] = {INSET * FINE_SIDE + i, FAR * FINE_SIDE + i, i * FINE_SIDE + INSET,
@@ -79,11 +81,14 @@ static void choose_outline(ClfxTile *tile) {
   const ClfxValue *values = tile->node->params;
   const float *logits = clfx_read_floats(tile, 0);
   const int mask = choose_mask(logits, values);
-  const float sign = !is_marked(values) && is_background(logits, mask) ? -1 : 1;
+  const gboolean inverts = !is_marked(values) && is_background(logits, mask);
   guint16 *cells = (guint16 *)tile->output.pixels;
   gboolean has_object = FALSE;
   for (int i = 0; i < CLFX_OUTLINE_CELLS; i++) {
-    const float share = 0.5f + 0.5f / CLFX_OUTLINE_LOGIT * sign * logit_at(logits, mask, i);
+    const int inner =
+        CLAMP(i / FINE_SIDE, INSET, FAR) * FINE_SIDE + CLAMP(i % FINE_SIDE, INSET, FAR);
+    const float logit = inverts ? -logit_at(logits, mask, inner) : logit_at(logits, mask, i);
+    const float share = 0.5f + 0.5f / CLFX_OUTLINE_LOGIT * logit;
     cells[i] = (guint16)(CLAMP(share, 0, 1) * G_MAXUINT16 + 0.5f);
     has_object |= share > 0.5f;
   }

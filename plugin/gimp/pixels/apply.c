@@ -49,7 +49,8 @@ gboolean clfx_merge_shadow(ClfxItem drawable, ClfxRect region, GError **error) {
   return TRUE;
 }
 
-/* GIMP merges only through the selection, so for that moment the region is selected. */
+/* GIMP merges only through the selection, so for that moment the region is selected. No selection
+ * reaches past the canvas, so for all of the drawable there is none. */
 static gboolean merge_past_selection(ClfxItem drawable, ClfxRect region, GError **error) {
   const ClfxItem image = gimp_item_get_image(drawable);
   int x = 0, y = 0;
@@ -58,11 +59,13 @@ static gboolean merge_past_selection(ClfxItem drawable, ClfxRect region, GError 
   gimp_context_push();
   gimp_context_set_feather(FALSE);
   gimp_image_undo_group_start(image);
-  const ClfxItem saved = clfx_selection_save(image);
-  gimp_image_select_rectangle(image, GIMP_CHANNEL_OP_REPLACE, x + region.x, y + region.y,
-                              region.width, region.height);
+  const ClfxItem saved = clfx_selection_set_aside(image);
+  if (!clfx_rect_equal(region, clfx_drawable_selected_region(drawable)))
+    gimp_image_select_rectangle(image, GIMP_CHANNEL_OP_REPLACE, x + region.x, y + region.y,
+                                region.width, region.height);
   const gboolean merged = clfx_merge_shadow(drawable, region, error);
-  clfx_selection_restore(image, saved);
+  if (saved != CLFX_NO_ITEM)
+    clfx_selection_restore(image, saved);
   gimp_image_undo_group_end(image);
   gimp_context_pop();
   return merged;

@@ -20,13 +20,13 @@ static ClfxStep *choose(const ClfxCall *call, ClfxObjectUse *use, GError **error
     *use = (ClfxObjectUse)number;
     return clfx_step_from_arguments(filter, call->arguments, error);
   }
-  /* Its settings belong to one picture, so none is remembered. */
+  /* Its settings belong to one picture, so none is remembered, and Repeat opens the dialog. */
   g_autoptr(ClfxStep) step = clfx_step_new(filter);
   const ClfxSubject subject = {
       .drawable = call->drawable, .shown = call->drawable, .ignores_selection = TRUE};
   ClfxObjectChoice choice = {.can_mask = clfx_can_take_mask(call->drawable),
                              .can_change = clfx_check_target(call->drawable, NULL)};
-  if (call->mode == GIMP_RUN_INTERACTIVE && !clfx_run_object_dialog(&subject, step, &choice)) {
+  if (!clfx_run_object_dialog(&subject, step, &choice)) {
     clfx_call_cancel(error);
     return NULL;
   }
@@ -56,7 +56,7 @@ static gboolean run(ClfxCall *call, GError **error) {
       (use >= CLFX_OBJECT_CUT_OUT && !clfx_check_target(call->drawable, error)))
     return FALSE;
   g_autoptr(ClfxRecipe) recipe = clfx_object_recipe(step, use, bounds);
-  if (use == CLFX_OBJECT_BLUR_BACKGROUND && call->mode == GIMP_RUN_INTERACTIVE &&
+  if (use == CLFX_OBJECT_BLUR_BACKGROUND && call->mode != GIMP_RUN_NONINTERACTIVE &&
       call->procedure->keep_live)
     return call->procedure->keep_live(call, recipe, error);
   if (use >= CLFX_OBJECT_CUT_OUT)
