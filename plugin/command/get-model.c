@@ -34,7 +34,8 @@ gboolean clfx_get_model(const char *folder, gboolean quiet, GError **error) {
     if (!done)
       return FALSE;
   }
+  g_autofree char *place = g_strdup_printf(_("The model is in “%s”."), name);
   if (!quiet)
-    g_print(_("The model is in “%s”.\n"), name);
+    g_print("%s\n", place);
   return TRUE;
 }

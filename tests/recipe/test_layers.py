@@ -42,8 +42,8 @@ def test_includes_point_down():
 def test_only_the_system_layer_has_a_system_s_headers():
     standard = "errno float limits locale math setjmp stdarg stdatomic stdbool stddef stdint stdio"
     standard += " stdlib string immintrin xmmintrin arm_neon"
-    libraries = "CL babl cblas curl fftw3 gdk gegl gexiv2 gio/gio glib gmodule gtk jxl lcms2 libgimp libheif"
-    libraries += " libintl libxml png tiff vips vkFFT webp zlib"
+    libraries = "CL babl cblas curl fftw3 gdk gegl gexiv2 gio/gio glib gmodule gtk jxl lcms2"
+    libraries += " libgimp libheif libintl libxml png tiff vips vkFFT webp zlib"
     for source in SOURCES:
         for header in re.findall(r"#include <(.*)\.h>", (ROOT / source).read_text("utf-8")):
             is_portable = header in standard.split() or header.startswith(tuple(libraries.split()))
