@@ -47,7 +47,7 @@ typedef struct {
    * for kernels that build on each other's results. Otherwise the block is cut. */
   gboolean paced;
   gboolean has_errands; /* it runs on the host, and may hand work to a device: see errand.h */
-  gboolean multiplies; /* on a device it needs `launch->multiply` */
+  gboolean multiplies;  /* on a device it needs `launch->multiply`, and no launch of it is cut */
 } ClfxPass;
 
 struct ClfxNode {

@@ -46,6 +46,8 @@ struct ClfxLaunch {
   void *(*scratch)(ClfxLaunch *launch, size_t bytes);
   /* A buffer with `data`, which the graph owns: it is uploaded once a job. */
   void *(*table)(ClfxLaunch *launch, const void *data, size_t bytes);
+  /* The same for data that lasts as long as the process: it is uploaded once. */
+  void *(*constant)(ClfxLaunch *launch, const void *data, size_t bytes);
   /* An input behind an image object, which kernels read as any other. Returns the plain input where
    * image objects are switched off, the device has none or the size is past its limit. Only the
    * latest result is valid. */

@@ -22,6 +22,8 @@ struct ClfxCompute {
   ClfxImages images;
   ClfxSurface in_image;
   gint64 build_start; /* not 0 from the start of a build to the end of the launch that needed it */
+  double queued_work; /* operations of a pass that multiplies, not yet waited for */
+  gint64 queued_since;
   ClfxComputeTally tally;
   GError *error;
 };
@@ -57,6 +59,12 @@ static void *launch_table(ClfxLaunch *launch, const void *data, size_t bytes) {
     CLFX_CL(&compute->error, EnqueueWriteBuffer, compute->queue->id, buffer, CL_FALSE, 0, bytes,
             data, 0, NULL, NULL);
   return buffer;
+}
+
+static void *launch_constant(ClfxLaunch *launch, const void *data, size_t bytes) {
+  ClfxCompute *compute = (ClfxCompute *)launch;
+  return compute->error ? NULL
+                        : clfx_device_constant(compute->setup.device, data, bytes, &compute->error);
 }
 
 static double seconds_since(gint64 start) {
@@ -157,13 +165,33 @@ static void launch_in_parts(ClfxCompute *compute, const Work *work, ClfxRect res
   }
 }
 
+/* A network has hundreds of short launches, and a wait after each would take a quarter of its time.
+ * So they are waited for in runs, each as long as one launch of another pass. */
+static void note_queued(ClfxCompute *compute, double work) {
+  static const ClfxLaunchKind kind = {.name = "network", .cost = 1e6};
+  if (compute->queued_work == 0)
+    compute->queued_since = g_get_monotonic_time();
+  compute->queued_work += work;
+  const double units = compute->queued_work / kind.cost;
+  if (!compute->build_start && units < clfx_launch_size_pixels(compute->setup.device, &kind))
+    return;
+  finish_queue(compute);
+  compute->queued_work = 0;
+  const double seconds = seconds_since(compute->queued_since);
+  if (end_launch(compute, seconds))
+    clfx_launch_size_learn(compute->setup.device, &kind, (ClfxRect){0, 0, (int)units, 1}, seconds);
+}
+
 static void launch_run(ClfxLaunch *launch, const ClfxKernelCall *call) {
   ClfxCompute *compute = (ClfxCompute *)launch;
   const Work work = {{call->kernel, call->cost, .cell_width = call->cell_width}, call};
-  if (launch->node->pass->paced)
+  const ClfxPass *pass = launch->node->pass;
+  if (pass->paced && !pass->multiplies)
     launch_in_parts(compute, &work, call->rect);
-  else if (!compute->error)
+  else if (pass->multiplies ? goes_on(compute) : !compute->error)
     enqueue_call(compute, call);
+  if (pass->multiplies)
+    note_queued(compute, call->cost * (double)clfx_rect_area(call->rect));
 }
 
 static void launch_fft(ClfxLaunch *launch, void *buffer, int side, int planes, gboolean inverse) {
@@ -183,13 +211,11 @@ static void launch_multiply(ClfxLaunch *launch, const ClfxProduct *product) {
   ClfxCompute *compute = (ClfxCompute *)launch;
   if (!goes_on(compute))
     return;
-  const gint64 start = g_get_monotonic_time();
   if (!compute->queue->has_multiplied)
     begin_build(compute);
   compute->queue->has_multiplied = TRUE;
   clfx_product_enqueue(compute->queue, product, &compute->error);
-  finish_queue(compute);
-  end_launch(compute, seconds_since(start));
+  note_queued(compute, 2.0 * product->rows * product->columns * product->depth * product->count);
 }
 
 static void launch_refuse(ClfxLaunch *launch, GError *error) {
@@ -234,11 +260,12 @@ ClfxCompute *clfx_compute_new(ClfxComputeSetup setup) {
   *compute = (ClfxCompute){.launch = {.run = launch_run,
                                       .scratch = launch_scratch,
                                       .table = launch_table,
+                                      .constant = launch_constant,
                                       .image = launch_image,
                                       .volume = launch_volume,
                                       .fft = launch_fft,
-.multiply = launch_multiply,
-.refuse = launch_refuse},
+                                      .multiply = launch_multiply,
+                                      .refuse = launch_refuse},
                            .images = {.device = setup.device, .room = setup.image_bytes},
                            .setup = setup,
                            .tables = g_array_new(FALSE, FALSE, sizeof(Loan)),
@@ -311,6 +338,7 @@ static void launch_node(ClfxCompute *compute, ClfxRect rect) {
     launch_in_parts(compute, &work, rect);
   if (node->pass->paced || !goes_on(compute))
     finish_queue(compute);
+  compute->queued_work = 0;
   repay(compute, compute->scratch);
 }
 

@@ -12,6 +12,24 @@ static void release_program(void *program) {
   clfx_opencl()->ReleaseProgram(program);
 }
 
+static void release_buffer(void *buffer) {
+  clfx_opencl()->ReleaseMemObject(buffer);
+}
+
+cl_mem clfx_device_constant(ClfxDevice *device, const void *data, size_t bytes, GError **error) {
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&device->mutex);
+  cl_mem buffer = g_hash_table_lookup(device->constants, data);
+  if (buffer)
+    return buffer;
+  cl_int status;
+  buffer = clfx_opencl()->CreateBuffer(device->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                                       bytes, (void *)data, &status);
+  if (!clfx_opencl_check(status, "clCreateBuffer", error))
+    return NULL;
+  g_hash_table_insert(device->constants, (void *)data, buffer);
+  return buffer;
+}
+
 ClfxQueue *clfx_queue_take(ClfxDevice *device, ClfxQueueUse use, GError **error) {
   g_mutex_lock(&device->mutex);
   ClfxQueue *queue = g_queue_pop_head(&device->idle[use]);
@@ -96,6 +114,7 @@ ClfxDevice *clfx_device_open(int index, GError **error) {
   *device = (ClfxDevice){
       .listed = g_ptr_array_steal_index(devices, (guint)index),
       .context = context,
+      .constants = g_hash_table_new_full(NULL, NULL, NULL, release_buffer),
       .uses = g_ptr_array_new(),
       .programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_program),
       .paces = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
@@ -110,6 +129,7 @@ void clfx_device_close(ClfxDevice *device) {
     g_queue_clear_full(&device->idle[use], queue_free);
   g_hash_table_unref(device->programs);
   g_hash_table_unref(device->paces);
+  g_hash_table_unref(device->constants);
   clfx_opencl()->ReleaseContext(device->context);
   clfx_device_info_free(&device->listed->info);
   g_mutex_clear(&device->building);

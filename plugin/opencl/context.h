@@ -21,17 +21,21 @@ struct ClfxDevice {
   cl_context context;
   ClfxBackEnd back_end;
   gsize has_back_end;
-  GMutex building;      /* held through a build */
-  GMutex mutex;         /* for the rest */
-  GHashTable *programs; /* by name */
-  GHashTable *paces;    /* by a ClfxLaunchKind's name: see launch-size.h */
-  GPtrArray *uses;      /* the ClfxBufferUses that are claimed */
+  GMutex building;       /* held through a build */
+  GMutex mutex;          /* for the rest */
+  GHashTable *programs;  /* by name */
+  GHashTable *paces;     /* by a ClfxLaunchKind's name: see launch-size.h */
+  GHashTable *constants; /* buffers, by the address of their data */
+  GPtrArray *uses;       /* the ClfxBufferUses that are claimed */
   GCond use_ended;
   GQueue idle[CLFX_QUEUE_USES];
 };
 
 ClfxQueue *clfx_queue_take(ClfxDevice *device, ClfxQueueUse use, GError **error);
 void clfx_queue_give_back(ClfxDevice *device, ClfxQueueUse use, ClfxQueue *queue);
+
+/* A buffer with a copy of `data`, which stays until the device is closed. */
+cl_mem clfx_device_constant(ClfxDevice *device, const void *data, size_t bytes, GError **error);
 
 /* The buffers that one queue is about to use. OpenCL leaves it undefined what happens if one queue
  * writes a buffer while another uses it, even in another part (appendix A of its specification). */

@@ -12,7 +12,7 @@ enum { HEADS = 8, LAYERS = 2, BAND = 256, MEGA = 1 << 20 };
 
 /* The tokens: one for whether there is an object, one for the fits, the masks', the prompts', and
  * one that pads. */
-enum { FIT_TOKEN = 1, FIRST_MASK_TOKEN, FIRST_PROMPT_TOKEN = FIRST_MASK_TOKEN + MASKS };
+enum { FIRST_MASK_TOKEN = 2, FIRST_PROMPT_TOKEN = FIRST_MASK_TOKEN + MASKS };
 
 static const Needs NEEDS = {.shared = 4 * MEGA, .for_band = MEGA / 2, .on_device = 8 * MEGA};
 static const Layer NORM = {.epsilon = 1e-5f};
@@ -165,7 +165,10 @@ static Matrix enlarge(Network *network, Matrix in, const char *name, Matrix deta
   const Matrix out = clfx_network_take(network, details.rows, details.columns);
   clfx_network_multiply(*network, packed(out.buffer, out.at, in.rows, 4 * out.columns), in,
                         clfx_network_weights(*network, name, ".weight"), FALSE, FALSE);
-  clfx_network_layer(*network, (LayerCall){LAYER_ADD, out, out, details,
+  clfx_network_layer(*network, (LayerCall){LAYER_ADD,
+                                           out,
+                                           out,
+                                           details,
                                            clfx_network_weights(*network, name, ".bias"),
                                            {.activation = activation}});
   return out;
@@ -214,8 +217,6 @@ static void decode(Network network, const void *data) {
   }
   attend_from_tokens(clfx_network_enter(network, "transformer."), "final_attn_token_to_image",
                      tokens, picture, "layer_norm_final_attn");
-  run_head(clfx_network_enter(network, "iou_prediction_head."), rows_of(masking.logits, places, 1),
-           rows_of(tokens.values, FIT_TOKEN, 1));
   for (int i = 0; i < MASKS; i++)
     run_head(clfx_network_enter(network, "output_hypernetworks_mlps.%d.", i),
              rows_of(masking.weights, i, 1), rows_of(tokens.values, FIRST_MASK_TOKEN + i, 1));
@@ -224,9 +225,9 @@ static void decode(Network network, const void *data) {
 
 static void decode_on_cpu(ClfxTile *tile) {
   const ClfxBlocks held = tile->inputs[0];
-  const Buffers buffers = {tile->node->params,
-                           held.count == 1 ? held.blocks->pixels : (void *)clfx_read_floats(tile, 0),
-                           tile->output.pixels};
+  const Buffers buffers = {
+      tile->node->params, held.count == 1 ? held.blocks->pixels : (void *)clfx_read_floats(tile, 0),
+      tile->output.pixels};
   clfx_network_run_on_cpu(tile, NEEDS, decode, &buffers);
 }
 
@@ -248,11 +249,11 @@ const ClfxNode *clfx_plan_sam_decoder(ClfxGraph *graph, const ClfxNode *features
                                       const Prompts *prompts) {
   const Decoder decoder = {
       *prompts, clfx_graph_allocate(graph, sizeof(float) * count_tokens(prompts) * WIDTH)};
-  ClfxNode *node =
-      clfx_graph_add_data(graph, &decoder_pass, clfx_stored(features),
-                          CLFX_GRAPH_COPY(graph, decoder), OPERATIONS / MASKS / FINE_SIDE / FINE_SIDE, 1);
+  ClfxNode *node = clfx_graph_add_data(graph, &decoder_pass, clfx_stored(features),
+                                       CLFX_GRAPH_COPY(graph, decoder),
+                                       OPERATIONS / MASKS / FINE_SIDE / FINE_SIDE, 1);
   node->width = MASKS * FINE_SIDE;
-  node->height = FINE_SIDE + 1;
+  node->height = FINE_SIDE;
   node->scratch_fixed = sizeof(float) * NEEDS.on_device + WEIGHT_BYTES;
   return node;
 }

@@ -26,13 +26,10 @@ static void add_row(const LayerCall *call, int row) {
   float *out = row_of(call->out, row);
   const float *a = row_of(call->a, row), *c = row_of(call->c, 0),
               *b = row_of(call->b, (row >> by.shift) & ~by.skipped_bits);
-  int x = 0;
-  for (; x + LANES <= by.columns; x += LANES) {
+  for (int x = 0; x < by.columns; x += LANES) {
     const Real sum = vload(a + x) + (b ? vload(b + x) : splat(0)) + (c ? vload(c + x) : splat(0));
     vstore(out + x, activate(sum, by.activation));
   }
-  for (; x < by.columns; x++)
-    out[x] = activate(splat(a[x] + (b ? b[x] : 0) + (c ? c[x] : 0)), by.activation)[0];
 }
 
 static void pool_row(const LayerCall *call, int row) {
@@ -134,7 +131,6 @@ static void launch_layer(ClfxLaunch *launch, LayerCall call, int rows) {
                            .rect = {0, 0, sums ? ROW_ITEMS : call.by.columns, rows},
                            CLFX_PARAMS(&call.by),
                            .cost = sums ? 2 * call.by.columns : 30,
-                           .cell_width = ROW_ITEMS,
                            .local_pixel_bytes = sums ? sizeof(float) : 0};
   for (size_t i = 0; i < G_N_ELEMENTS(matrices); i++) {
     kernel.buffers[i] = matrices[i]->buffer ? matrices[i]->buffer : call.out.buffer;

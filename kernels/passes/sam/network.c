@@ -48,7 +48,7 @@ void clfx_network_run_on_device(ClfxLaunch *launch, Needs needs, NetworkWork wor
 
 Matrix clfx_network_take(Network *network, int rows, int columns) {
   const Matrix taken = packed(network->memory, network->used, rows, columns);
-  network->used += clfx_round_up(rows * columns, SOFTMAX_STEP);
+  network->used += clfx_round_up(rows * columns, COLUMN_STEP);
   g_assert(network->used <= network->size);
   return taken;
 }
@@ -72,7 +72,10 @@ Matrix clfx_network_table(Network network, const float *values, int rows, int co
 Matrix clfx_network_weights(Network network, const char *name, const char *ending) {
   g_autofree char *whole = g_strconcat(network.prefix, name, ending, NULL);
   const ClfxTensor *tensor = clfx_model_tensor(network.model, whole);
-  return clfx_network_table(network, tensor->values, tensor->rows, tensor->columns);
+  const size_t bytes = sizeof(float) * tensor->rows * tensor->columns;
+  ClfxLaunch *launch = network.launch;
+  return packed(launch ? launch->constant(launch, tensor->values, bytes) : (float *)tensor->values,
+                0, tensor->rows, tensor->columns);
 }
 
 typedef struct {
@@ -117,9 +120,9 @@ static void run_product(Network network, ClfxProduct product) {
 
 void clfx_network_multiply(Network network, Matrix out, Matrix a, Matrix b,
                            gboolean b_is_transposed, gboolean adds) {
-  run_product(network, (ClfxProduct){operand_of(out, 0), operand_of(a, 0), operand_of(b, 0),
-                                     out.rows, out.columns, a.columns, 1, 1, b_is_transposed,
-                                     adds});
+  run_product(network,
+              (ClfxProduct){operand_of(out, 0), operand_of(a, 0), operand_of(b, 0), out.rows,
+                            out.columns, a.columns, 1, 1, b_is_transposed, adds});
 }
 
 static void run_linear(Network network, Matrix out, Matrix in, const char *name, int activation,
@@ -147,9 +150,9 @@ Matrix clfx_network_project(Network *network, Matrix in, const char *name, int a
 }
 
 void clfx_network_norm(Network network, Matrix out, Matrix in, const char *name, Layer by) {
-  clfx_network_layer(network,
-                     (LayerCall){LAYER_NORM, out, in, clfx_network_weights(network, name, ".weight"),
-                                 clfx_network_weights(network, name, ".bias"), by});
+  clfx_network_layer(network, (LayerCall){LAYER_NORM, out, in,
+                                          clfx_network_weights(network, name, ".weight"),
+                                          clfx_network_weights(network, name, ".bias"), by});
 }
 
 /* One batch of products: `count` heads of one window, or one head of all the windows. */
@@ -157,13 +160,13 @@ static void attend_batch(Network network, Matrix out, Attention of, int head, in
   const int asking = of.queries.rows / of.windows, asked = of.keys.rows / of.windows;
   const int depth = out.columns / of.heads;
   const Matrix scores = columns_of(
-      clfx_network_take(&network, count * asking, clfx_round_up(asked, SOFTMAX_STEP)), 0, asked);
+      clfx_network_take(&network, count * asking, clfx_round_up(asked, COLUMN_STEP)), 0, asked);
   ClfxOperand parts[4];
   const Matrix matrices[] = {out, of.queries, of.keys, of.values};
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-    parts[i] = operand_of(columns_of(matrices[i], head * depth, depth),
-                          of.windows > 1 ? matrices[i].rows / of.windows * matrices[i].stride
-                                         : depth);
+    parts[i] =
+        operand_of(columns_of(matrices[i], head * depth, depth),
+                   of.windows > 1 ? matrices[i].rows / of.windows * matrices[i].stride : depth);
   const ClfxOperand weights = operand_of(scores, asking * scores.stride);
   run_product(network, (ClfxProduct){weights, parts[1], parts[2], asking, asked, depth, count,
                                      1 / sqrtf((float)depth), TRUE, FALSE});

@@ -30,11 +30,11 @@ typedef struct {
   const ClfxModel *model;
   ClfxLaunch *launch; /* NULL on the CPU */
   const int *stop;
-  float *memory;      /* or a device's buffer */
+  float *memory; /* or a device's buffer */
   int used, size;
-  int threads;        /* on the CPU */
-  int band_size;      /* of the memory that each thread has after `size` */
-  char prefix[96];    /* of the weights' names */
+  int threads;     /* on the CPU */
+  int band_size;   /* of the memory that each thread has after `size` */
+  char prefix[96]; /* of the weights' names */
 } Network;
 
 /* In floats. A device's bands take their memory from `shared`, and its own figure counts that. */
@@ -62,6 +62,7 @@ Matrix clfx_network_table(Network network, const float *values, int rows, int co
 typedef void (*BandWork)(Network network, int first, int count, const void *data);
 void clfx_network_share(Network network, int count, int each, BandWork work, const void *data);
 
+/* Those that compute take widths that are multiples of COLUMN_STEP. */
 typedef enum {
   LAYER_ADD,       /* a, a row of b, and c's only row */
   LAYER_POOL,      /* the greatest of each four rows of a */
@@ -70,10 +71,10 @@ typedef enum {
   LAYER_PATCHES,   /* of the picture a, with b's weights of interpolation */
   LAYER_POSITIONS, /* with the frequencies a */
   LAYER_NORM,      /* of a, with the gains b and the biases c */
-  LAYER_SOFTMAX,   /* in place. Rows are padded to a multiple of SOFTMAX_STEP. */
+  LAYER_SOFTMAX,   /* in place, of any width whose rows are padded */
 } LayerKind;
 
-enum { SOFTMAX_STEP = 16 };
+enum { COLUMN_STEP = 16 };
 
 typedef struct {
   LayerKind kind;

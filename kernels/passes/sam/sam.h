@@ -38,7 +38,6 @@ typedef struct {
  */
 enum { MASKS = 4 };
 
-/* The node holds the logits of the masks side by side, for each place in Z order. Then come the
- * logits of how well each is expected to fit. */
+/* The node holds the logits of the masks side by side, for each place in Z order. */
 const ClfxNode *clfx_plan_sam_decoder(ClfxGraph *graph, const ClfxNode *features,
                                       const Prompts *prompts);

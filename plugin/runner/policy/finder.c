@@ -11,6 +11,7 @@ gboolean clfx_find_outlines(ClfxRunner *runner, const ClfxJob *job, ClfxRecipe *
     ClfxJob finding = *job;
     finding.recipe = steps;
     finding.wants_outline = TRUE;
+    finding.any_thread |= job->source.pixels && job->n_guides == 0; /* nothing is called back */
     finding.region = clfx_job_result_bounds(&finding);
     finding.sink = (ClfxSink){.pixels = (guint8 *)cells};
     if (outcome)
