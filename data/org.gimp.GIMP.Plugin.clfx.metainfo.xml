@@ -19,7 +19,7 @@
   </provides>
   <translation type="gettext">clfx</translation>
   <releases>
-    <release version="0.3.0" date="2026-12-31"/>
+    <release version="0.3.0" date="2027-01-01"/>
     <release version="0.2.0" date="2026-12-29"/>
     <release version="0.1.0" date="2026-12-25"/>
   </releases>

@@ -10,6 +10,7 @@ docs-pictures: all model drivers $(BUILD)/clfx-test $(BUILD)/libui-probe.so
 	BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tools/filter_pictures.py docs/pictures
 	BUILD=$(BUILD) PYTHONPATH=tests:. $(PYTHON) tools/peer_pictures.py docs/pictures
 	BUILD=$(BUILD) PYTHONPATH=tests:. $(PYTHON) tools/dialog_picture.py docs/pictures/dialog.jpg
+	BUILD=$(BUILD) PYTHONPATH=tests:. $(PYTHON) tools/object_pictures.py docs/pictures
 
 docs-chart:
 	$(PYTHON) bench/chart.py docs/performance.md docs/pictures/speed.png

@@ -46,6 +46,7 @@ _EXAMPLES = {
     "color-mixer": Example("astronaut", "red-hue=-40 red-lightness=-0.3 blue-saturation=1"),
     "vignette": Example("chelsea", "amount=-2"),
     "grain": Example("astronaut", "amount=0.5 size=5"),
+    "select-object": Example("astronaut", 'box="0.03 0.02 0.72 1"'),
     "gradient": Example("coffee", "shape=radial start-y=0.4 end-y=0.9 core=0.4"),
     "range": Example("astronaut", "colors=#dc6a40"),
     "convolve": Example("coffee", "matrix=shadow offset=0.5"),

@@ -10,6 +10,7 @@ from filter_examples import Example, examples
 
 from support.gimp import Gimp
 from support.images import photograph
+from support.programs import need_model
 from support.samples import landscape
 
 CROPS = {
@@ -51,7 +52,8 @@ def picture(gimp: Gimp, name: str, example: Example) -> np.ndarray:
 
 def main(folder: Path) -> None:
     folder.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory() as scratch, Gimp(scratch, {"CLFX_DEVICE": "cpu"}) as gimp:
+    environment = {"CLFX_DEVICE": "cpu"} | need_model()
+    with tempfile.TemporaryDirectory() as scratch, Gimp(scratch, environment) as gimp:
         for name, example in examples().items():
             options = [cv2.IMWRITE_JPEG_QUALITY, QUALITY, cv2.IMWRITE_JPEG_OPTIMIZE, 1]
             pixels = picture(gimp, name, example)[..., ::-1]
