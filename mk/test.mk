@@ -47,6 +47,7 @@ test test-slow: test-packages
 test-gimp-3.2:
 	tools/in-debian forky make demo test-hosts
 test-bundle: test-packages bundle
+	$(MAKE) model
 	tools/ensure-packages flatpak
 	$(PYTEST) -m clean_roots tests/install
 

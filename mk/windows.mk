@@ -40,7 +40,7 @@ test-windows bench-windows: %-windows: bundle-windows
 	$(MAKE) $(FOR_WINDOWS) windows-test-programs
 	$(MAKE) --silent $(JOBS) $(BESIDE_WINDOWS_$*)
 	$(UNDER_WINE_$*)
-BESIDE_WINDOWS_test = drivers gegl-test-programs $(BUILD)/fault-driver.so
+BESIDE_WINDOWS_test = drivers gegl-test-programs $(BUILD)/fault-driver.so model
 UNDER_WINE_test = $(PYTEST) tests/windows
 BESIDE_WINDOWS_bench = $(ENGINE_BENCH)
 UNDER_WINE_bench = BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) -m bench.under_wine $(BENCH_FLAGS)

@@ -43,7 +43,7 @@ def test_each_filter_has_its_operations(gegl):
     operations = gegl.operations()
     assert {name: bool(each["aux"]) for name, each in operations.items()} == wanted
     grouped = {name for name, each in operations.items() if "OpenCL/" in (each["menu"] or "")}
-    assert grouped == {f"clfx:{name}" for name in declarations()}
+    assert grouped | {"clfx:select-object"} == {f"clfx:{name}" for name in declarations()}
     assert not any(each["menu"] for name, each in operations.items() if name.endswith("-guided"))
     assert bool(operations["clfx:recipe"]["menu"]) != (BUILD / "clfx-plug-in-3").exists()
     assert len({each["title"] for each in operations.values()}) == len(wanted)
@@ -54,6 +54,7 @@ def test_properties_are_the_parameters(gegl, name):
     properties = gegl.operations()[f"clfx:{name}"]["properties"]
     params = {k: p for k, p in declarations()[name]["params"].items() if p["type"] != "guide"}
     own = {"by-hand", "look", "path", "tables", "shown-output", "masked", "error", "has-error"}
+    own |= {"outlines"} if name == "select-object" else set()
     assert [key for key in properties if key not in own] == list(params)
     for key, param in params.items():
         found = properties[key]

@@ -9,11 +9,13 @@ import tarfile
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image as Picture
 
 from support.gimp import GimpError
 from support.gimp3 import ScriptFu3
-from support.programs import BUILD, ROOT, has_gimp_3, missing
+from support.programs import BUILD, MODEL, ROOT, has_gimp_3, missing, need_model
 from tests.install.test_installing import (
     INVERT,
     NOBODY,
@@ -32,7 +34,7 @@ built_here = pytest.mark.skipif(
     reason="LEFT OUT: the bundle is built on Debian 13",
 )
 MODULE = "gegl-0.4/plug-ins/clfx.so"
-# The live filter and the plug-in each invert a.png, in the working folder.
+# In the working folder, the live filter and the plug-in each invert a.png, and a disc is cut out.
 SCRIPT = f"""
 (for-each
   (lambda (live name)
@@ -42,7 +44,12 @@ SCRIPT = f"""
                           #:recipe "{INVERT}" #:live live))))
       (gimp-message (string-append "merged on " device))
       (gimp-file-save RUN-NONINTERACTIVE image name -1)))
-  (list TRUE FALSE) (list "live.png" "merged.png"))"""
+  (list TRUE FALSE) (list "live.png" "merged.png"))
+(let ((image (car (gimp-file-load RUN-NONINTERACTIVE "disc.png"))))
+  (plug-in-clfx-select-object #:run-mode RUN-NONINTERACTIVE #:image image
+    #:drawables (car (gimp-image-get-layers image)) #:points "0.5 0.5" #:result 5)
+  (gimp-file-save RUN-NONINTERACTIVE image "cut.png" -1))"""
+RADIUS = np.hypot(*np.indices((120, 120)) - 60)
 GIMP_ARGUMENTS = ["-idf", "--batch-interpreter=plug-in-script-fu-eval", "-b", SCRIPT, "--quit"]
 
 
@@ -79,6 +86,7 @@ def test_it_needs_only_what_gimp_needs(bundle):
 def test_it_has_its_licences_and_source_and_no_path_of_this_machine(bundle):
     texts = {path.stem: path.read_text() for path in bundle.glob("licences/*")}
     assert "Version 3" in texts["clfx"] and "Frigo" in texts["fftw"] and "Tolm" in texts["vkfft"]
+    assert "OpenBLAS" in texts["openblas"] and "Apache" in texts["clblast"]
     readme = (bundle / "README.txt").read_text()
     with tarfile.open(bundle / re.search(r"clfx-\S+\.tar\.gz", readme)[0]) as source:
         assert any(name.endswith("/Makefile") for name in source.getnames()) and "@" not in readme
@@ -131,12 +139,18 @@ def test_install_user_finds_each_kind_of_gimp(tmp_path):
 def assert_filters(start, home, device):
     """`start` runs a GIMP in `home`, with the variables that it is given."""
     write_picture(home / "a.png")
-    for name in ("live.png", "merged.png"):
+    Picture.fromarray(np.uint8(np.where(RADIUS < 30, 40, 220))).save(home / "disc.png")
+    need_model()
+    shutil.copytree(MODEL, home / "model", dirs_exist_ok=True)
+    for name in ("live.png", "merged.png", "cut.png"):
         (home / name).unlink(missing_ok=True)
-    said = start([f"CLFX_DEVICE={device}", "G_MESSAGES_DEBUG=clfx"])
+    said = start([f"CLFX_DEVICE={device}", "G_MESSAGES_DEBUG=clfx", "CLFX_MODEL_FOLDER=model"])
     assert f"merged on {device}" in said and f" us on {device}" in said, said
     assert_inverted(home / "live.png")
     assert_inverted(home / "merged.png")
+    assert f"an object was found on {device}" in said, said
+    alpha = np.asarray(Picture.open(home / "cut.png"))[..., -1]
+    assert alpha[RADIUS < 28].min() > 250 and alpha[RADIUS > 32].max() < 5
 
 
 def output_of(*command, **environment):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from support import reference
-from support.engine import Engine
+from support.engine import BACK_ENDS, Engine
 from support.images import LAYOUTS, noise, scene, store
 from support.programs import Refusal, comma_locale
 from support.recipes import step, steps_of
@@ -91,6 +91,8 @@ def test_shipped_presets(engine, recipes):
     image = scene(80, 60, "rgb", "u16-perceptual")
     for name, preset in recipes.ask("presets").items():
         assert len(steps_of(preset)) > 0
+        if "select-object" in preset["file"] and engine.back_end != BACK_ENDS["cpu"]:
+            continue  # test_network.py runs the network on the others.
         by_name = engine.run(f'preset name="{name}"', image)
         assert_same_bits(by_name, engine.run(preset["file"], image))
         assert not np.array_equal(by_name.pixels, image.pixels), name

@@ -12,6 +12,7 @@ from support.programs import Refusal
 from support.recipes import step
 from support.reference import MAY_DIFFER, assert_close, bound
 from tests.parity.cases import NAMES, busy, by_transform, each_edge, guides_for, label, other_routes
+from tests.parity.test_matte import CELLS, CUT
 
 WIDE_SURFACE = step("surface-blur", sigma_space=9)
 ROUTES = [*map(busy, NAMES), *other_routes(), WIDE_SURFACE]
@@ -31,6 +32,7 @@ def test_oclgrind(back_end, route):
     check(back_end("oclgrind"), back_end, route, scene(19, 11, "rgba", "u8-perceptual"))
 
 
+@pytest.mark.slow
 def test_oclgrind_on_a_transform(back_end):
     back_end("oclgrind").check(by_transform(), scene(19, 11, "y", "u8-perceptual"))
 
@@ -86,6 +88,13 @@ def test_host_code(back_end, checker, route):
     for fault in ("cancel_at", "fail_at"):
         with pytest.raises(Refusal):
             engine.run(route, image, guides_for(image), **{fault: 2})
+
+
+@pytest.mark.parametrize("checker", ["tsan", "asan-opencl", "oclgrind"])
+def test_an_object_s_edge(back_end, checker):
+    image = scene(37, 29, "rgba", "u8-perceptual")
+    result, wanted = (back_end(e).run(CUT, image, found=CELLS.tobytes()) for e in (checker, "cpu"))
+    assert_close(result, wanted, 3)
 
 
 HEAL = step("heal", strokes="0.3 0.4 0.5 0.6 0.17; 0.9 0.1 0.9 0.1 0.02; 1 1 1 1 0.02")

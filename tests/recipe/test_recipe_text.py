@@ -161,6 +161,11 @@ def random_value(rng, param):
         others = 1 if param["type"] == "curve" else 4
         rows = [[first, *(rng.random() for _ in range(others))] for first in inputs]
         return f'"{rows}"', rows
+    if param["type"] in ("points", "box"):
+        rows = [[rng.random(), rng.random()] for _ in range(rng.randint(1, 32))]
+        if param["type"] == "box":
+            rows = [[(half + rng.random()) / 2 for half in (0, 0, 1, 1)]]
+        return f'"{rows}"', rows
     if param["type"] == "color":
         color = [rng.choice([rng.random(), 1]) for _ in range(3)]
         return "srgb({} {} {})".format(*color), color

@@ -7,6 +7,8 @@ import subprocess
 from support.programs import BUILD
 from support.recipes import declarations
 
+WITHOUT_MODEL = [name for name in declarations() if name != "select-object"]
+
 
 def check(machine):
     return subprocess.run(
@@ -21,9 +23,8 @@ def check(machine):
 def test_a_good_device_has_a_line_for_each_filter(machine):
     run = check(machine)
     assert run.returncode == 0, run.stdout
-    assert re.findall(r"^  (\S+) +ok(?: +[\d.]+){5}$", run.stdout, re.MULTILINE) == list(
-        declarations()
-    )
+    assert re.findall(r"^  (\S+) +ok(?: +[\d.]+){5}$", run.stdout, re.MULTILINE) == WITHOUT_MODEL
+    assert re.search(r"^  select-object .*needs a model", run.stdout, re.MULTILINE)
     assert re.match(r"clfx \d.* Linux ", run.stdout) and ", driver " in run.stdout
 
 
@@ -38,10 +39,10 @@ def test_a_failure_hides_no_later_filter_and_its_bar_stays(machine):
     run = check(machine)
     assert run.returncode == 1
     failed = re.findall(r"^  (\S+) +FAILED .*wrong pixels", run.stdout, re.MULTILINE)
-    assert failed == list(declarations())
+    assert failed == WITHOUT_MODEL
     machine.disarm()
     run = check(machine)
-    assert len(re.findall(r"^  \S+ +ok ", run.stdout, re.MULTILINE)) == len(declarations())
+    assert len(re.findall(r"^  \S+ +ok ", run.stdout, re.MULTILINE)) == len(WITHOUT_MODEL)
     assert re.search("Earlier: .*wrong pixels", run.stdout)
     devices = subprocess.check_output(
         [BUILD / "clfx", "--devices"], env=os.environ | machine.environment, text=True

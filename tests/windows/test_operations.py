@@ -9,9 +9,10 @@ from support import reference, tables
 from support.engine import cpu_variants
 from support.gegl import Gegl
 from support.images import scene
-from support.programs import comma_locale
+from support.programs import comma_locale, need_model
 from support.recipes import recipe_text, step
 from tests.gegl.operations import EVERY_OPERATION
+from tests.gegl.test_select_object import COINS, RECIPE
 from tests.parity.cases import guides_for, label, other_routes
 from tests.windows.wine import WINDOWS_BUILD, WindowsGegl, windows_path
 
@@ -116,3 +117,19 @@ def test_healing_gives_linux_s_pixels(windows, back_end):
     reference.assert_same_bits(
         windows.run(stroke, image), back_end(windows.sign).run(stroke, image)
     )
+
+
+@pytest.fixture(scope="module")
+def found_on_linux(tmp_path_factory):
+    with Gegl(tmp_path_factory.mktemp("linux"), environment=need_model()) as host:
+        host.node("clfx:recipe", COINS, recipe=RECIPE)
+        return host.render(), host.get("outlines")
+
+
+def test_an_object_needs_its_carried_outline(windows, found_on_linux):
+    wanted, outlines = found_on_linux
+    windows.node("clfx:recipe", COINS, recipe=RECIPE, outlines=outlines)
+    reference.assert_close(windows.render(), wanted, 1)
+    windows.node("clfx:recipe", COINS, recipe=RECIPE)
+    reference.assert_close(windows.render(), COINS, 0.001)
+    assert "cannot find objects" in windows.get("error")
