@@ -29,8 +29,8 @@ typedef enum {
   CLFX_PARAM_CURVE,
   CLFX_PARAM_STROKES, /* each has two ends, as POSITIONs, and a radius over the longer side */
   CLFX_PARAM_NAME,    /* of a result that a recipe keeps */
-  CLFX_PARAM_POINTS, /* inside the drawable, in fractions of it */
-  CLFX_PARAM_BOX, /* its left, top, right and bottom, in the same way */
+  CLFX_PARAM_POINTS,  /* inside the drawable, in fractions of it */
+  CLFX_PARAM_BOX,     /* its left, top, right and bottom, in the same way */
   CLFX_PARAM_TYPES
 } ClfxParamType;
 
@@ -46,9 +46,9 @@ typedef enum {
   CLFX_GESTURE_BRUSH,        /* a drag adds strokes */
   CLFX_GESTURE_SECOND_BRUSH, /* the same, with a modifier */
   CLFX_GESTURE_RETRY,        /* a button adds 1 */
-  CLFX_GESTURE_INCLUDE, /* a click adds a point */
-  CLFX_GESTURE_EXCLUDE, /* the same, with a modifier */
-  CLFX_GESTURE_BOX, /* a drag draws it */
+  CLFX_GESTURE_INCLUDE,      /* a click adds a point */
+  CLFX_GESTURE_EXCLUDE,      /* the same, with a modifier */
+  CLFX_GESTURE_BOX,          /* a drag draws it */
 } ClfxGesture;
 
 /* The menu's groups, in its order. */
@@ -92,7 +92,7 @@ typedef struct {
   gboolean takes_selection; /* a guide that is the selection unless it is given */
   gboolean is_measured;     /* at 0 the filter measures it, and a dialog shows the figure */
   gboolean needs_guide;     /* it does nothing without the step's guide */
-  gboolean is_prompt; /* the outline that the network finds depends on it */
+  gboolean is_prompt;       /* the outline that the network finds depends on it */
   gboolean main;            /* a chain's row shows it */
   /* The procedure has no argument for it. Any parameter added to a released filter must be so, or
    * every script that calls the procedure would break. */
@@ -136,9 +136,9 @@ typedef struct {
   const ClfxNode *input;
   const ClfxNode *guide; /* aligned with the input and of its size, or NULL */
   const ClfxNode *second_guide;
-  ClfxRect *changes; /* all of the input, unless the filter narrows it */
+  ClfxRect *changes;          /* all of the input, unless the filter narrows it */
   const ClfxOutline *outline; /* found by an earlier job, or NULL */
-  gboolean wants_outline; /* the result is to be the cells of a new one */
+  gboolean wants_outline;     /* the result is to be the cells of a new one */
 } ClfxPlanning;
 
 /* Adds a filter's passes to the graph and returns the last, or the input itself where the settings

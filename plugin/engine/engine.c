@@ -126,8 +126,10 @@ gboolean clfx_engine_run(ClfxEngine *engine, const ClfxJob *job, GCancellable *c
     return plan != NULL;
   const ClfxLimits limits = {options->device_memory - clfx_image_bytes(options),
                              options->device ? options->device->largest_buffer : 0,
-                             options->threads, options->block_size, engine->cache,
- options->device ? options->device->multiplies : NULL};
+                             options->threads,
+                             options->block_size,
+                             engine->cache,
+                             options->device ? options->device->multiplies : NULL};
   g_auto(ClfxFit) fit = {0};
   if (!clfx_fit(&fit, plan, &limits, error))
     return FALSE;

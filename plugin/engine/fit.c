@@ -144,8 +144,8 @@ gboolean clfx_fit(ClfxFit *fit, const ClfxPlan *plan, const ClfxLimits *limits, 
       keeps ? fit->cache_room[CLFX_ON_DEVICE] : clfx_cache_bytes(limits->cache, CLFX_ON_DEVICE);
   const size_t budgets[] = {host_budget(plan), (limits->device_bytes - cached) / 16 * 15};
   ClfxPlacing placing = {.device_bytes = MIN(budgets[CLFX_ON_DEVICE] / 2, limits->largest_buffer),
-.multiplies = limits->multiplies,
-.cache = limits->cache};
+                         .multiplies = limits->multiplies,
+                         .cache = limits->cache};
   if (limits->device_bytes)
     placing.device_bytes = MAX(placing.device_bytes, 1);
 

@@ -177,8 +177,7 @@ static void convert_inputs(const ClfxPlan *plan, const ClfxVariant *variant) {
 
 /* A step with no opacity is left out, unless the result's format has promised its alpha. */
 static gboolean is_invisible(const ClfxStep *step) {
-  return clfx_step_blend(step)[CLFX_OPACITY].number == 0 &&
-         !clfx_step_adds_alpha(step);
+  return clfx_step_blend(step)[CLFX_OPACITY].number == 0 && !clfx_step_adds_alpha(step);
 }
 
 /* Describes the nodes that a filter has added. `inputs` is the signature of its input and guide. */
@@ -266,17 +265,21 @@ static gboolean add_step(ClfxPlan *plan, const ClfxVariant *variant, int index, 
   ClfxPlanning planning = {.graph = plan->graph,
                            .values = step->values,
                            .input = input_of(plan, step),
-                           .changes = &changes, .outline = clfx_step_outline(step),
- .wants_outline = plan->job->wants_outline && index + 1 == (int)plan->job->recipe->steps->len};
+                           .changes = &changes,
+                           .outline = clfx_step_outline(step),
+                           .wants_outline = plan->job->wants_outline &&
+                                            index + 1 == (int)plan->job->recipe->steps->len};
   const ClfxNode *mask = NULL;
-  if (!clfx_step_check(step, error) || (clfx_step_needs_network(step) && !clfx_model_is_there(error)))
+  if (!clfx_step_check(step, error) ||
+      (clfx_step_needs_network(step) && !clfx_model_is_there(error)))
     return FALSE;
   if (!find_inputs(plan, variant, step, &planning, &mask, error)) {
     if (plan->job->recipe->steps->len > 1)
       g_prefix_error(error, _("Step %d: "), index + 1);
     return FALSE;
   }
-  const ClfxNode *result = planning.wants_outline ? plan_of(variant, step->filter)(&planning) : clfx_step_makes_mask(step)
+  const ClfxNode *result = planning.wants_outline ? plan_of(variant, step->filter)(&planning)
+                           : clfx_step_makes_mask(step)
                                ? plan_mask(plan, variant, step, &planning, mask)
                                : plan_filter(plan, variant, step, &planning, mask);
   convert_inputs(plan, variant);

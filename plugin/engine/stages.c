@@ -31,12 +31,13 @@ ClfxFootprint clfx_stage_footprint(const ClfxStage *stage, int input, ClfxRect r
 static ClfxSide home_of(const Builder *builder, const ClfxNode *node) {
   const size_t room = builder->placing.device_bytes;
   if (!room || !clfx_node_suits_device(node) ||
- (node->pass->multiplies && !builder->placing.multiplies()))
+      (node->pass->multiplies && !builder->placing.multiplies()))
     return CLFX_ON_HOST;
   /* Its output, its input in blocks and in one piece, and its scratch. */
   const size_t whole_bytes = clfx_rect_area(clfx_node_bounds(node)) *
                              (3 * clfx_pixel_bytes(node->format) + node->scratch_per_pixel);
-  return node->pass->whole && whole_bytes + node->scratch_fixed > room ? CLFX_ON_HOST : CLFX_ON_DEVICE;
+  return node->pass->whole && whole_bytes + node->scratch_fixed > room ? CLFX_ON_HOST
+                                                                       : CLFX_ON_DEVICE;
 }
 
 static ClfxStage **slot_of(const Builder *builder, const ClfxNode *node, ClfxSide side) {

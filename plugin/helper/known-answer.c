@@ -25,10 +25,10 @@ static ClfxJob make_miniature(const ClfxJob *job, ClfxRect size, double contrast
   ClfxSource source = clfx_pattern_new(size, job->source.format, contrast, owner);
   source.profile = job->source.profile;
   ClfxJob miniature = {.recipe = job->recipe,
-                   .source = source,
-                   .wants_outline = job->wants_outline,
-                   .guides = guides,
-                   .n_guides = n_guides};
+                       .source = source,
+                       .wants_outline = job->wants_outline,
+                       .guides = guides,
+                       .n_guides = n_guides};
   miniature.region = clfx_job_result_bounds(&miniature);
   return miniature;
 }

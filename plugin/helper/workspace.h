@@ -12,7 +12,7 @@ typedef struct {
   ClfxEngine *engine;
   ClfxArena *arena;
   const ClfxDevice *device; /* the engine's; NULL for the CPU */
-  size_t device_memory; /* what the engine was made with */
+  size_t device_memory;     /* what the engine was made with */
   ClfxObserver observer;
   /* Set by a preview, whose revisions mean something to its client only, and by a broken job. */
   gboolean is_private;

@@ -14,7 +14,7 @@ const ClfxBackEnd *clfx_device_back_end(ClfxDevice *device) {
                                      .run = clfx_compute_run,
                                      .run_errand = clfx_compute_run_errand,
                                      .multiplies = clfx_has_clblast,
-.end = clfx_compute_end};
+                                     .end = clfx_compute_end};
     g_once_init_leave(&device->has_back_end, 1);
   }
   return &device->back_end;

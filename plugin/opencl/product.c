@@ -38,11 +38,11 @@ gboolean clfx_has_clblast(void) {
 #define OPERAND(operand) (operand).buffer, (operand).at, (operand).stride, MAX((operand).step, 1)
 
 void clfx_product_enqueue(ClfxQueue *queue, const ClfxProduct *product, GError **error) {
-  clfx_opencl_check(find_multiply()(ROW_MAJOR, AS_IT_IS,
-                                    product->b_is_transposed ? TRANSPOSED : AS_IT_IS,
-                                    (size_t)product->rows, (size_t)product->columns,
-                                    (size_t)product->depth, product->scale, OPERAND(product->a),
-                                    OPERAND(product->b), product->adds ? 1 : 0,
-                                    OPERAND(product->out), (size_t)product->count, &queue->id, NULL),
-                    "CLBlast", error);
+  clfx_opencl_check(
+      find_multiply()(ROW_MAJOR, AS_IT_IS, product->b_is_transposed ? TRANSPOSED : AS_IT_IS,
+                      (size_t)product->rows, (size_t)product->columns, (size_t)product->depth,
+                      product->scale, OPERAND(product->a), OPERAND(product->b),
+                      product->adds ? 1 : 0, OPERAND(product->out), (size_t)product->count,
+                      &queue->id, NULL),
+      "CLBlast", error);
 }

@@ -50,7 +50,8 @@ INLINE Rgba solve(Rgba colors, Rgba masked, Rgba squares, Rgba products, UNUSED 
       (Rgba){squares.r * unit - r * r + RIDGE, squares.g * unit - g * g + RIDGE,
              squares.b * unit - b * b + RIDGE, unit},
       (Rgba){products.r * unit - r * g, products.g * unit - r * b, products.b * unit - g * b, unit},
-      (Rgba){masked.r * unit - r * mask, masked.g * unit - g * mask, masked.b * unit - b * mask, unit});
+      (Rgba){masked.r * unit - r * mask, masked.g * unit - g * mask, masked.b * unit - b * mask,
+             unit});
   return (Rgba){w.r, w.g, w.b, mask - w.r * r - w.g * g - w.b * b};
 }
 

@@ -22,8 +22,8 @@
   X(gradient, Gradient)                                                                            \
   X(range, Range)                                                                                  \
   X(refine_mask, MaskFit)                                                                          \
-  X(matte, Matte) \
-  X(cut_out, Matte) \
+  X(matte, Matte)                                                                                  \
+  X(cut_out, Matte)                                                                                \
   X(weigh_mask, Blend)
 
 #define AS_ENUMERATOR(name, Params) OPERATION_##name,

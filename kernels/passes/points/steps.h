@@ -14,8 +14,8 @@
 #include "kernels/passes/framing/blend.h"
 #include "kernels/passes/framing/convert.h"
 #include "kernels/passes/masks/masks.h"
-#include "kernels/passes/select/matte.h"
 #include "kernels/passes/replace-color/replace-color.h"
+#include "kernels/passes/select/matte.h"
 #include "kernels/passes/skin/smooth-skin.h"
 
 /* The pass's inputs start in the first registers. */

@@ -17,8 +17,12 @@ static const Layer NORM = {.epsilon = 1e-6f};
 /* A stage's first block halves the grid's side, and doubles the tokens' width. */
 static const struct {
   int stage, window;
-} BLOCKS[] = {{0, 8},  {1, 8}, {1, 4},  {2, 4}, {2, 14}, {2, GLOBAL_WINDOW},
-              {2, 14}, {2, GLOBAL_WINDOW}, {2, 14}, {2, GLOBAL_WINDOW}, {3, 14}, {3, 7}};
+} BLOCKS[] = {{0, 8},  {1, 8},
+              {1, 4},  {2, 4},
+              {2, 14}, {2, GLOBAL_WINDOW},
+              {2, 14}, {2, GLOBAL_WINDOW},
+              {2, 14}, {2, GLOBAL_WINDOW},
+              {3, 14}, {3, 7}};
 
 typedef struct {
   float cubic[FINE_SIDE][PATCH_SIDE];
@@ -42,7 +46,10 @@ static void embed_band(Network network, int first, int count, const void *data) 
   clfx_network_multiply(network, out, columns_of(patches, 3 * PATCH_AREA, PATCH_AREA),
                         clfx_network_weights(network, "pos_embed", ""), TRUE, TRUE);
   clfx_network_layer(network,
-                     (LayerCall){LAYER_ADD, out, out, encoding->window_positions,
+                     (LayerCall){LAYER_ADD,
+                                 out,
+                                 out,
+                                 encoding->window_positions,
                                  clfx_network_weights(network, "patch_embed.projection", ".bias"),
                                  {.skipped_bits = -encoding->window_positions.rows}});
 }
@@ -50,8 +57,8 @@ static void embed_band(Network network, int first, int count, const void *data) 
 /* `in` is `out` unless the block pools. */
 typedef struct {
   Matrix in, out;
-  int side, window; /* of `in` */
-  int pooling;      /* its tokens for each of `out` */
+  int side, window;           /* of `in` */
+  int pooling;                /* its tokens for each of `out` */
   Matrix all, queries, mixed; /* `all` has queries, keys and values; `queries` are pooled */
 } Block;
 
@@ -181,13 +188,15 @@ static void embedding_band(Network network, int first, int count, const void *da
                            "vision_encoder.neck.convs.0", ACTIVATION_NONE);
   clfx_network_linear(network, out, rows_of(encoding->stages[2], first, count),
                       "vision_encoder.neck.convs.1", ACTIVATION_NONE);
-  clfx_network_layer(network, (LayerCall){LAYER_ADD, out, out, coarse,
+  clfx_network_layer(network, (LayerCall){LAYER_ADD,
+                                          out,
+                                          out,
+                                          coarse,
                                           clfx_network_weights(network, "no_memory_embedding", ""),
                                           {.shift = 2}});
-  clfx_network_layer(
-      network,
-      (LayerCall){LAYER_ADD, out, out,
-                  .c = clfx_network_weights(network, "prompt_encoder.no_mask_embed", ".weight")});
+  clfx_network_layer(network, (LayerCall){LAYER_ADD, out, out,
+                                          .c = clfx_network_weights(
+                                              network, "prompt_encoder.no_mask_embed", ".weight")});
   clfx_network_layer(
       network,
       (LayerCall){LAYER_POSITIONS, rows_of(encoding->features.positions, first, count),
@@ -218,13 +227,14 @@ typedef struct {
 static void encode(Network network, const void *data) {
   const Buffers *buffers = data;
   const Encoder *encoder = buffers->node->params;
-  Encoding encoding = {
-      .picture = packed(buffers->picture, 0, PICTURE_SIDE * PICTURE_SIDE,
-                        clfx_format_channels(buffers->node->inputs[0].node->format)),
-      .cubic = clfx_network_table(network, *encoder->cubic, FINE_SIDE, PATCH_SIDE),
-      .features = features_in(buffers->features)};
+  Encoding encoding = {.picture =
+                           packed(buffers->picture, 0, PICTURE_SIDE * PICTURE_SIDE,
+                                  clfx_format_channels(buffers->node->inputs[0].node->format)),
+                       .cubic = clfx_network_table(network, *encoder->cubic, FINE_SIDE, PATCH_SIDE),
+                       .features = features_in(buffers->features)};
   for (int i = 0; i < STAGES; i++)
-    encoding.stages[i] = clfx_network_take(&network, FINE_SIDE * FINE_SIDE >> 2 * i, HEAD_WIDTH << i);
+    encoding.stages[i] =
+        clfx_network_take(&network, FINE_SIDE * FINE_SIDE >> 2 * i, HEAD_WIDTH << i);
   run_backbone(clfx_network_enter(network, "vision_encoder.backbone."), &encoding);
   const Details levels[] = {{encoding.stages[0], encoding.features.fine,
                              "vision_encoder.neck.convs.3", "mask_decoder.conv_s0"},
@@ -259,8 +269,7 @@ static void fill_cubic(Encoder *encoder) {
   for (int i = 0; i < FINE_SIDE; i++) {
     const double at = (i + 0.5) * PATCH_SIDE / FINE_SIDE - 0.5;
     for (int tap = (int)floor(at) - 1; tap <= (int)floor(at) + 2; tap++) {
-      encoder->cubic[i][CLAMP(tap, 0, PATCH_SIDE - 1)] +=
-          (float)clfx_cubic_weight(at - tap, -0.75);
+      encoder->cubic[i][CLAMP(tap, 0, PATCH_SIDE - 1)] += (float)clfx_cubic_weight(at - tap, -0.75);
     }
   }
 }

@@ -39,7 +39,8 @@ INLINE float picture_sample(GLOBAL const float *picture, int channels, int x, in
   if (x < 0 || y < 0)
     return 0;
   GLOBAL const float *pixel = picture + (size_t)(y * PICTURE_SIDE + x) * channels;
-  const float value = pixel[channels > 2 ? color : 0] + (channels % 2 ? 0 : 1 - pixel[channels - 1]);
+  const float value =
+      pixel[channels > 2 ? color : 0] + (channels % 2 ? 0 : 1 - pixel[channels - 1]);
   const float mean = color == 0 ? 0.485f : color == 1 ? 0.456f : 0.406f;
   const float scale = color == 0 ? 1 / 0.229f : color == 1 ? 1 / 0.224f : 1 / 0.225f;
   return ((value > 0 ? value < 1 ? value : 1 : 0) - mean) * scale;
@@ -58,7 +59,7 @@ INLINE float patch_value(GLOBAL const float *picture, GLOBAL const float *cubic,
 #define LAYER                                                                                      \
   const int4 rect, __global float *out, __global const float *a, __global const float *b,          \
       __global const float *c, const Layer by
-#define CELL(matrix, row, column) matrix[by.matrix.at + (row) * by.matrix.stride + (column)]
+#define CELL(matrix, row, column) matrix[by.matrix.at + (row)*by.matrix.stride + (column)]
 #define FIND_CELL                                                                                  \
   if (get_global_id(0) >= rect.z || get_global_id(1) >= rect.w)                                    \
     return;                                                                                        \
@@ -109,7 +110,8 @@ __kernel void sam_positions(LAYER) {
 #define FIND_ROW                                                                                   \
   const int row = rect.y + get_global_id(1),                                                       \
             columns = get_global_id(1) < rect.w && get_group_id(0) == 0 ? by.columns : 0
-#define FOR_COLUMNS for (int column = get_local_id(0); column < columns; column += get_local_size(0))
+#define FOR_COLUMNS                                                                                \
+  for (int column = get_local_id(0); column < columns; column += get_local_size(0))
 
 INLINE float across_row(float own, bool most, __local float *shared) {
   __local float *parts = shared + get_local_id(1) * get_local_size(0);

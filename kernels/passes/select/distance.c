@@ -120,7 +120,8 @@ static void measure_cell(float *squares, const float *logits, const Measure *by,
               above = crossing(logits, cell, cell - (y > 0) * SIDE);
   const float run = MIN(left, right) * by->cell_width, rise = MIN(above, below) * by->cell_height;
   if (isfinite(run + rise))
-    squares[cell] = MIN(run * run * rise * rise / (run * run + rise * rise + 1e-12f), squares[cell]);
+    squares[cell] =
+        MIN(run * run * rise * rise / (run * run + rise * rise + 1e-12f), squares[cell]);
 }
 
 static void measure_distances(ClfxTile *tile) {

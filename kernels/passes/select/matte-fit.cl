@@ -50,10 +50,9 @@ INLINE Rgba mean_difference(Rgba object, Rgba background, UNUSED NoParams none) 
 INLINE Rgba scatter_sums(Rgba color, Rgba distance, Rgba object, Rgba background, Which which) {
   const Mask in = distance.r > 0.0f;
   const Real w = pick(in, 0.5f * side_weight(distance.r, 1), side_weight(distance.r, 0));
-  const Rgba e = less_mean(color, (Rgba){pick(in, object.r, background.r),
-                                         pick(in, object.g, background.g),
-                                         pick(in, object.b, background.b),
-                                         pick(in, object.a, background.a)});
+  const Rgba e =
+      less_mean(color, (Rgba){pick(in, object.r, background.r), pick(in, object.g, background.g),
+                              pick(in, object.b, background.b), pick(in, object.a, background.a)});
   return which.part == 0 ? (Rgba){w * e.r * e.r, w * e.g * e.g, w * e.b * e.b, w}
                          : (Rgba){w * e.r * e.g, w * e.r * e.b, w * e.g * e.b, w};
 }

@@ -72,7 +72,7 @@ static gboolean find_disabling_failure(const ClfxClient *client, int index, cons
 static gboolean stays_away(const ClfxClient *client, const Request *request,
                            ClfxExchange *exchange) {
   if (client->terms.on_cpu ||
- !find_disabling_failure(client, client->place.index, request, exchange))
+      !find_disabling_failure(client, client->place.index, request, exchange))
     return FALSE;
   if (!client->insists || exchange->reply.failure.kind == CLFX_FAILURE_HANG)
     return TRUE;

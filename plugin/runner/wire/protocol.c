@@ -133,7 +133,8 @@ static GVariant *encode_extras(const ClfxJob *job) {
               : g_variant_new_array(G_VARIANT_TYPE_BYTE, NULL, 0),
       &tables,
       g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, job->figures,
-                                job->figures ? CLFX_MAX_STEPS * sizeof *job->figures : 0, 1), encode_outlines(job->recipe));
+                                job->figures ? CLFX_MAX_STEPS * sizeof *job->figures : 0, 1),
+      encode_outlines(job->recipe));
 }
 
 static gboolean decode_extras(GVariant *extras, ClfxRequest *request) {
@@ -171,8 +172,8 @@ GVariant *clfx_request_encode(const ClfxJob *job, ClfxTerms terms) {
   return g_variant_new("(^ay@" IMAGE "(iiii)a" GUIDE "bbbbbbbtd@" EXTRAS ")", recipe,
                        encode_image(&job->source), region.x, region.y, region.width, region.height,
                        &guides, job->keep, job->any_thread, job->sink.write || job->sink.pixels,
-                       job->progress != NULL, job->wants_outline, terms.on_cpu, terms.gpu_only, (guint64)terms.device_memory,
-                       terms.timeout, encode_extras(job));
+                       job->progress != NULL, job->wants_outline, terms.on_cpu, terms.gpu_only,
+                       (guint64)terms.device_memory, terms.timeout, encode_extras(job));
 }
 
 static gboolean decode_guides(GVariant *guides, ClfxRequest *request) {
@@ -201,7 +202,8 @@ gboolean clfx_request_decode(GVariant *body, ClfxRequest *request) {
   g_variant_get(body, "(^&ay@" IMAGE "(iiii)@a" GUIDE "bbbbbbbtd@" EXTRAS ")", &recipe, &image,
                 &job->region.x, &job->region.y, &job->region.width, &job->region.height, &guides,
                 &job->keep, &job->any_thread, &request->has_sink, &request->has_progress,
-                &job->wants_outline, &request->terms.on_cpu, &request->terms.gpu_only, &memory, &request->terms.timeout, &extras);
+                &job->wants_outline, &request->terms.on_cpu, &request->terms.gpu_only, &memory,
+                &request->terms.timeout, &extras);
   request->terms.device_memory = (size_t)memory;
   if (!decode_image(image, &job->source) ||
       !lies_within(job->region, clfx_job_result_bounds(job)) ||
