@@ -25,10 +25,10 @@ pack-bundle: $(BUILD)/clfx-gegl.so $(HELPER) $(BLAS_MODULE) $(BUILD)/clfx-plug-i
 	install -D -m 644 COPYING $(BUNDLE_TREE)/licences/clfx.txt
 	cp /usr/share/doc/libfftw3-dev/copyright $(BUNDLE_TREE)/licences/fftw.txt
 	cp /usr/share/doc/libvkfft-dev/copyright $(BUNDLE_TREE)/licences/vkfft.txt
-	cp /usr/share/doc/libopenblas-dev/copyright $(BUNDLE_TREE)/licences/openblas.txt
+	cp /usr/share/doc/libopenblas-pthread-dev/copyright $(BUNDLE_TREE)/licences/openblas.txt
 	cp /usr/share/doc/libclblast-dev/copyright $(BUNDLE_TREE)/licences/clblast.txt
 	sed "s/@VERSION@/$(VERSION)/; s/@FFTW@/$(call debian_version,libfftw3-dev)/; \
-	  s/@OPENBLAS@/$(call debian_version,libopenblas-dev)/; s/@CLBLAST@/$(call debian_version,libclblast-dev)/; \
+	  s/@OPENBLAS@/$(call debian_version,libopenblas-pthread-dev)/; s/@CLBLAST@/$(call debian_version,libclblast-dev)/; \
 	  s/@VKFFT@/$(call debian_version,libvkfft-dev)/" packaging/linux/README.txt >$(BUNDLE_TREE)/README.txt
 	tar --create --xz --file $(BUNDLE) --owner=0 --group=0 --numeric-owner --mode=go-w --sort=name \
 	  --directory $(BUILD)/bundle $(BUNDLE_NAME)

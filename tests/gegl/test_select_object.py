@@ -18,12 +18,16 @@ def searches(gegl):
     return [line for line in gegl.log if "an object was found on cpu" in line]
 
 
-@pytest.fixture(scope="module")
-def found(tmp_path_factory):
+def find_the_coin(folder):
     """The recipe's result, and the outlines that an XCF would store."""
-    with Gegl(tmp_path_factory.mktemp("gegl"), environment=need_model()) as gegl:
+    with Gegl(folder, environment=need_model()) as gegl:
         gegl.node("clfx:recipe", COINS, recipe=RECIPE)
         return gegl.render(), gegl.get("outlines")
+
+
+@pytest.fixture(scope="module")
+def found(tmp_path_factory):
+    return find_the_coin(tmp_path_factory.mktemp("gegl"))
 
 
 def test_the_network_runs_once_for_a_picture_and_never_in_the_host(tmp_path, back_end):

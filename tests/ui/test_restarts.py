@@ -101,12 +101,13 @@ def test_the_menu_has_groups_and_sets_the_tools_apart(desktop, tmp_path):
     with Session(desktop, tmp_path) as gimp:
         show(gimp, gimp.new_image(sample())[1])
         entries = [w.text.split("/")[3:] for w in gimp.shown("/Filters/OpenCL/.*", "Entry", "gimp")]
-        filters = len(declarations())
+        filters = len(declarations()) - has_gimp_3()  # There, Select Object is in no group.
     tools = ["Batch", "Devices", "Filter Chain", *["Save Filters as Preset"] * has_gimp_3()]
     groups = ["Blur", "Colour", "Edges", "Enhance", "Masks", "Other"]
     top = [path[0] for path in entries if len(path) == 1]
     tools = [f"{name} (clfx)..." for name in tools]
-    tools = sorted([*tools, "Heal Selection (clfx)", *["Heal (clfx)..."] * has_gimp_3()])
+    tools += ["Heal (clfx)...", "Select Object (clfx)..."] * has_gimp_3()
+    tools = sorted([*tools, "Heal Selection (clfx)"])
     if has_gimp_3():  # It lists a plug-in's entries first, and GEGL's as their titles come.
         assert top[: len(tools)] == tools and sorted(top[len(tools) :]) == groups
     else:

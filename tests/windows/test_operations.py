@@ -9,10 +9,10 @@ from support import reference, tables
 from support.engine import cpu_variants
 from support.gegl import Gegl
 from support.images import scene
-from support.programs import comma_locale, need_model
+from support.programs import comma_locale
 from support.recipes import recipe_text, step
 from tests.gegl.operations import EVERY_OPERATION
-from tests.gegl.test_select_object import COINS, RECIPE
+from tests.gegl.test_select_object import COINS, RECIPE, find_the_coin
 from tests.parity.cases import guides_for, label, other_routes
 from tests.windows.wine import WINDOWS_BUILD, WindowsGegl, windows_path
 
@@ -121,9 +121,7 @@ def test_healing_gives_linux_s_pixels(windows, back_end):
 
 @pytest.fixture(scope="module")
 def found_on_linux(tmp_path_factory):
-    with Gegl(tmp_path_factory.mktemp("linux"), environment=need_model()) as host:
-        host.node("clfx:recipe", COINS, recipe=RECIPE)
-        return host.render(), host.get("outlines")
+    return find_the_coin(tmp_path_factory.mktemp("linux"))
 
 
 def test_an_object_needs_its_carried_outline(windows, found_on_linux):
