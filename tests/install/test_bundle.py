@@ -46,8 +46,9 @@ SCRIPT = f"""
       (gimp-file-save RUN-NONINTERACTIVE image name -1)))
   (list TRUE FALSE) (list "live.png" "merged.png"))
 (let ((image (car (gimp-file-load RUN-NONINTERACTIVE "disc.png"))))
-  (plug-in-clfx-select-object #:run-mode RUN-NONINTERACTIVE #:image image
-    #:drawables (car (gimp-image-get-layers image)) #:points "0.5 0.5" #:result 5)
+  (gimp-message (string-append "cut out on "
+    (car (plug-in-clfx-select-object #:run-mode RUN-NONINTERACTIVE #:image image
+           #:drawables (car (gimp-image-get-layers image)) #:points "0.5 0.5" #:result 5))))
   (gimp-file-save RUN-NONINTERACTIVE image "cut.png" -1))"""
 RADIUS = np.hypot(*np.indices((120, 120)) - 60)
 GIMP_ARGUMENTS = ["-idf", "--batch-interpreter=plug-in-script-fu-eval", "-b", SCRIPT, "--quit"]
@@ -148,7 +149,7 @@ def assert_filters(start, home, device):
     assert f"merged on {device}" in said and f" us on {device}" in said, said
     assert_inverted(home / "live.png")
     assert_inverted(home / "merged.png")
-    assert f"an object was found on {device}" in said, said
+    assert f"cut out on {device}" in said, said
     alpha = np.asarray(Picture.open(home / "cut.png"))[..., -1]
     assert alpha[RADIUS < 28].min() > 250 and alpha[RADIUS > 32].max() < 5
 

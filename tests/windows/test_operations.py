@@ -130,4 +130,4 @@ def test_an_object_needs_its_carried_outline(windows, found_on_linux):
     reference.assert_close(windows.render(), wanted, 1)
     windows.node("clfx:recipe", COINS, recipe=RECIPE)
     reference.assert_close(windows.render(), COINS, 0.001)
-    assert "cannot find objects" in windows.get("error")
+    assert "cannot find objects" in " ".join(windows.get("error").split())
