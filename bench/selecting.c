@@ -55,7 +55,8 @@ static void time_frames(const ClfxPixels *picture) {
   ClfxFrameRequest request = {{zoom, clfx_rect_scale(picture->rect, zoom)}, NULL, guides};
   clfx_frame_free(clfx_renderer_render(renderer, &request, CLFX_FRAME_ORIGINAL, NULL));
   for (size_t i = 0; i < G_N_ELEMENTS(CLICKS); i++) {
-    g_autoptr(ClfxRecipe) recipe = request.recipe = recipe_of(CLICKS[i]);
+    g_autoptr(ClfxRecipe) recipe = recipe_of(CLICKS[i]);
+    request.recipe = recipe;
     const gint64 start = g_get_monotonic_time();
     for (int kind = CLFX_FRAME_DRAFT; kind <= CLFX_FRAME_SETTLED; kind++) {
       g_autoptr(ClfxFrame) frame = clfx_renderer_render(renderer, &request, kind, NULL);

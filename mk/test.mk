@@ -44,7 +44,8 @@ test test-slow: test-packages
 
 # Debian forky has GIMP 3.2. The hosts' tests include the command's. Both targets need root.
 .PHONY: test-gimp-3.2 test-bundle
-test-gimp-3.2:
+test-gimp-3.2: test-packages
+	$(MAKE) --silent $(JOBS) model
 	tools/in-debian forky make demo test-hosts
 test-bundle: test-packages bundle
 	$(MAKE) model
