@@ -94,7 +94,8 @@ all: $(BLAS_MODULE)
 $(call objects,plugin/blas/multiply.c): EXTRA_CFLAGS = $(BLAS_CFLAGS)
 $(call objects,plugin/blas/multiply.c): | require-BLAS
 $(BLAS_MODULE): $(call objects,plugin/blas/multiply.c)
-	$(CC) -shared $(SANITIZE) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=getenv,--exclude-libs,ALL -o $@ $^ \
+	$(CC) -shared $(SANITIZE) $(CFLAGS) $(LDFLAGS) -o $@ $^ \
+	  -Wl,--wrap=getenv,--wrap=__isoc23_strtol,--exclude-libs,ALL \
 	  $(or $(STATIC_BLAS),$(call package_libs,$(BLAS_PACKAGES))) $(call package_libs,glib-2.0) -lm -pthread
 
 # Of the programs, only the command and the plug-in can reach the network. They load libcurl then.

@@ -27,6 +27,14 @@ char *clfx_blas_setting(const char *name) {
   return strcmp(name, "OPENBLAS_CORETYPE") == 0 ? best_kernels() : NULL;
 }
 
+/* Debian 13's OpenBLAS reads those settings with a function that came with glibc 2.38. The download
+ * runs on older systems too. */
+long clfx_blas_number(const char *text, char **end, int base) __asm__("__wrap___isoc23_strtol");
+
+long clfx_blas_number(const char *text, char **end, int base) {
+  return (long)g_ascii_strtoll(text, end, (guint)base);
+}
+
 /* The engine has threads of its own. A shared OpenBLAS does not read the settings above. */
 static void *use_one_thread(G_GNUC_UNUSED void *unused) {
   openblas_set_num_threads(1);

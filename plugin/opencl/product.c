@@ -15,11 +15,12 @@ typedef cl_int (*Multiply)(int layout, int a_form, int b_form, size_t rows, size
                            float kept, cl_mem out, size_t out_at, size_t out_stride,
                            size_t out_step, size_t count, cl_command_queue *queue, cl_event *event);
 
-/* The download has a copy among its programs. */
+/* The download has a copy among its programs, which an older system cannot load. */
 static void *load(G_GNUC_UNUSED void *unused) {
   g_autofree char *own = clfx_program_path(LIBRARY);
-  GModule *library =
-      g_module_open(g_file_test(own, G_FILE_TEST_EXISTS) ? own : LIBRARY, G_MODULE_BIND_LOCAL);
+  GModule *library = g_module_open(own, G_MODULE_BIND_LOCAL);
+  if (!library)
+    library = g_module_open(LIBRARY, G_MODULE_BIND_LOCAL);
   void *multiply = NULL;
   return library && g_module_symbol(library, "CLBlastSgemmStridedBatched", &multiply) ? multiply
                                                                                       : NULL;
