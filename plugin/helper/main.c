@@ -12,8 +12,11 @@
 /* With no device open there is nothing worth keeping. */
 #define IDLE_SECONDS_WITHOUT_DEVICE 1.0
 
-/* More processor time than this in one tick means that a thread besides the main one is working. */
+/* More processor time than this, in one tick and in about ten, means that a thread besides the main
+ * one is working. One tick cannot tell: Windows charges even an idle process in steps of 16 ms. */
 #define WORKING_SECONDS 0.002
+#define LATELY_WORKING_SECONDS 0.05
+#define LATELY_TICKS 10
 
 typedef struct {
   ClfxHelperContext context;
@@ -21,7 +24,7 @@ typedef struct {
   ClfxSpareWorkspace spare;
   GPtrArray *sessions;
   gint64 last_use;
-  double processor_seconds;
+  double processor_seconds, lately_used;
 } Helper;
 
 G_GNUC_NORETURN static void leave(const Helper *helper) {
@@ -43,10 +46,12 @@ G_GNUC_NORETURN static void leave_hung(const Helper *helper, ClfxSession *sessio
 static gboolean is_compiling(Helper *helper) {
   const double before = helper->processor_seconds;
   helper->processor_seconds = clfx_processor_seconds();
+  const double used = helper->processor_seconds - before;
+  helper->lately_used += used - helper->lately_used / LATELY_TICKS;
   for (guint i = 0; i < helper->sessions->len; i++) {
     const ClfxPhase phase = clfx_session_phase(helper->sessions->pdata[i]);
     if (phase != CLFX_PHASE_NONE && phase != CLFX_PHASE_RUNNING)
-      return helper->processor_seconds - before > WORKING_SECONDS;
+      return used > WORKING_SECONDS && helper->lately_used > LATELY_WORKING_SECONDS;
   }
   return FALSE;
 }

@@ -84,6 +84,12 @@ def test_a_new_driver_lifts_the_bar(machine):
     assert client.call() == ON_DEVICE
 
 
+def test_the_helpers_own_processor_time_does_not_pass_for_a_kernel_build(machine):
+    """Windows charges it in lumps, of which several fall within this timeout."""
+    machine.arm("clGetPlatformIDs", "hang")
+    assert_fell_back(machine.client(CLFX_DEVICE_TIMEOUT="20").call(), "hung")
+
+
 def test_a_frozen_helper_is_replaced(machine):
     client = machine.client(CLFX_DEVICE_TIMEOUT=test_faults.SHORT_TIMEOUT)
     assert machine.client().call() == ON_DEVICE
