@@ -52,6 +52,10 @@ TYPE_VALUES = {
     "boolean": "`yes`, `no`",
     "colors": "up to 8 [colours](recipes.md#values)",
     "file": "a [look or a table](recipes.md#looks)",
+    "curve": "a [curve](recipes.md#values)",
+    "strokes": "[strokes](recipes.md#values)",
+    "points": "up to 32 [points](recipes.md#values)",
+    "box": "a [box](recipes.md#values)",
 }
 
 

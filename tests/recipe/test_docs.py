@@ -18,6 +18,10 @@ def test_the_filter_reference_is_current(tmp_path):
     assert written == (tmp_path / "page").read_bytes(), "run make docs"
 
 
+def test_only_numbers_are_given_a_range():
+    assert "| 0 to 0 |" not in (ROOT / "docs/filters.md").read_text("utf-8")
+
+
 def test_every_filter_has_a_picture():
     absent = [name for name in declarations() if not (ROOT / f"docs/pictures/{name}.jpg").exists()]
     assert not absent, "run make docs-pictures"
