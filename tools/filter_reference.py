@@ -33,7 +33,8 @@ RULES = """\
 - **Selection.** The whole drawable's result is blended through it once.
 - **Alpha** is unchanged unless the filter says otherwise. In a blur a neighbour counts by its
   alpha, so hidden colour never bleeds.
-- **Guides** are aligned by canvas position and clamped at their edges. Their alpha is ignored.
+- **Guides** are aligned by canvas position and clamped at their edges. Their alpha is ignored,
+  but `refine-mask` sees transparency as middle grey.
 - **Neutral settings**, such as a blur of 0, return the stored bits unchanged.
 - **Accuracy** against the formula is 0.05 of an 8-bit level on every device, or 0.5 where a
   Gaussian blur is involved, times any gain above 1. In `canny` and `depth-refine`, which make yes

@@ -187,6 +187,15 @@ def test_a_rough_mask_moves_onto_the_edge_and_its_hairs(engine, rough):
     assert abs(to_linear(result.values[..., 0]) - is_sky).max() < 0.1
 
 
+@pytest.mark.parametrize("hidden", [SKY, LEAF])
+def test_a_mask_snaps_to_a_cut_out_s_edge_whatever_colour_is_hidden(engine, hidden):
+    is_shown = (np.arange(120) < 60)[:, None] * np.ones((80, 1, 1))
+    guide = store(np.dstack([np.where(is_shown, LEAF, hidden), is_shown]))
+    rough = store(flat([1], 120, 80) * (np.arange(120) < 56)[:, None], "u16-none")
+    result = engine.run("refine-mask guide=G radius=20", rough, {"G": guide})
+    assert abs(result.values - is_shown).max() < 0.1
+
+
 def test_grow_and_shrink_move_an_edge_by_whole_pixels(engine):
     def left_of(column):
         return store(flat([1], 80, 30) * (np.arange(80) < column)[:, None], "u8-none")

@@ -37,16 +37,6 @@ def test_no_seam_in_16_bits(back_end, device, name):
     assert_close(engine.configure(block_size=101).run(name, image), whole, 0.5 / 257 + 1e-6)
 
 
-@pytest.mark.parametrize("name", ["deconvolve", "local-contrast"])
-def test_hidden_colour_has_no_effect(cpu, name):
-    results = []
-    for hidden in (0, 1):
-        values = scene(90, 70).values
-        values[:, 50:] = (hidden, hidden, hidden, 0)
-        results.append(cpu.run(name, store(values)).crop((0, 0, 50, 70)))
-    assert_same_bits(*results)
-
-
 @pytest.mark.parametrize("name", FILTERS)
 def test_a_lamp_far_above_white(engine, name):
     values = scene(60, 50, "rgb").values

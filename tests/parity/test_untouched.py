@@ -3,13 +3,14 @@
 import numpy as np
 import pytest
 
-from support.images import LAYOUTS, PRECISIONS, Image, noise, scene
+from support.images import LAYOUTS, PRECISIONS, Image, noise, scene, store
 from support.recipes import step
 from support.reference import assert_same_bits
 from tests.parity.cases import NAMES, busy, by_transform, guides_for, label, random_matrix
 
 BLURS = {f"{kind}-blur" for kind in ("gaussian", "lens", "motion", "spin", "zoom")}
 CHANGE_ALPHA = BLURS | {"median", "depth-refine", "gradient", "range", "refine-mask"}
+DIFFERENTIATE_STORED_COLOR = {"difference-edge", "sobel", "canny", "convolve"}
 NEUTRAL = [
     "lens-blur radius=0",
     "motion-blur length=0 angle=30",
@@ -107,6 +108,25 @@ def test_flat_depth(engine):
         level = grainy.pixels.max() / 2
         image = Image((grainy.pixels / 300 + level).astype(grainy.pixels.dtype), grainy.light)
         assert_same_bits(engine.run(busy("depth-refine"), image, guides_for(image)), image)
+
+
+@pytest.mark.parametrize(
+    "route",
+    [
+        *(busy(name) for name in NAMES if name not in DIFFERENTIATE_STORED_COLOR),
+        "range high=0.5 as=M | refine-mask on=M radius=5 | adjust exposure=-1 mask=M",
+        'heal strokes="0.5 0.5 0.52 0.5 0.1"',
+    ],
+    ids=label,
+)
+def test_hidden_color_has_no_effect(back_end, route):
+    results = []
+    for hidden in (0, 1):
+        values = scene(90, 70).values
+        values[:, 50:] = (hidden, hidden, hidden, 0)
+        image = store(values)
+        results.append(back_end("cpu").run(route, image, guides_for(image)).crop((0, 0, 50, 70)))
+    assert_same_bits(*results, where=results[0].values[..., 3:] > 0)
 
 
 def test_hidden_color_stays_where_a_blur_leaves_no_alpha(engine):

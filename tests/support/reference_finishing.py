@@ -246,7 +246,7 @@ def fit_colors(colors, mask, radius):
 
 def snapped(rough, guide, radius):
     halvings = count_halvings(radius, 8)
-    colors = as_rgb(guide.values().clip(0, 1)) - 0.5
+    colors = (as_rgb(guide.values().clip(0, 1)) - 0.5) * np.clip(alpha_of(guide), 0, 1)
     near_edge, mask = smoothstep(0.002, 0.042, 0.5 - abs(mean(rough, radius / 2) - 0.5)), rough
     for _ in range(2):
         fit = fit_colors(halved(colors, halvings), halved(mask, halvings), radius / 2**halvings)

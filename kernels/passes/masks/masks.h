@@ -56,10 +56,12 @@ POINT_OPERATION(range, Range) {
   return grey_pixel(weight * (1.0f - ramp(vsqrt(nearest), by->farther)));
 }
 
-/* The guide's colour as refine-mask fits it. Centring it keeps the sums of squares small. */
+/* The guide's colour as refine-mask fits it. Centring it keeps the sums of squares small.
+ * Transparency counts as middle grey, so that a mask follows no hidden edge. */
 INLINE Rgba centered(Rgba guide) {
-  return (Rgba){vclamp(guide.r, 0, 1) - 0.5f, vclamp(guide.g, 0, 1) - 0.5f,
-                vclamp(guide.b, 0, 1) - 0.5f, guide.a};
+  const Real cover = vclamp(guide.a, 0, 1);
+  return (Rgba){(vclamp(guide.r, 0, 1) - 0.5f) * cover, (vclamp(guide.g, 0, 1) - 0.5f) * cover,
+                (vclamp(guide.b, 0, 1) - 0.5f) * cover, cover};
 }
 
 /* Solves for the weights of three colours, by Cholesky's method. The symmetric matrix has `squares`

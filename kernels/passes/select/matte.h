@@ -7,9 +7,8 @@
 /* Transparency counts as white, as it does for the network. */
 INLINE Rgba as_matted(Rgba pixel) {
   const Rgba color = centered(pixel);
-  const Real cover = vclamp(pixel.a, 0, 1), white = 0.5f - 0.5f * cover;
-  return (Rgba){color.r * cover + white, color.g * cover + white, color.b * cover + white,
-                splat(1)};
+  const Real white = 0.5f - 0.5f * color.a;
+  return (Rgba){color.r + white, color.g + white, color.b + white, splat(1)};
 }
 
 /* `fit` is the weights of the colours, and a constant. */
