@@ -21,4 +21,4 @@ update-pot:
 
 update-po: update-pot
 	for language in $(LANGUAGES); do \
-	  msgmerge --quiet --update --backup=none --previous po/$$language.po $(POT) || exit; done
+	  msgmerge --quiet --no-wrap --update --backup=none --previous po/$$language.po $(POT) || exit; done

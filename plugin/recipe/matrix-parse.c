@@ -143,7 +143,7 @@ static gboolean check_shape(const GPtrArray *table, GError **error) {
                          _("The rows of the matrix differ in length: %u in row 1, %u in row %u."),
                          width, length, y + 1);
   }
-  return check_side(width, error);
+  return width > 0 ? check_side(width, error) : clfx_refuse(error, _("The matrix has no numbers."));
 }
 
 static gboolean check_center(const ClfxMatrix *matrix, GError **error) {

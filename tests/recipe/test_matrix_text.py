@@ -80,6 +80,8 @@ def test_shapes_and_names(recipes, text, wanted):
     [
         ("", "no numbers"),
         ("[]", "no numbers"),
+        ("[[], [], []]", "no numbers"),
+        (";[][;]", "no numbers"),
         ("embos", "“emboss”"),
         ("1 2; 3 4", "2 wide and 2 high"),
         ("1 2 3\n4 5\n6 7 8", "3 in row 1, 2 in row 2"),
