@@ -6,7 +6,7 @@
   <summary>Fast image filters on OpenCL or the CPU</summary>
   <description>
     <p>
-      Blurs, sharpening, edge detection, convolution, colour tools and depth map refinement for
+      Denoising, healing, object selection, blurs, sharpening, colour tools, masks and edges for
       GIMP 2.10 and GIMP 3, at every bit depth. They run from the Filters menu with a live preview,
       from scripts, and over whole folders. In GIMP 3 they stay editable. A GPU is used where there
       is one, and none is needed.

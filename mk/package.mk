@@ -12,12 +12,12 @@ dist:
 	$(LIST_SOURCES) | LC_ALL=C sort | tar --create --gzip --file $(TARBALL) --owner=0 --group=0 \
 	  --numeric-owner --mode=go-w --transform 's,^,clfx-$(VERSION)/,S' --files-from -
 
-# Built from the tarball, so that the package proves the tarball complete.
+# Built from the tarball, so that the package proves the tarball complete. Debian chooses the flags.
 deb: dist
 	test "$$(dpkg-parsechangelog --show-field Version)" = $(VERSION)
 	rm -rf $(BUILD)/deb
 	mkdir $(BUILD)/deb
 	tar --extract --file $(TARBALL) --directory $(BUILD)/deb
-	cd $(BUILD)/deb/clfx-$(VERSION) && env -u MAKEFLAGS -u BUILD dpkg-buildpackage --no-sign
+	cd $(BUILD)/deb/clfx-$(VERSION) && env -u MAKEFLAGS -u BUILD -u CFLAGS dpkg-buildpackage --no-sign
 	cp $(BUILD)/deb/gimp-clfx_*.deb $(BUILD)/
 	@ls $(BUILD)/gimp-clfx_$(VERSION)_*.deb
