@@ -75,7 +75,9 @@ def test_oclgrind_in_blocks(back_end, route):
 @pytest.mark.parametrize("name", NAMES)
 def test_oclgrind_away_from_the_edges(back_end, name, layout):
     """Work-groups that lie wholly inside an 8-bit image take a shorter way to their pixels."""
-    check(back_end("oclgrind"), back_end, busy(name), scene(100, 76, layout, "u8-perceptual"))
+    # The blurs of a guided refine-mask take Oclgrind too long at this size.
+    route = step(name, grow=1, feather=2) if name == "refine-mask" else busy(name)
+    check(back_end("oclgrind"), back_end, route, scene(100, 76, layout, "u8-perceptual"))
 
 
 @pytest.mark.parametrize("route", ROUTES, ids=label)
