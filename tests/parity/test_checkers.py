@@ -48,13 +48,15 @@ def test_oclgrind_on_deep_images(back_end, precision):
     back_end("oclgrind").check(busy("unsharp-mask"), scene(19, 11, "rgba", precision))
 
 
+def oclgrind_with(option, cache):
+    options = f"{OCLGRIND['OCLGRIND_BUILD_OPTIONS']} {option}"
+    environment = {"OCLGRIND_BUILD_OPTIONS": options, "XDG_CACHE_HOME": str(cache)}
+    return closing(Engine(BACK_ENDS["oclgrind"], environment))
+
+
 def test_oclgrind_reports_a_planted_race(back_end, tmp_path):
-    no_barriers = {
-        "OCLGRIND_BUILD_OPTIONS": OCLGRIND["OCLGRIND_BUILD_OPTIONS"] + " -Dbarrier(fence)=",
-        "XDG_CACHE_HOME": str(tmp_path),
-    }
     with (
-        closing(Engine(BACK_ENDS["oclgrind"], no_barriers)) as engine,
+        oclgrind_with("-Dbarrier(fence)=", tmp_path) as engine,
         pytest.raises(pytest.fail.Exception, match="data race"),
     ):
         check(engine, back_end, busy("convolve"), scene(19, 11, "rgba", "u8-perceptual"))
@@ -109,5 +111,7 @@ def test_healing_on_the_host(back_end, checker):
 
 
 @pytest.mark.slow
-def test_oclgrind_on_healing(back_end):
-    check(back_end("oclgrind"), back_end, HEAL, scene(110, 96, "rgb", "u8-perceptual"))
+def test_oclgrind_on_healing(back_end, tmp_path):
+    """Optimised, the search calls llvm.abs, which Oclgrind lacks."""
+    with oclgrind_with("-cl-opt-disable", tmp_path) as engine:
+        check(engine, back_end, HEAL, scene(110, 96, "rgb", "u8-perceptual"))
