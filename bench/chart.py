@@ -6,7 +6,8 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 
-PEERS = ("GIMP's own", "GEGL's own", "OpenCV", "libvips", "G'MIC", "FFmpeg", "OpenColorIO")
+PEERS = ["GIMP's own", "GEGL's own", "OpenCV", "libvips", "G'MIC", "FFmpeg", "OpenColorIO"]
+PEERS += ["ONNX Runtime"]
 AHEAD, BEHIND = "#2a7ab9", "#c8501e"
 
 Lead = tuple[str, float]
