@@ -8,7 +8,7 @@ from support.images import Image, photograph, scene, store, to_perceptual
 from support.libraries import ndimage
 from support.quality import halo_and_gain, richardson_lucy, unsharp_masks
 from support.recipes import step
-from support.reference import assert_close, assert_same_bits, assert_within_accuracy
+from support.reference import assert_close, assert_within_accuracy
 from support.reference_restoration import detail_function, expand, local_laplacian, reduce
 
 FILTERS = ["denoise", "deconvolve", "local-contrast"]
