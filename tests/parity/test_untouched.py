@@ -114,6 +114,8 @@ def test_flat_depth(engine):
     "route",
     [
         *(busy(name) for name in NAMES if name not in DIFFERENTIATE_STORED_COLOR),
+        "deconvolve",
+        "local-contrast",
         "range high=0.5 as=M | refine-mask on=M radius=5 | adjust exposure=-1 mask=M",
         'heal strokes="0.5 0.5 0.52 0.5 0.1"',
     ],
@@ -126,7 +128,7 @@ def test_hidden_color_has_no_effect(back_end, route):
         values[:, 50:] = (hidden, hidden, hidden, 0)
         image = store(values)
         results.append(back_end("cpu").run(route, image, guides_for(image)).crop((0, 0, 50, 70)))
-    assert_same_bits(*results, where=results[0].values[..., 3:] > 0)
+    assert_same_bits(*results)
 
 
 def test_hidden_color_stays_where_a_blur_leaves_no_alpha(engine):
